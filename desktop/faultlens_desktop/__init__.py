@@ -1,0 +1,1 @@
+"""The FaultLens desktop application."""

@@ -1,0 +1,1 @@
+"""Backend jobs as Qt signals."""

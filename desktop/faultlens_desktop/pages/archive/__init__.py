@@ -1,0 +1,1 @@
+"""The Archive page: look at a recording, mark it and scan it."""

@@ -1,0 +1,1 @@
+"""The Models page: train, test, import and export."""

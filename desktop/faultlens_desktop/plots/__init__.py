@@ -1,0 +1,1 @@
+"""Every plot, and the only user of pyqtgraph."""

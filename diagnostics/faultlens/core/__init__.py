@@ -1,0 +1,1 @@
+"""The types that flow through everything else."""

@@ -1,0 +1,24 @@
+"""The ways in which work stops short."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+class InputError(Exception):
+    """Something that the user can mend. The message names the file, the cause and the mend."""
+
+
+class Cancelled(Exception):
+    """The user asked for the work to stop."""
+
+
+@contextmanager
+def naming(subject: Path | str) -> Iterator[None]:
+    """Put the file, or the line of it, before any bad input or refusal by the system met inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from error
+    except OSError as error:
+        raise InputError(f"{subject}: {error.strerror or error}") from error

@@ -1,0 +1,144 @@
+"""A signal in a file: how to find it, what the file says of it, and how to read it."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from faultlens.core.arrays import Floats
+from faultlens.core.errors import InputError
+from faultlens.core.text import tr
+
+RECORDS, CHANNELS, SAMPLES = "records", "channels", "samples"
+Layout = tuple[str, ...]  # what each axis of the stored array counts
+
+MAX_CHANNELS = 4096
+MIN_RATE_HZ, MAX_RATE_HZ = 1e-6, 1e12
+
+
+def parse_layout(text: str) -> Layout:
+    axes = tuple(axis.strip().casefold() for axis in text.split(","))
+    if SAMPLES not in axes or len(set(axes) & {RECORDS, CHANNELS, SAMPLES}) != len(axes):
+        raise InputError(
+            tr(
+                "the layout “{text}” must list the axes in order, such as samples,channels or "
+                "records,channels,samples.",
+                text=text,
+            )
+        )
+    return axes
+
+
+def rates_agree(first_hz: float, second_hz: float) -> bool:
+    """Clocks and rounded sample intervals differ by a little; real rates differ by a lot."""
+    return math.isclose(first_hz, second_hz, rel_tol=1e-3)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A signal's address, with what the user says of it. None leaves the matter to the file."""
+
+    file: Path
+    signal: str | None = None
+    channel: int | None = None
+    sample_rate_hz: float | None = None
+    unit: str | None = None
+    layout: Layout | None = None
+
+
+@dataclass(frozen=True)
+class StatedRate:
+    hz: float
+    origin: str  # the attribute or dataset that states it
+
+
+@dataclass(frozen=True)
+class SignalInfo:
+    path: str
+    shape: tuple[int, ...]
+    layout: Layout
+    sample_rate_hz: float | None = None
+    stated_rates: tuple[StatedRate, ...] = ()
+    unit: str | None = None
+    rpm: float | None = None
+    start_time: str | None = None
+    channel_names: tuple[str, ...] = ()
+    labels_path: str | None = None  # the dataset that names each record's class
+    simulated: bool = False
+
+    def _count(self, axis: str) -> int:
+        return self.shape[self.layout.index(axis)] if axis in self.layout else 1
+
+    @property
+    def is_stack(self) -> bool:
+        return RECORDS in self.layout
+
+    @property
+    def channels(self) -> int:
+        return self._count(CHANNELS)
+
+    @property
+    def records(self) -> int:
+        """A continuous signal is one long record."""
+        return self._count(RECORDS)
+
+    @property
+    def record_samples(self) -> int:
+        return self._count(SAMPLES)
+
+    @property
+    def total_samples(self) -> int:
+        """The length of the timeline, on which a stack's records lie end to end."""
+        return self.records * self.record_samples
+
+    def channel_name(self, channel: int) -> str:
+        if len(self.channel_names) == self.channels:
+            return self.channel_names[channel]
+        return tr("Channel {number}", number=channel)
+
+
+class Recording(ABC):
+    """An open signal with a known rate. Nothing is read until it is asked for."""
+
+    def __init__(self, source: Source, info: SignalInfo) -> None:
+        assert info.sample_rate_hz is not None
+        self.source = source
+        self.info = info
+        self.sample_rate_hz = info.sample_rate_hz
+        self.channels = (
+            range(info.channels)
+            if source.channel is None
+            else range(source.channel, source.channel + 1)
+        )
+
+    @abstractmethod
+    def read(self, channels: range, start: int, stop: int) -> Floats:
+        """Channels x samples as float32, with NaN where data is missing."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def span(self, start_s: float | None, stop_s: float | None) -> range:
+        """The samples between two times. A stop past the end means the end."""
+        total, rate = self.info.total_samples, self.sample_rate_hz
+        first = 0.0 if start_s is None else start_s * rate
+        last = total if stop_s is None else min(stop_s * rate, total)
+        if not (0 <= first < last and round(first) < round(last)):
+            raise InputError(
+                tr(
+                    "{file}: there is nothing from {start:g} s to {stop:g} s. "
+                    "The signal runs from 0 to {length:g} s.",
+                    file=self.source.file,
+                    start=first / rate,
+                    stop=total / rate if stop_s is None else stop_s,
+                    length=total / rate,
+                )
+            )
+        return range(round(first), round(last))

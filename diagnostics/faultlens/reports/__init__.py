@@ -1,0 +1,1 @@
+"""Tables and figures for people and their scripts."""

@@ -1,0 +1,1 @@
+"""The demo plant. Everything made here is simulated, and marked so."""

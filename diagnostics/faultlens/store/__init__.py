@@ -1,0 +1,1 @@
+"""What FaultLens keeps for its users."""

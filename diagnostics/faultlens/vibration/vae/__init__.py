@@ -1,0 +1,1 @@
+"""Open-set recognition with a VAE, a linear classifier and Weibull tails."""
