@@ -2,19 +2,16 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from faultlens.core.arrays import Floats
+from faultlens.core.arrays import Floats, Integers
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr
 
 RECORDS, CHANNELS, SAMPLES = "records", "channels", "samples"
 Layout = tuple[str, ...]  # what each axis of the stored array counts
-
-MAX_CHANNELS = 4096
-MIN_RATE_HZ, MAX_RATE_HZ = 1e-6, 1e12
 
 
 def parse_layout(text: str) -> Layout:
@@ -64,7 +61,7 @@ class SignalInfo:
     rpm: float | None = None
     start_time: str | None = None
     channel_names: tuple[str, ...] = ()
-    labels_path: str | None = None  # the dataset that names each record's class
+    label_lists: dict[int, str] = field(default_factory=dict)  # datasets beside it, by length
     simulated: bool = False
 
     def _count(self, axis: str) -> int:
@@ -92,10 +89,21 @@ class SignalInfo:
         """The length of the timeline, on which a stack's records lie end to end."""
         return self.records * self.record_samples
 
+    @property
+    def labels_path(self) -> str | None:
+        """The dataset that names each record's class."""
+        return self.label_lists.get(self.records) if self.is_stack else None
+
     def channel_name(self, channel: int) -> str:
         if len(self.channel_names) == self.channels:
             return self.channel_names[channel]
         return tr("Channel {number}", number=channel)
+
+
+@dataclass(frozen=True)
+class Survey:
+    signals: tuple[SignalInfo, ...]  # the likeliest first
+    first_is_obvious: bool
 
 
 class Recording(ABC):
@@ -118,6 +126,10 @@ class Recording(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    @abstractmethod
+    def record_labels(self) -> tuple[list[str], Integers]:
+        """A stack's class names, and each record's index into them."""
 
     def __enter__(self) -> Self:
         return self

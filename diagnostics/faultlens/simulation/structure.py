@@ -47,6 +47,11 @@ def mount_response(hz: Floats) -> np.ndarray:
     return np.asarray(_GAINS / (1 - ratio**2 + 0.3j * ratio))
 
 
+def _delay(cycles: Floats) -> np.ndarray:
+    angle = (2 * np.pi * cycles).astype(np.float32)  # many times quicker than a complex exp
+    return np.asarray(np.cos(angle) - 1j * np.sin(angle))
+
+
 def propagate(source: Floats, position_m: Floats) -> Floats:
     """Sensors x samples: a weak, fast first arrival, then the bending wave.
 
@@ -56,8 +61,8 @@ def propagate(source: Floats, position_m: Floats) -> Floats:
     hz = frequencies_hz(padded)
     distance_m = np.linalg.norm(POSITIONS_M - position_m, axis=1, keepdims=True)
     bending_m_s = BENDING_LIMIT_M_S * np.sqrt((hz + 1) / (hz + _BENDING_KNEE_HZ))
-    phase = -2j * np.pi * hz * distance_m
-    waves = np.exp(phase / bending_m_s) + _FIRST_ARRIVAL_SHARE * np.exp(phase / FIRST_ARRIVAL_M_S)
+    waves = _delay(hz / bending_m_s * distance_m)
+    waves += _FIRST_ARRIVAL_SHARE * _delay(hz / FIRST_ARRIVAL_M_S * distance_m)
     loss = np.exp(-distance_m * (0.22 + hz * 1.2e-5)) / np.sqrt(1 + distance_m)
     arrived = fft.irfft(fft.rfft(source, padded) * waves * loss * mount_response(hz), padded)
     return np.asarray(arrived[:, : len(source)])

@@ -1,0 +1,3 @@
+from faultlens.cli.main import main
+
+raise SystemExit(main())

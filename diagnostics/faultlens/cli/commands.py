@@ -1,0 +1,140 @@
+"""Each command fills a job's spec and words its result. Each imports only the job that it runs."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from faultlens.cli.console import Command, Reply
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError
+from faultlens.core.examples import Labelled
+from faultlens.core.omega import novelty_of
+from faultlens.core.recipe import Recipe
+from faultlens.core.recording import SignalInfo, Source, parse_layout
+from faultlens.core.text import tr
+from faultlens.reports import wording
+
+if TYPE_CHECKING:
+    from faultlens.jobs.example_reading import Labels
+
+
+def _source(file: Path, options: Namespace) -> Source:
+    layout = parse_layout(options.layout) if options.layout else None
+    return Source(file, options.signal, options.channel, options.rate, options.unit, layout)
+
+
+def _labels(options: Namespace) -> "Labels":
+    source = _source(options.labels, options)
+    return (Labelled(source, options.label),) if (options.label or "").strip() else source
+
+
+def _recipe(options: Namespace) -> Recipe:
+    return Recipe(
+        options.method,
+        options.preset,
+        options.window,
+        options.per_channel,
+        options.false_unknown,
+        options.seed,
+        options.steps,
+    )
+
+
+def _signal_as_json(info: SignalInfo) -> dict[str, object]:
+    return {
+        "path": info.path,
+        "channels": info.channels,
+        "samples": info.record_samples,
+        "sample_rate_hz": info.sample_rate_hz,
+        "unit": info.unit,
+        "records": info.records if info.is_stack else None,
+        "layout": ",".join(info.layout),
+        "stated_rates": [vars(rate) for rate in info.stated_rates],
+        "rpm": info.rpm,
+        "start_time": info.start_time,
+        "channel_names": info.channel_names or None,
+        "labels": info.labels_path,
+        "simulated": info.simulated,
+    }
+
+
+def _info(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.info import list_signals, manifest_if_model
+
+    if manifest := manifest_if_model(options.file):
+        fields = manifest.model_dump(mode="json")
+        return Reply(json.dumps(fields, indent=1) if options.json else wording.model_card(manifest))
+    signals = list_signals(_source(options.file, options), context)
+    if options.json:
+        return Reply(json.dumps({"signals": list(map(_signal_as_json, signals))}, indent=1))
+    return Reply("\n".join(f"{info.path}: {wording.signal_summary(info)}" for info in signals))
+
+
+def _spectrum(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.spectrum import SpectrumSpec, spectrum
+
+    spec = SpectrumSpec(
+        _source(options.file, options),
+        options.kind,
+        options.start,
+        options.stop,
+        options.resolution,
+        options.band and tuple(options.band),
+        out=options.out,
+    )
+    spectrum(spec, context)
+    return Reply()
+
+
+def _train(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.train import TrainSpec, train
+
+    manifest = train(TrainSpec(_labels(options), options.out, _recipe(options)), context)
+    return Reply(wording.model_card(manifest))
+
+
+def _scan(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.scan import ScanSpec, scan
+
+    if options.omega is not None and not 0 <= options.omega < 1:
+        raise InputError(
+            tr("--omega is {omega:g}, and must be from 0 to below 1.", omega=options.omega)
+        )
+    threshold = None if options.omega is None else novelty_of(options.omega)
+    sources = tuple(_source(file, options) for file in options.files)
+    summary = scan(ScanSpec(sources, options.model, options.out, threshold), context)
+    return Reply(wording.verdict_counts(list(summary.counts.values())), summary.failures)
+
+
+def _evaluate(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.evaluate import RoundsSpec, TrialSpec, run_rounds, run_trial
+
+    if options.model:
+        trial = run_trial(TrialSpec(_labels(options), options.model, options.out), context)
+        return Reply(wording.trial_summary(trial))
+    order = tuple(options.order)
+    spec = RoundsSpec(_labels(options), _recipe(options), order, options.rounds, options.out)
+    return Reply("\n\n".join(map(wording.trial_summary, run_rounds(spec, context))))
+
+
+def _demo(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.demo import PlantSpec, RecordsSpec, simulate_plant, simulate_records
+
+    plant = PlantSpec(options.out / "simulated-plant.h5", options.seconds, options.seed)
+    records = RecordsSpec(options.out / "simulated-records.h5", options.records, seed=options.seed)
+    files = (
+        simulate_plant(plant, context.part(0, 0.1)),
+        simulate_records(records, context.part(0.1, 1)),
+    )
+    return Reply("\n".join(map(str, files)))
+
+
+COMMANDS: dict[str, Command] = {
+    "info": _info,
+    "spectrum": _spectrum,
+    "train": _train,
+    "scan": _scan,
+    "evaluate": _evaluate,
+    "demo": _demo,
+}

@@ -1,0 +1,32 @@
+"""The `faultlens` command."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from faultlens.cli.parser import build_parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console may lack Ω, or a class's name
+            stream.reconfigure(errors="backslashreplace")
+    options = build_parser().parse_args(arguments)
+
+    # Imported late, so that --help waits for nothing.
+    from faultlens.cli.commands import COMMANDS
+    from faultlens.cli.console import run_command
+
+    # A request to end is then met like Ctrl+C, and leaves no half-written file.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        code = run_command(COMMANDS[options.command], options)
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:  # such as `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,126 @@
+"""The command line's words."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from faultlens import __version__
+from faultlens.core.recipe import METHODS, PRESET_NAMES, Recipe
+from faultlens.core.text import tr
+
+
+def _add_source(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(tr("reading a signal")).add_argument
+    add("--signal", metavar="PATH", help=tr("the dataset, if the file has several"))
+    add("--channel", type=int, metavar="N", help=tr("one channel alone, counted from 0"))
+    add("--rate", type=float, metavar="HZ", help=tr("the sample rate, if the file lacks it"))
+    add("--unit", help=tr("the unit, such as g or mm/s, if the file lacks it"))
+    add("--layout", metavar="AXES", help=tr("the array's axes in order, such as samples,channels"))
+
+
+def _add_recipe(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(tr("training")).add_argument
+    add("--method", choices=METHODS, default=Recipe.method, help=tr("auto is the best measured"))
+    add(
+        "--preset",
+        choices=PRESET_NAMES,
+        default=Recipe.preset,
+        help=tr("paper is the published size, and takes hours without a GPU"),
+    )
+    add("--window", type=float, metavar="SECONDS", help=tr("default: 0.1, or a whole record"))
+    add("--per-channel", action="store_true", help=tr("judge each channel of an array apart"))
+    add(
+        "--false-unknown",
+        type=float,
+        default=Recipe.false_unknown_rate,
+        metavar="SHARE",
+        help=tr("the share of known windows that may be called unknown (default: %(default)s)"),
+    )
+    add("--seed", type=int, default=Recipe.seed, metavar="N", help=tr("default: %(default)s"))
+    add("--steps", type=int, metavar="N", help=tr("training steps (default: the preset's)"))
+
+
+def _add_labels(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "labels",
+        type=Path,
+        metavar="LABELS",
+        help=tr("a table of file and label, a folder of classes, or a stack with labels"),
+    )
+    parser.add_argument(
+        "--label", metavar="NAME", help=tr("LABELS is one recording, all of this class")
+    )
+
+
+def _add_out(parser: ArgumentParser, metavar: str) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar=metavar)
+
+
+def _info(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--json", action="store_true", help=tr("print JSON, for scripts"))
+    _add_source(parser)
+
+
+def _spectrum(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE")
+    _add_out(parser, "OUT.csv")
+    add("--kind", choices=("amplitude", "psd", "envelope"), default="amplitude")
+    add("--start", type=float, metavar="SECONDS")
+    add("--stop", type=float, metavar="SECONDS")
+    add("--resolution", type=float, metavar="HZ", help=tr("the spacing of the lines"))
+    add("--band", type=float, nargs=2, metavar="HZ", help=tr("the band to take the envelope of"))
+    _add_source(parser)
+
+
+def _train(parser: ArgumentParser) -> None:
+    _add_labels(parser)
+    _add_out(parser, "MODEL")
+    _add_recipe(parser)
+    _add_source(parser)
+
+
+def _scan(parser: ArgumentParser) -> None:
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    parser.add_argument("--model", type=Path, required=True)
+    _add_out(parser, "OUT.csv")
+    parser.add_argument("--omega", type=float, help=tr("a threshold in place of the model's own"))
+    _add_source(parser)
+
+
+def _evaluate(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    _add_labels(parser)
+    _add_out(parser, "FOLDER")
+    add("--model", type=Path, help=tr("test this model, rather than train one each round"))
+    add("--rounds", type=int, default=6, metavar="N", help=tr("default: %(default)s"))
+    add("--order", nargs="+", default=(), metavar="CLASS", help=tr("the classes to learn first"))
+    _add_recipe(parser)
+    _add_source(parser)
+
+
+def _demo(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    _add_out(parser, "FOLDER")
+    add("--seconds", type=int, default=14, help=tr("of all sensors (default: %(default)s)"))
+    add("--records", type=int, default=600, help=tr("of each class (default: %(default)s)"))
+    add("--seed", type=int, default=0, metavar="N")
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="faultlens",
+        description=tr("Names the faults it knows, and says so when it meets one it doesn't."),
+    )
+    parser.add_argument("--version", action="version", version=f"FaultLens {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, add_arguments, summary in (
+        ("info", _info, tr("list the signals in an archive, or describe a model")),
+        ("spectrum", _spectrum, tr("write the averaged spectrum of one channel")),
+        ("train", _train, tr("learn classes from labelled recordings")),
+        ("scan", _scan, tr("judge every window of some recordings")),
+        ("evaluate", _evaluate, tr("write rejection curves, adding a class each round")),
+        ("demo", _demo, tr("write the simulated demo plant's archives")),
+    ):
+        add_arguments(commands.add_parser(name, help=summary, description=summary))
+    return parser

@@ -1,0 +1,72 @@
+"""Labelled data: as users give it, and as windows in memory."""
+
+import zlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from faultlens.core.arrays import Flags, Floats, Integers
+from faultlens.core.recording import Source
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A signal, or a span of it, and its class."""
+
+    source: Source
+    label: str | None  # None for a stack that labels its own records
+    condition: str = ""
+    start_s: float | None = None
+    stop_s: float | None = None
+
+
+def class_key(name: str) -> str:
+    """Names that differ only in letter case or spacing are one class."""
+    return " ".join(name.casefold().split())
+
+
+def fingerprints(windows: Floats) -> Integers:
+    """Enough to notice a window that a model has seen before, and nothing of what it held."""
+    halves = (np.array_split(window.ravel(), 2) for window in windows)
+    return np.array([zlib.crc32(a.data) << 32 | zlib.crc32(b.data) for a, b in halves], np.uint64)
+
+
+@dataclass(frozen=True)
+class Origins:
+    """Where each window came from. All but `starts` index lists that are kept elsewhere."""
+
+    sources: Integers
+    files: Integers
+    channels: Integers
+    starts: Integers
+    records: Integers  # a continuous signal has none: -1
+    labels: Integers
+    conditions: Integers
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: Integers | Flags) -> "Origins":
+        return Origins(*(column[rows] for column in vars(self).values()))
+
+
+@dataclass(frozen=True)
+class Examples:
+    windows: Floats  # windows x channels x samples
+    origins: Origins
+    class_names: tuple[str, ...]
+    condition_names: tuple[str, ...]
+    simulated: bool
+
+    def __getitem__(self, rows: Integers | Flags) -> "Examples":
+        return replace(self, windows=self.windows[rows], origins=self.origins[rows])
+
+    def counts(self) -> Integers:
+        return np.bincount(self.origins.labels, minlength=len(self.class_names))
+
+    def of_classes(self, names: tuple[str, ...]) -> "Examples":
+        """These classes alone, numbered afresh in this order."""
+        numbers = np.array([names.index(n) if n in names else -1 for n in self.class_names])
+        kept = self[numbers[self.origins.labels] >= 0]
+        origins = replace(kept.origins, labels=numbers[kept.origins.labels])
+        return replace(kept, origins=origins, class_names=names)

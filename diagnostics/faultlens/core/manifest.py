@@ -1,0 +1,93 @@
+"""What a model says of itself, and the model as it is stored: that manifest and plain arrays."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+
+from faultlens.core.limits import MAX_CHANNELS, MAX_CLASSES, MAX_WINDOW_SAMPLES, MIN_WINDOW_SAMPLES
+
+FORMAT_VERSION = 1
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Expectation(_Frozen):
+    """The signal that a model can judge."""
+
+    sample_rate_hz: float = Field(gt=0)
+    unit: str | None
+    channels: int = Field(ge=1, le=MAX_CHANNELS)  # in one window
+    per_channel: bool
+    window_samples: int = Field(ge=MIN_WINDOW_SAMPLES, le=MAX_WINDOW_SAMPLES)
+
+    @property
+    def window_s(self) -> float:
+        return self.window_samples / self.sample_rate_hz
+
+
+class NetworkShape(_Frozen):
+    """A wide residual network of the given depth, with groups of these widths."""
+
+    depth: int = Field(ge=10, le=40)
+    widths: tuple[Annotated[int, Field(ge=1, le=1024)], ...] = Field(min_length=3, max_length=3)
+    latent: int = Field(ge=1, le=1024)
+    dropout: Share
+    full_resolution: bool  # every sample and FFT line, rather than frames and bands
+
+
+class ClassSummary(_Frozen):
+    name: str = Field(min_length=1)
+    fitted_windows: int
+    held_out_windows: int
+    held_out_named_rightly: Share
+
+
+class Manifest(_Frozen):
+    format_version: Literal[1] = 1
+    method: Literal["vae"] = "vae"
+    preset: str
+    network: NetworkShape
+    expects: Expectation
+    classes: tuple[ClassSummary, ...] = Field(min_length=1, max_length=MAX_CLASSES)
+    conditions: tuple[str, ...]
+    threshold: float = Field(ge=0)  # a novelty
+    calibrated_threshold: float = Field(ge=0)  # from held-out data; differs once a user moves Ω
+    false_unknown_rate: Share
+    seed: int
+    steps: int
+    simulated: bool
+    trained_at: AwareDatetime
+    trained_with: str  # the FaultLens version
+
+    @model_validator(mode="after")
+    def _classes_differ(self) -> Self:
+        if len(set(self.class_names)) < len(self.classes):
+            raise ValueError("two classes share a name")
+        return self
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(summary.name for summary in self.classes)
+
+
+@dataclass(frozen=True)
+class Model:
+    manifest: Manifest
+    arrays: dict[str, np.ndarray]
+
+    @property
+    def held_out_novelty(self) -> np.ndarray:
+        return self.arrays["held_out_novelty"]
+
+    @property
+    def fingerprints(self) -> np.ndarray:
+        """A checksum of each window that was learnt from or held out."""
+        return self.arrays["fingerprints"]
+
+    def with_threshold(self, threshold: float) -> "Model":
+        return Model(self.manifest.model_copy(update={"threshold": threshold}), self.arrays)

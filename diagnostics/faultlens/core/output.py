@@ -1,0 +1,78 @@
+"""Writing files so that none is ever half written, and no archive or input is ever replaced."""
+
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from faultlens.core.errors import InputError
+from faultlens.core.text import tr
+
+_HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+
+
+def is_hdf5(path: Path) -> bool:
+    """The format puts its signature at byte 0, or after a user block of 512, 1024, 2048..."""
+    with path.open("rb") as file:
+        offset = 0
+        while head := file.read(len(_HDF5_SIGNATURE)):
+            if head == _HDF5_SIGNATURE:
+                return True
+            offset = max(512, 2 * offset)
+            file.seek(offset)
+    return False
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            tr("{file}: cannot be written: {cause}.", file=path, cause=error.strerror or error)
+        ) from error
+
+
+def _draft_for(path: Path) -> Path:
+    return path.resolve().with_name(f".faultlens-{secrets.token_hex(6)}.part")
+
+
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse now, rather than after the work is done."""
+    with _writing(path):
+        if path.exists():
+            if not path.is_file():
+                raise InputError(tr("{file}: is not an ordinary file. Name a file.", file=path))
+            if is_hdf5(path) or any(other.exists() and path.samefile(other) for other in inputs):
+                raise InputError(
+                    tr(
+                        "{file}: is an archive or an input, which FaultLens never overwrites. "
+                        "Choose another name.",
+                        file=path,
+                    )
+                )
+        draft = _draft_for(path)
+        draft.touch()
+        draft.unlink()
+
+
+@contextmanager
+def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` only once it is whole."""
+    check_output(path, inputs)
+    draft = _draft_for(path)
+    try:
+        with _writing(path):
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            draft.replace(path.resolve())
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def make_folder(path: Path) -> Path:
+    with _writing(path):
+        path.mkdir(parents=True, exist_ok=True)
+    return path

@@ -1,0 +1,41 @@
+"""The user's choices for training."""
+
+from dataclasses import dataclass
+
+from faultlens.core.errors import InputError
+from faultlens.core.text import tr
+
+METHODS = ("auto", "vae")
+PRESET_NAMES = ("compact", "paper")
+MAX_SEED = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Recipe:
+    method: str = "auto"
+    preset: str = "compact"
+    window_s: float | None = None  # by default 0.1 s, or a whole record of a stack
+    per_channel: bool = False
+    false_unknown_rate: float = 0.05  # the share of known windows that Ω may reject
+    seed: int = 0
+    steps: int | None = None  # by default the preset's
+
+    def __post_init__(self) -> None:
+        rules = {
+            "method": (self.method in METHODS, ", ".join(METHODS)),
+            "preset": (self.preset in PRESET_NAMES, ", ".join(PRESET_NAMES)),
+            "window_s": (self.window_s is None or 0 < self.window_s < 1e9, "> 0"),
+            "false_unknown_rate": (0 < self.false_unknown_rate <= 0.5, "> 0, ≤ 0.5"),
+            "seed": (0 <= self.seed <= MAX_SEED, f"0 … {MAX_SEED}"),
+            "steps": (self.steps is None or self.steps > 0, "> 0"),
+        }
+        for name, (holds, allowed) in rules.items():
+            if not holds:
+                raise InputError(
+                    tr(
+                        "{name} cannot be {value}. Allowed: {allowed}",
+                        name=name,
+                        value=getattr(self, name),
+                        allowed=allowed,
+                    )
+                )

@@ -1,0 +1,88 @@
+"""What attributes say of a signal, under the many names that writers give them."""
+
+import math
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+import h5py
+import numpy as np
+
+from faultlens.core.limits import MAX_CHANNELS, MAX_RATE_HZ, MIN_RATE_HZ
+from faultlens.core.recording import StatedRate
+from faultlens.io.hdf5.access import LIBRARY_ERRORS
+
+HERTZ = {"": 1.0, "hz": 1.0, "sps": 1.0, "ss": 1.0, "khz": 1e3, "kss": 1e3, "mhz": 1e6}
+SECONDS = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+_RATE_NAME = re.compile(r"(?:fs|sr|sampl(?:e|ing)(?:rate|freq|frequency)|采样率|采样频率)(\w*)")
+_INTERVAL_NAME = re.compile(r"(?:dt|deltat|timestep|sampl(?:e|ing)(?:interval|period))(\w*)")
+_NUMBER_AND_UNIT = re.compile(r"\s*([\d.]+(?:[eE][-+]?\d+)?)\s*([^\d,]*)")
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold().replace("μ", "u"))
+
+
+def text_of(value: object) -> str:
+    return (value.decode(errors="replace") if isinstance(value, bytes) else str(value)).strip()
+
+
+@dataclass(frozen=True)
+class Attribute:
+    origin: str
+    values: np.ndarray
+
+    @property
+    def text(self) -> str | None:
+        """The one value that it holds, also where that is repeated for each channel."""
+        texts = {text_of(value) for value in self.values}
+        return (texts.pop() or None) if len(texts) == 1 else None
+
+    @property
+    def number(self) -> float | None:
+        with suppress(ValueError):
+            if math.isfinite(number := float(self.text or "")):
+                return number
+        return None
+
+
+Attributes = dict[str, Attribute]  # by plain name
+
+
+def attributes_of(node: h5py.Group | h5py.Dataset) -> Attributes:
+    found = {}
+    for name in node.attrs:
+        with suppress(*LIBRARY_ERRORS):  # one odd attribute need not cost the whole file
+            value = node.attrs[name]
+            if not isinstance(value, h5py.Empty) and 0 < np.size(value) <= MAX_CHANNELS:
+                origin = f"{text_of(node.name).rstrip('/')}@{text_of(name)}".lstrip("/")
+                found[plain_name(text_of(name))] = Attribute(origin, np.ravel(value))
+    return found
+
+
+def first_of(levels: list[Attributes], *names: str) -> Attribute | None:
+    """The nearest attribute by one of these names: the dataset's own, else a parent's."""
+    return next((level[name] for level in levels for name in names if name in level), None)
+
+
+def _rate_hz(name: str, attribute: Attribute) -> float | None:
+    as_rate = _RATE_NAME.fullmatch(name)
+    named = as_rate or _INTERVAL_NAME.fullmatch(name)
+    value = _NUMBER_AND_UNIT.fullmatch(attribute.text or "") if named else None
+    if named and value:
+        units = HERTZ if as_rate else SECONDS | {"": 1.0}
+        unit = plain_name(value[2]) or named[1]
+        if named[1] in units and unit in units:
+            with suppress(ValueError, ZeroDivisionError):
+                quantity = float(value[1]) * units[unit]
+                return quantity if as_rate else float(f"{1 / quantity:.10g}")
+    return None
+
+
+def is_rate(hz: float) -> bool:
+    return MIN_RATE_HZ <= hz <= MAX_RATE_HZ
+
+
+def stated_rates(level: Attributes) -> list[StatedRate]:
+    rates = ((_rate_hz(name, found), found.origin) for name, found in level.items())
+    return [StatedRate(hz, origin) for hz, origin in rates if hz and is_rate(hz)]

@@ -1,0 +1,67 @@
+"""The three ways to give labelled data: a table, a folder of classes, or a labelled stack."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from faultlens.core.errors import InputError, naming
+from faultlens.core.examples import Labelled
+from faultlens.core.output import is_hdf5
+from faultlens.core.recording import Source, parse_layout
+from faultlens.core.text import tr
+from faultlens.io.archives import SUFFIXES
+from faultlens.io.tables import Row, read_table
+
+_TABLE_IN_A_FOLDER = "labels.csv"
+
+
+def read_labels(given: Source) -> list[Labelled]:
+    """`given` names the labels, and supplies whatever they leave unsaid about each signal."""
+    path = given.file
+    if (path / _TABLE_IN_A_FOLDER).is_file():
+        path /= _TABLE_IN_A_FOLDER
+    with naming(path):
+        if path.is_dir():
+            return _from_folder(given)
+        if path.suffix.casefold() in SUFFIXES or is_hdf5(path):
+            return [Labelled(given, None)]
+        labelled = []
+        for row in read_table(path, ("file", "label")):
+            with naming(tr("line {line}", line=row.line)):
+                labelled.append(_from_row(row, path.parent, given))
+        if not labelled:
+            raise InputError(tr("has a header but no rows."))
+        return labelled
+
+
+def _from_row(row: Row, folder: Path, given: Source) -> Labelled:
+    cells = row.cells
+    for column in ("file", "label"):
+        if column not in cells:
+            raise InputError(tr("the {column} cell is empty.", column=column))
+    file = folder / cells["file"].replace("\\", "/")
+    if not file.is_file():
+        raise InputError(tr("there is no file {file}.", file=file))
+    channel, rate = row.number("channel"), row.number("sample_rate_hz")
+    if channel is not None and not channel.is_integer():
+        raise InputError(tr("channel is “{cell}”, not a whole number.", cell=cells["channel"]))
+    source = Source(
+        file,
+        cells.get("signal", given.signal),
+        given.channel if channel is None else int(channel),
+        given.sample_rate_hz if rate is None else rate,
+        cells.get("unit", given.unit),
+        parse_layout(cells["layout"]) if "layout" in cells else given.layout,
+    )
+    condition = cells.get("condition", "")
+    return Labelled(source, cells["label"], condition, row.number("start_s"), row.number("stop_s"))
+
+
+def _from_folder(given: Source) -> list[Labelled]:
+    labelled = []
+    for file in sorted(given.file.glob("*/**/*")):
+        parts = file.relative_to(given.file).parts
+        if file.suffix.casefold() in SUFFIXES and not any(part[0] == "." for part in parts):
+            labelled.append(Labelled(replace(given, file=file), parts[0]))
+    if not labelled:
+        raise InputError(tr("has no labels.csv, and no subfolder of HDF5 files for each class."))
+    return labelled

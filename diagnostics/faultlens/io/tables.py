@@ -1,0 +1,103 @@
+"""Reading a table as people save it."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import chardet
+
+from faultlens.core.errors import InputError
+from faultlens.core.limits import MAX_TABLE_BYTES
+from faultlens.core.spreadsheet import unguarded
+from faultlens.core.text import tr
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
+_SEPARATORS = ",;\t|"
+_LINES_ABOVE_THE_HEADER = 100
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: Mapping[str, str]  # by column; a cell that is empty is absent
+    separator: str
+
+    def number(self, column: str) -> float | None:
+        if (cell := self.cells.get(column)) is None:
+            return None
+        text = re.sub(r"\s", "", cell)
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text) or (
+            self.separator == ";" and re.fullmatch(r"[1-9]\d{0,2}\.000", text)
+        ):
+            raise InputError(
+                tr(
+                    "{column} is “{cell}”, which could be thousands or decimals. "
+                    "Write it without the separator, or with another number of decimals.",
+                    column=column,
+                    cell=cell,
+                )
+            )
+        try:
+            if math.isfinite(value := float(text.replace(",", "."))):
+                return value
+        except ValueError:
+            pass
+        raise InputError(tr("{column} is “{cell}”, not a number.", column=column, cell=cell))
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\W_]+", "_", cell.casefold()).strip("_")
+
+
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            yield reader.line_num, [cell.strip() for cell in cells]
+    except csv.Error as error:
+        raise InputError(
+            tr("line {line} cannot be read: {cause}.", line=reader.line_num, cause=error)
+        ) from error
+
+
+def _rows(records: Iterator[tuple[int, list[str]]], header: list[str], separator: str) -> list[Row]:
+    named = [name for name in header if name]
+    if repeated := sorted({name for name in named if named.count(name) > 1}):
+        raise InputError(tr("has two columns named “{name}”.", name=repeated[0]))
+    rows = []
+    for line, cells in records:
+        if any(cells[len(header) :]):
+            raise InputError(
+                tr(
+                    "line {line} has more cells than the header. "
+                    "Put quotes around any cell that holds the separator.",
+                    line=line,
+                )
+            )
+        if any(cells) and list(map(_column_name, cells)) != header:
+            filled = {n: unguarded(c) for n, c in zip(header, cells, strict=False) if n and c}
+            rows.append(Row(line, filled, separator))
+    return rows
+
+
+def read_table(path: Path, required: Collection[str]) -> list[Row]:
+    """The header is the first line that names the required columns, with whichever separator."""
+    if path.stat().st_size > MAX_TABLE_BYTES:
+        raise InputError(tr("is larger than {limit} MiB.", limit=MAX_TABLE_BYTES // 2**20))
+    data = path.read_bytes()
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_TABLE_BYTES)
+    text = data.decode(found["encoding"] or "utf-8", errors="replace")
+    for separator in _SEPARATORS:
+        records = _records(text, separator)
+        for _, cells in islice(records, _LINES_ABOVE_THE_HEADER):
+            header = list(map(_column_name, cells))
+            if set(required) <= set(header):
+                return _rows(records, header, separator)
+    raise InputError(
+        tr("is not a CSV table with the columns {columns}.", columns=", ".join(required))
+    )

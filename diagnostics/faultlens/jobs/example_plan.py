@@ -1,0 +1,231 @@
+"""Which windows a set of labels stands for. No samples are read here."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from faultlens.core.arrays import Integers
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError, naming
+from faultlens.core.examples import Labelled, Origins, class_key
+from faultlens.core.limits import MAX_CLASSES
+from faultlens.core.manifest import Expectation
+from faultlens.core.recording import Recording, SignalInfo, Source
+from faultlens.core.text import tr
+from faultlens.core.verdicts import ALL_CHANNELS
+from faultlens.core.windows import Grid
+from faultlens.io.archives import open_recording
+from faultlens.jobs.expectations import factor_to_suit, note_overruled_rate
+
+
+@dataclass(frozen=True)
+class Plan:
+    origins: Origins  # in the order in which they are quickest to read
+    sources: tuple[Source, ...]
+    class_names: tuple[str, ...]
+    condition_names: tuple[str, ...]
+    simulated: bool
+
+
+@dataclass(frozen=True)
+class _Stretch:
+    """Windows of one class in one signal."""
+
+    source: int
+    file: int
+    info: SignalInfo
+    label: int
+    condition: int
+    channels: range
+    span: range
+    grid: Grid
+    only: Integers | None = None  # positions on the grid, where not all belong to the class
+
+    @property
+    def moments(self) -> int:
+        return len(self.grid if self.only is None else self.only)
+
+
+class _Numbering:
+    """Numbers names in order of appearance, and keeps the first spelling of each."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self.names: list[str] = []
+
+    def __call__(self, name: str) -> int:
+        number = self._numbers.setdefault(class_key(name), len(self.names))
+        if number == len(self.names):
+            self.names.append(" ".join(name.split()))
+        return number
+
+
+def _widened(recording: Recording, span: range, size: int) -> range:
+    """A span shorter than a window, such as one impact, stands for the window around it."""
+    record = recording.info.record_samples
+    if size > record or Grid.over(recording, span, size):
+        return span
+    middle = (span.start + span.stop) // 2
+    first = middle // record * record
+    start = min(max(first, middle - size // 2), first + record - size)
+    return range(start, start + size)
+
+
+def _classes_in(
+    recording: Recording, entry: Labelled, grid: Grid
+) -> Iterator[tuple[str, Integers | None]]:
+    if entry.label is not None:
+        yield entry.label, None
+        return
+    names, codes = recording.record_labels()
+    codes = codes[grid.starts(np.arange(len(grid))) // recording.info.record_samples]
+    for code in dict.fromkeys(codes.tolist()):
+        if names[code]:  # a record with an empty label is not labelled
+            yield names[code], np.flatnonzero(codes == code)
+
+
+def _overlaps(stretches: list[_Stretch]) -> Iterator[tuple[int, int]]:
+    """Pairs that share samples, the longer first."""
+    open_ones: dict[tuple[int, str], list[int]] = defaultdict(list)
+    for index in sorted(range(len(stretches)), key=lambda i: stretches[i].span.start):
+        this = stretches[index]
+        if this.only is not None:
+            continue
+        others = open_ones[this.file, this.info.path]
+        others[:] = [i for i in others if stretches[i].span.stop > this.span.start]
+        for other in others:
+            that = stretches[other]
+            if this.channels.start in that.channels or that.channels.start in this.channels:
+                is_longer = (len(this.span), len(this.channels)) > (
+                    len(that.span),
+                    len(that.channels),
+                )
+                yield (index, other) if is_longer else (other, index)
+        others.append(index)
+
+
+def _exceptions(
+    stretches: list[_Stretch], sources: Sequence[Source], names: Sequence[str]
+) -> dict[int, list[_Stretch]]:
+    """Where spans of two classes overlap, the shorter holds: an impact in a normal recording."""
+    exceptions = defaultdict(list)
+    for index, other in _overlaps(stretches):
+        longer, shorter = stretches[index], stretches[other]
+        if longer.label == shorter.label:
+            continue
+        if (longer.span, longer.channels) == (shorter.span, shorter.channels):
+            with naming(sources[longer.source].file):
+                raise InputError(
+                    tr(
+                        "the same data is labelled both “{first}” and “{second}”.",
+                        first=names[longer.label],
+                        second=names[shorter.label],
+                    )
+                )
+        exceptions[index].append(shorter)
+    return exceptions
+
+
+def _rows(
+    stretch: _Stretch, picks: Integers, exceptions: list[_Stretch], expects: Expectation
+) -> Integers:
+    """Columns of `Origins` for these of the stretch's windows, counted channel by channel."""
+    channels, positions = np.divmod(picks, stretch.moments)
+    starts = stretch.grid.starts(positions if stretch.only is None else stretch.only[positions])
+    channels += stretch.channels.start if expects.per_channel else ALL_CHANNELS
+    kept = np.ones(len(picks), bool)
+    for other in exceptions:
+        inside = (starts < other.span.stop) & (starts + expects.window_samples > other.span.start)
+        if expects.per_channel:
+            inside &= np.isin(channels, other.channels)
+        kept &= ~inside
+    records = starts // stretch.info.record_samples if stretch.info.is_stack else -1
+    columns = stretch.source, stretch.file, channels, starts, records, stretch.label
+    return np.asarray(np.stack(np.broadcast_arrays(*columns, stretch.condition))[:, kept])
+
+
+def _thinned(counts: list[int], most: int) -> list[Integers]:
+    """At most `most` picks over stretches of these sizes, all with an equal chance."""
+    bounds = np.cumsum([0, *counts])
+    total = int(bounds[-1])
+    picks = np.sort(np.random.default_rng(0).choice(total, min(most, total), replace=False))
+    parts = np.split(picks, np.searchsorted(picks, bounds[1:-1]))
+    return [part - first for part, first in zip(parts, bounds, strict=False)]
+
+
+def plan_examples(
+    labelled: Sequence[Labelled],
+    expects: Expectation,
+    context: Context,
+    *,
+    most_per_class: int,
+    most_in_all: int,
+) -> Plan:
+    by_source = defaultdict(list)
+    for entry in labelled:
+        by_source[entry.source].append(entry)
+    classes, conditions = _Numbering(), _Numbering()
+    files: dict[Path, int] = {}
+    stretches, simulated, size = [], False, expects.window_samples
+    for number, (source, entries) in enumerate(by_source.items()):
+        context.progress(number / len(by_source), tr("Opening {file}", file=source.file.name))
+        with open_recording(source) as recording:
+            factor_to_suit(expects, recording)
+            note_overruled_rate(recording, context)
+            info = recording.info
+            simulated |= info.simulated
+            if info.record_samples < size:
+                context.notice(tr("{file}: is shorter than one window.", file=source.file))
+            file = files.setdefault(source.file.resolve(), len(files))
+            for entry in entries:
+                span = _widened(recording, recording.span(entry.start_s, entry.stop_s), size)
+                grid = Grid.over(recording, span, size)
+                for name, only in _classes_in(recording, entry, grid):
+                    label, condition = classes(name), conditions(entry.condition)
+                    stretches.append(
+                        _Stretch(
+                            number,
+                            file,
+                            info,
+                            label,
+                            condition,
+                            recording.channels,
+                            span,
+                            grid,
+                            only,
+                        )
+                    )
+                    if len(classes.names) > MAX_CLASSES:
+                        raise InputError(
+                            tr(
+                                "{file}: the labels name more than {limit} classes.",
+                                file=source.file,
+                                limit=MAX_CLASSES,
+                            )
+                        )
+    if not stretches:
+        raise InputError(tr("{file}: has no labelled window.", file=labelled[0].source.file))
+
+    sources = tuple(by_source)
+    exceptions = _exceptions(stretches, sources, classes.names)
+    most = min(most_per_class, most_in_all // len(classes.names))
+    parts = []
+    for label_number, name in enumerate(classes.names):
+        own = [(i, stretch) for i, stretch in enumerate(stretches) if stretch.label == label_number]
+        counts = [s.moments * (len(s.channels) if expects.per_channel else 1) for _, s in own]
+        if sum(counts) > most:
+            context.notice(
+                tr(
+                    "“{name}” has {count:,} windows, of which a random {most:,} are used.",
+                    name=name,
+                    count=sum(counts),
+                    most=most,
+                )
+            )
+        for (index, stretch), picks in zip(own, _thinned(counts, most), strict=True):
+            parts.append(_rows(stretch, picks, exceptions[index], expects))
+    origins = Origins(*np.unique(np.concatenate(parts, axis=1), axis=1))
+    return Plan(origins, sources, tuple(classes.names), tuple(conditions.names), simulated)

@@ -1,0 +1,98 @@
+"""Whether a recording is what a model expects."""
+
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError, naming
+from faultlens.core.limits import MAX_JOINT_CHANNELS, MAX_WINDOW_SAMPLES, MIN_WINDOW_SAMPLES
+from faultlens.core.manifest import Expectation
+from faultlens.core.recipe import Recipe
+from faultlens.core.recording import Recording, rates_agree
+from faultlens.core.text import tr
+from faultlens.core.units import conversion_factor
+
+_USUAL_WINDOW_S = 0.1
+_USUAL_WINDOW_SAMPLES = (128, 2**16)
+
+
+def expectation_from(recording: Recording, recipe: Recipe) -> Expectation:
+    rate, info = recording.sample_rate_hz, recording.info
+    if recipe.window_s is not None:
+        size = round(recipe.window_s * rate)
+    elif info.is_stack and info.record_samples <= _USUAL_WINDOW_SAMPLES[1]:
+        size = info.record_samples
+    else:
+        size = sorted([round(_USUAL_WINDOW_S * rate), *_USUAL_WINDOW_SAMPLES])[1]
+    channels = 1 if recipe.per_channel else len(recording.channels)
+    with naming(recording.source.file):
+        if not MIN_WINDOW_SAMPLES <= size <= MAX_WINDOW_SAMPLES:
+            raise InputError(
+                tr(
+                    "at {rate:g} Hz a window would hold {size:,} samples. "
+                    "Choose a window from {shortest:g} s to {longest:g} s.",
+                    rate=rate,
+                    size=size,
+                    shortest=MIN_WINDOW_SAMPLES / rate,
+                    longest=MAX_WINDOW_SAMPLES / rate,
+                )
+            )
+        if channels > MAX_JOINT_CHANNELS:
+            raise InputError(
+                tr(
+                    "has {count} channels, and at most {limit} can be judged together. "
+                    "Judge each channel apart (--per-channel), or choose one.",
+                    count=channels,
+                    limit=MAX_JOINT_CHANNELS,
+                )
+            )
+    return Expectation(
+        sample_rate_hz=rate,
+        unit=info.unit,
+        channels=channels,
+        per_channel=recipe.per_channel,
+        window_samples=size,
+    )
+
+
+def factor_to_suit(expects: Expectation, recording: Recording) -> float:
+    """What turns the recording's values into the model's unit. Refuses any other mismatch."""
+    with naming(recording.source.file):
+        if not rates_agree(recording.sample_rate_hz, expects.sample_rate_hz):
+            raise InputError(
+                tr(
+                    "its sample rate is {have:g} Hz, but the model is for {want:g} Hz. "
+                    "A model serves one rate.",
+                    have=recording.sample_rate_hz,
+                    want=expects.sample_rate_hz,
+                )
+            )
+        if not expects.per_channel and len(recording.channels) != expects.channels:
+            mend = tr("Choose one channel.") if expects.channels == 1 else ""
+            mismatch = tr(
+                "its channel count is {have}, but the model is for {want}.",
+                have=len(recording.channels),
+                want=expects.channels,
+            )
+            raise InputError(f"{mismatch} {mend}".strip())
+        factor = conversion_factor(recording.info.unit, expects.unit)
+        if factor is None:
+            raise InputError(
+                tr(
+                    "its unit is {have}, but the model is for {want}, and the one cannot be "
+                    "converted to the other.",
+                    have=recording.info.unit,
+                    want=expects.unit,
+                )
+            )
+    return factor
+
+
+def note_overruled_rate(recording: Recording, context: Context) -> None:
+    stated = recording.info.stated_rates
+    if stated and not any(rates_agree(rate.hz, recording.sample_rate_hz) for rate in stated):
+        context.notice(
+            tr(
+                "{file}: states {stated:g} Hz, but {given:g} Hz was given and is used.",
+                file=recording.source.file,
+                stated=stated[0].hz,
+                given=recording.sample_rate_hz,
+            )
+        )

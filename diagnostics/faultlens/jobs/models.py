@@ -1,0 +1,67 @@
+"""Load a model, and look after the user's library of them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from faultlens.core.arrays import Floats
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError, naming
+from faultlens.core.manifest import Manifest
+from faultlens.store.library import free_path, model_paths
+from faultlens.store.model_file import load_model, read_manifest, save_model
+
+if TYPE_CHECKING:
+    from faultlens.vibration.judge import Judge
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    path: Path
+    manifest: Manifest
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+@dataclass(frozen=True)
+class CopyModelSpec:
+    model: Path
+    out: Path
+    threshold: float | None = None  # a novelty to save in place of the model's own
+
+
+def load_judge(path: Path) -> "Judge":
+    model = load_model(path)
+
+    from faultlens.vibration.judge import Judge  # torch is slow to import
+
+    with naming(path):
+        return Judge(model)
+
+
+def list_models(extra: tuple[Path, ...], context: Context) -> list[ModelEntry]:
+    """The library, then `extra`. A damaged file is reported, and hides none of the others."""
+    entries = []
+    for path in (*model_paths(), *extra):
+        try:
+            entries.append(ModelEntry(path, read_manifest(path)))
+        except InputError as error:
+            context.notice(str(error))
+    return entries
+
+
+def held_out_novelty(model: Path, context: Context) -> Floats:
+    return load_model(model).held_out_novelty
+
+
+def import_model(file: Path, context: Context) -> Path:
+    load_judge(file)  # proves that the weights fit the manifest
+    return copy_model(CopyModelSpec(file, free_path(file.stem)), context)
+
+
+def copy_model(spec: CopyModelSpec, context: Context) -> Path:
+    model = load_model(spec.model)
+    save_model(model if spec.threshold is None else model.with_threshold(spec.threshold), spec.out)
+    return spec.out

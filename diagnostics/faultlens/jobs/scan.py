@@ -1,0 +1,116 @@
+"""Judge every window of some recordings."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError
+from faultlens.core.output import check_output, replacing
+from faultlens.core.recording import Source
+from faultlens.core.text import tr
+from faultlens.core.verdicts import Scanned, Status
+from faultlens.core.windows import Grid, read_grid
+from faultlens.io.archives import open_recording
+from faultlens.jobs.expectations import factor_to_suit, note_overruled_rate
+from faultlens.jobs.models import load_judge
+from faultlens.reports.verdict_table import VerdictTable
+
+if TYPE_CHECKING:
+    from faultlens.vibration.judge import Judge
+
+
+@dataclass(frozen=True)
+class ScanSpec:
+    sources: tuple[Source, ...]
+    model: Path
+    out: Path | None = None
+    threshold: float | None = None  # a novelty; by default the model's own
+
+
+@dataclass(frozen=True)
+class ScanSummary:
+    counts: dict[Status, int]
+    failures: tuple[str, ...]  # a message for each file that could not be scanned
+
+
+def _scan_source(judge: "Judge", source: Source, context: Context) -> Iterator[Scanned]:
+    manifest = judge.manifest
+    size = manifest.expects.window_samples
+    with open_recording(source) as recording:
+        factor = factor_to_suit(manifest.expects, recording)
+        note_overruled_rate(recording, context)
+        info = recording.info
+        grid = Grid.over(recording, range(info.total_samples), size)
+        if not grid:
+            raise InputError(
+                tr(
+                    "{file}: holds {have:g} s at a stretch, and the model needs {want:g} s.",
+                    file=source.file,
+                    have=info.record_samples / recording.sample_rate_hz,
+                    want=manifest.expects.window_s,
+                )
+            )
+        for share, windows in read_grid(recording, recording.channels, grid, size):
+            yield Scanned(
+                str(source.file),
+                recording.sample_rate_hz,
+                size,
+                info.record_samples if info.is_stack else None,
+                manifest.class_names,
+                info.simulated,
+                judge(windows.scaled(factor), recording.channels, context),
+            )
+            context.progress(share, tr("Scanning {file}", file=source.file.name))
+
+
+def scan(spec: ScanSpec, context: Context) -> ScanSummary:
+    """Emits `Scanned` for each block, and keeps none. A bad file costs only its own rows."""
+    if spec.out:
+        check_output(spec.out, [spec.model, *(source.file for source in spec.sources)])
+    context.progress(0, tr("Loading the model"))
+    judge = load_judge(spec.model)
+    threshold = judge.manifest.threshold if spec.threshold is None else spec.threshold
+    counts, failures = np.zeros(len(Status), int), []
+    with ExitStack() as stack:
+        table = None
+        if spec.out:
+            table = stack.enter_context(VerdictTable(stack.enter_context(replacing(spec.out))))
+        for index, source in enumerate(spec.sources):
+            own = np.zeros_like(counts)
+            try:
+                for part in _scan_source(judge, source, context.step(index, len(spec.sources))):
+                    own += part.verdicts.counts(threshold)
+                    context.emit(part)
+                    if table:
+                        table.write(part, threshold)
+            except InputError as error:
+                failures.append(str(error))
+                if table:
+                    table.drop_uncommitted()
+            else:
+                counts += own
+                if table:
+                    table.commit()
+        if len(failures) == len(spec.sources):
+            raise InputError("\n".join(failures) or tr("There is no file to scan."))
+    return ScanSummary(dict(zip(Status, counts.tolist(), strict=True)), tuple(failures))
+
+
+@dataclass(frozen=True)
+class ExportVerdictsSpec:
+    scanned: Scanned
+    threshold: float
+    out: Path
+
+
+def export_verdicts(spec: ExportVerdictsSpec, context: Context) -> Path:
+    with replacing(spec.out) as draft, VerdictTable(draft) as table:
+        for share, part in spec.scanned.in_blocks():
+            table.write(part, spec.threshold)
+            context.progress(share, tr("Exporting"))
+    return spec.out

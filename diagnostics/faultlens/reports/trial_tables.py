@@ -1,0 +1,63 @@
+"""The tables that an evaluation writes."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from faultlens.core.omega import novelty_of, omega_of
+from faultlens.core.rejection import Trial, rejected_share
+from faultlens.reports.csv_file import write_csv
+
+_ALL_KNOWN = "(all known)"
+
+
+def _kind(known: bool) -> str:
+    return "known" if known else "unknown"
+
+
+def _table_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
+    for number, trial in enumerate(trials, 1):
+        pooled = trial.known_result(trial.threshold)
+        for result in ([pooled] if pooled else []) + trial.class_results(trial.threshold):
+            yield (
+                number,
+                result.name or _ALL_KNOWN,
+                _kind(result.known),
+                result.windows,
+                round(result.rejected, 4),
+                None if result.named_rightly is None else round(result.named_rightly, 4),
+                omega_of(trial.threshold),
+                round(trial.threshold, 6),
+                int(trial.simulated),
+            )
+
+
+def _curve_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
+    for number, trial in enumerate(trials, 1):
+        even_in_omega = [novelty_of(step / 100) for step in range(100)]
+        past_saturation = np.linspace(2, max(2, float(trial.novelty.max())), 100)
+        thresholds = np.unique([*even_in_omega, *past_saturation, trial.threshold])
+        for group in trial.groups:
+            shares = rejected_share(group.sorted_novelty, thresholds)
+            for threshold, share in zip(thresholds.tolist(), shares.tolist(), strict=True):
+                yield (
+                    number,
+                    group.unknown_class or _ALL_KNOWN,
+                    _kind(group.unknown_class is None),
+                    round(omega_of(threshold), 12),
+                    round(threshold, 6),
+                    round(share, 4),
+                    int(trial.simulated),
+                )
+
+
+def write_table(trials: Sequence[Trial], path: Path) -> None:
+    results = "windows", "rejected", "named_rightly"
+    header = "round", "class", "kind", *results, "omega", "novelty", "simulated"
+    write_csv(path, header, _table_rows(trials))
+
+
+def write_curves(trials: Sequence[Trial], path: Path) -> None:
+    header = "round", "class", "kind", "omega", "novelty", "rejected", "simulated"
+    write_csv(path, header, _curve_rows(trials))

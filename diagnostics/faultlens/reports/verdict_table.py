@@ -1,0 +1,48 @@
+"""The table that a scan writes."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from faultlens.core.verdicts import ALL_CHANNELS, Defect, Scanned, Status
+from faultlens.reports.csv_file import CsvFile
+
+_COLUMNS = (
+    "file",
+    "channel",
+    "start_s",
+    "status",
+    "label",
+    "confidence",
+    "novelty",
+    "record",
+    "reason",
+    "simulated",
+)
+_STATUS_CODES = [status.name.lower() for status in Status]
+
+
+def _rows(scanned: Scanned, threshold: float) -> Iterator[tuple[object, ...]]:
+    verdicts = scanned.verdicts
+    columns = (*vars(verdicts).values(), verdicts.status(threshold))
+    for start, channel, defect, label, confidence, novelty, status in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        judged = scanned.class_names[label], round(confidence, 5), float(f"{novelty:.7g}")
+        yield (
+            scanned.file,
+            None if channel == ALL_CHANNELS else channel,
+            round(start / scanned.sample_rate_hz, 12),
+            _STATUS_CODES[status],
+            *((None, None, None) if defect else judged),
+            start // scanned.record_samples if scanned.record_samples else None,
+            Defect(defect).name.lower() if defect else None,
+            int(scanned.simulated),
+        )
+
+
+class VerdictTable(CsvFile):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, _COLUMNS)
+
+    def write(self, scanned: Scanned, threshold: float) -> None:
+        self.write_rows(_rows(scanned, threshold))

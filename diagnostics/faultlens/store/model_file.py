@@ -1,0 +1,71 @@
+"""A model as one file: a zip of a JSON manifest and safetensors arrays. Nothing in it can run."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+from safetensors import SafetensorError
+
+from faultlens.core.errors import InputError, naming
+from faultlens.core.limits import MAX_MODEL_BYTES
+from faultlens.core.manifest import FORMAT_VERSION, Manifest, Model
+from faultlens.core.output import replacing
+from faultlens.core.text import tr
+
+SUFFIX = ".flmodel"
+_MANIFEST, _ARRAYS = "manifest.json", "arrays.safetensors"
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    SafetensorError,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+
+def save_model(model: Model, path: Path) -> None:
+    arrays = {name: np.asarray(array, order="C") for name, array in model.arrays.items()}
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        archive.writestr(_MANIFEST, model.manifest.model_dump_json(indent=1))
+        archive.writestr(_ARRAYS, safetensors.numpy.save(arrays))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
+    with naming(path):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_MODEL_BYTES:
+                    raise InputError(
+                        tr("unpacks to more than {limit} MiB.", limit=MAX_MODEL_BYTES // 2**20)
+                    )
+                fields = json.loads(archive.read(_MANIFEST))
+                if fields["format_version"] > FORMAT_VERSION:
+                    raise InputError(tr("was made by a later FaultLens. Upgrade to open it."))
+                yield archive, Manifest.model_validate(fields)
+        except _DAMAGE as error:
+            raise InputError(
+                tr("is damaged, or is not a FaultLens model. Export or train it again.")
+            ) from error
+
+
+def read_manifest(path: Path) -> Manifest:
+    with _opened(path) as (_, manifest):
+        return manifest
+
+
+def load_model(path: Path) -> Model:
+    with _opened(path) as (archive, manifest):
+        model = Model(manifest, safetensors.numpy.load(archive.read(_ARRAYS)))
+        finite = all(np.isfinite(array).all() for array in model.arrays.values())
+        if not (finite and len(model.held_out_novelty) and len(model.fingerprints)):
+            raise ValueError("an array is empty or not finite")
+        return model
