@@ -6,4 +6,4 @@ _FOLDER = Path(__file__).parent
 
 ICON = _FOLDER / "faultlens.svg"
 LOCALES = _FOLDER / "locale"
-DEMO_MODEL = _FOLDER / "models" / "demo-plant.flmodel"
+DEMO_MODEL = _FOLDER / "models" / "simulated-plant.flmodel"

@@ -119,7 +119,7 @@ def _evaluate(options: Namespace, context: Context) -> Reply:
 
 
 def _demo(options: Namespace, context: Context) -> Reply:
-    from faultlens.jobs.demo import PlantSpec, RecordsSpec, simulate_plant, simulate_records
+    from faultlens.jobs.simulate import PlantSpec, RecordsSpec, simulate_plant, simulate_records
 
     plant = PlantSpec(options.out / "simulated-plant.h5", options.seconds, options.seed)
     records = RecordsSpec(options.out / "simulated-records.h5", options.records, seed=options.seed)

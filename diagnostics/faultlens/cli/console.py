@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from faultlens.core.context import Context, Notice, Progress
-from faultlens.core.loss import LossPoint
 from faultlens.core.text import tr
 from faultlens.jobs.runner import Done, Failed, run
 
@@ -31,17 +30,14 @@ class _Console:
         self._is_terminal = sys.stderr.isatty()
         self._interval_s = 0.1 if self._is_terminal else 2.0
         self._shown_at = time.monotonic()
-        self._loss = ""
         self._width = 0
 
     def show(self, event: object) -> None:
         if isinstance(event, Notice):
             self.say(event.message)
-        elif isinstance(event, LossPoint):
-            self._loss = tr("loss {loss:.3f}", loss=event.total)
         elif isinstance(event, Progress) and time.monotonic() > self._shown_at + self._interval_s:
             self._shown_at = time.monotonic()
-            line = f"{event.share:4.0%}  {event.activity}  {self._loss}".rstrip()
+            line = f"{event.share:4.0%}  {event.activity}"
             if self._is_terminal:
                 self.clear()
                 line = line[: shutil.get_terminal_size().columns - 1]

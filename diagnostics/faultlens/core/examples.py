@@ -1,12 +1,14 @@
 """Labelled data: as users give it, and as windows in memory."""
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from faultlens.core.arrays import Flags, Floats, Integers
 from faultlens.core.recording import Source
+from faultlens.core.text import tr
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,31 @@ class Labelled:
 def class_key(name: str) -> str:
     """Names that differ only in letter case or spacing are one class."""
     return " ".join(name.casefold().split())
+
+
+def means_normal(name: str) -> bool:
+    """Only for display: such a class is drawn quietly, and can be filtered out."""
+    return class_key(name) in {"normal", "healthy", "good", "ok", class_key(tr("Normal"))}
+
+
+def around_other_marks(
+    chosen: Labelled, length_s: float, marks: Iterable[Labelled]
+) -> tuple[Labelled, ...]:
+    """What is left of `chosen` once the spans marked as faults are taken out."""
+    own = chosen.source
+    taken = sorted(
+        (mark.start_s or 0.0, mark.stop_s or length_s)
+        for mark in marks
+        if (mark.source.file, mark.source.signal) == (own.file, own.signal)
+        and (None in (mark.source.channel, own.channel) or mark.source.channel == own.channel)
+        and not means_normal(mark.label or "")
+    )
+    at, end, pieces = chosen.start_s or 0.0, chosen.stop_s or length_s, []
+    for start, stop in [*taken, (end, end)]:
+        if at < min(start, end):
+            pieces.append(replace(chosen, start_s=at, stop_s=min(start, end)))
+        at = max(at, stop)
+    return tuple(pieces)
 
 
 def fingerprints(windows: Floats) -> Integers:

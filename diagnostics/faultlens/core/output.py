@@ -4,6 +4,7 @@ import os
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from faultlens.core.errors import InputError
@@ -70,6 +71,11 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
             draft.replace(path.resolve())
     finally:
         draft.unlink(missing_ok=True)
+
+
+def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
+    names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
+    return next(path for name in names if not (path := folder / f"{name}{suffix}").exists())
 
 
 def make_folder(path: Path) -> Path:

@@ -56,8 +56,6 @@ class Verdicts:
 
     @classmethod
     def joined(cls, parts: Sequence["Verdicts"]) -> "Verdicts":
-        if not parts:
-            return cls(*np.zeros((4, 0), np.int64), *np.zeros((2, 0), np.float32))
         columns = zip(*(vars(part).values() for part in parts), strict=True)
         return cls(*map(np.concatenate, columns))
 
@@ -82,6 +80,17 @@ class Scanned:
     class_names: tuple[str, ...]
     simulated: bool
     verdicts: Verdicts
+
+    def rows_at(self, time_s: float, channel: int | None) -> Integers:
+        """The verdicts whose window holds this moment, on one channel or on any."""
+        sample = int(time_s * self.sample_rate_hz)
+        bounds = np.searchsorted(
+            self.verdicts.starts, [sample - self.window_samples, sample], "right"
+        )
+        rows = np.arange(*bounds)
+        if channel is None:
+            return rows
+        return rows[np.isin(self.verdicts.channels[rows], (channel, ALL_CHANNELS))]
 
     def in_blocks(self, rows: int = 5000) -> Iterator[tuple[float, "Scanned"]]:
         """Each block, with the share of all rows that lies before it."""

@@ -11,14 +11,14 @@ from faultlens.core.text import tr
 from faultlens.io.archives import SUFFIXES
 from faultlens.io.tables import Row, read_table
 
-_TABLE_IN_A_FOLDER = "labels.csv"
+TABLE_IN_A_FOLDER = "labels.csv"
 
 
 def read_labels(given: Source) -> list[Labelled]:
     """`given` names the labels, and supplies whatever they leave unsaid about each signal."""
     path = given.file
-    if (path / _TABLE_IN_A_FOLDER).is_file():
-        path /= _TABLE_IN_A_FOLDER
+    if (path / TABLE_IN_A_FOLDER).is_file():
+        path /= TABLE_IN_A_FOLDER
     with naming(path):
         if path.is_dir():
             return _from_folder(given)

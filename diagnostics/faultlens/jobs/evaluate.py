@@ -10,7 +10,7 @@ from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.examples import Examples, class_key, fingerprints
 from faultlens.core.limits import MIN_CLASS_WINDOWS
-from faultlens.core.output import check_output, make_folder
+from faultlens.core.output import check_output, make_folder, unused_path
 from faultlens.core.recipe import Recipe
 from faultlens.core.rejection import Trial
 from faultlens.core.text import tr
@@ -19,6 +19,7 @@ from faultlens.jobs.example_reading import (
     Labels,
     entries_of,
     file_of,
+    files_of,
     gather_examples,
     read_planned,
 )
@@ -53,21 +54,23 @@ class RoundsSpec:
 class ReportSpec:
     trials: tuple[Trial, ...]
     out: Path  # a folder
+    fresh: bool = False  # make a new folder inside it, and so replace nothing
 
 
 def _check_report(folder: Path | None, labels: Labels) -> None:
     """The folder itself is made last, so that a failure leaves nothing behind."""
     if folder and folder.exists():
         for name in _WRITERS:
-            check_output(folder / name, [file_of(labels)])
+            check_output(folder / name, files_of(labels))
     elif folder:
         check_output(folder)
 
 
 def write_report(spec: ReportSpec, context: Context) -> Path:
+    folder = make_folder(unused_path(spec.out, "rejection-curves") if spec.fresh else spec.out)
     for name, write in _WRITERS.items():
-        write(spec.trials, make_folder(spec.out) / name)
-    return spec.out
+        write(spec.trials, folder / name)
+    return folder
 
 
 def run_trial(spec: TrialSpec, context: Context) -> Trial:

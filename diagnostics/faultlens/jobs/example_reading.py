@@ -17,7 +17,7 @@ from faultlens.core.text import tr, tr_count
 from faultlens.core.verdicts import ALL_CHANNELS, Defect
 from faultlens.core.windows import read_windows, windows_per_block
 from faultlens.io.archives import describe, open_recording
-from faultlens.io.labels import read_labels
+from faultlens.io.labels import TABLE_IN_A_FOLDER, read_labels
 from faultlens.jobs.example_plan import Plan, plan_examples
 from faultlens.jobs.expectations import expectation_from, factor_to_suit
 from faultlens.signal.quality import find_defects
@@ -39,6 +39,11 @@ def entries_of(labels: Labels) -> Sequence[Labelled]:
 def file_of(labels: Labels) -> Path:
     """The file to name when the labels as a whole are at fault."""
     return labels.file if isinstance(labels, Source) else labels[0].source.file
+
+
+def files_of(labels: Labels) -> list[Path]:
+    """The files that hold the labels, which no output may replace."""
+    return [labels.file, labels.file / TABLE_IN_A_FOLDER] if isinstance(labels, Source) else []
 
 
 def _runs(rows: Integers, key: Integers) -> list[Integers]:

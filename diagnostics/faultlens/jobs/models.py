@@ -8,6 +8,7 @@ from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.manifest import Manifest
+from faultlens.core.output import check_output
 from faultlens.store.library import free_path, model_paths
 from faultlens.store.model_file import load_model, read_manifest, save_model
 
@@ -28,7 +29,7 @@ class ModelEntry:
 @dataclass(frozen=True)
 class CopyModelSpec:
     model: Path
-    out: Path
+    out: Path | None  # by default, a new file in the library
     threshold: float | None = None  # a novelty to save in place of the model's own
 
 
@@ -58,10 +59,12 @@ def held_out_novelty(model: Path, context: Context) -> Floats:
 
 def import_model(file: Path, context: Context) -> Path:
     load_judge(file)  # proves that the weights fit the manifest
-    return copy_model(CopyModelSpec(file, free_path(file.stem)), context)
+    return copy_model(CopyModelSpec(file, None), context)
 
 
 def copy_model(spec: CopyModelSpec, context: Context) -> Path:
     model = load_model(spec.model)
-    save_model(model if spec.threshold is None else model.with_threshold(spec.threshold), spec.out)
-    return spec.out
+    out = spec.out or free_path(spec.model.stem)
+    check_output(out, [spec.model])
+    save_model(model if spec.threshold is None else model.with_threshold(spec.threshold), out)
+    return out

@@ -1,10 +1,9 @@
 """The user's own models: a folder of model files, of which none is ever overwritten."""
 
 import re
-from itertools import count
 from pathlib import Path
 
-from faultlens.core.output import make_folder
+from faultlens.core.output import make_folder, unused_path
 from faultlens.store.home import home
 from faultlens.store.model_file import SUFFIX
 
@@ -24,6 +23,4 @@ def free_path(name: str) -> Path:
     stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name)[:60].strip(". ") or "model"
     if _WINDOWS_DEVICES.fullmatch(stem):
         stem = f"_{stem}"
-    folder = make_folder(_folder())
-    paths = (folder / f"{stem}{f' ({n})' if n > 1 else ''}{SUFFIX}" for n in count(1))
-    return next(path for path in paths if not path.exists())
+    return unused_path(make_folder(_folder()), stem, SUFFIX)

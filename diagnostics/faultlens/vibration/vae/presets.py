@@ -21,7 +21,7 @@ PRESETS = {
     "compact": Preset(
         NetworkShape(depth=10, widths=(16, 32, 32), latent=128, dropout=0, full_resolution=False),
         learning_rate=3e-3,
-        steps=1200,
+        steps=1600,
         one_cycle=True,
         strangers=32,
     ),

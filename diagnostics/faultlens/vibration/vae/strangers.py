@@ -10,8 +10,8 @@ import math
 import torch
 from torch import Tensor
 
-_GAIN_DB = (6.0, 24.0)
-_BLENDED_SHARE = 0.25
+_GAIN_DB = (6.0, 32.0)
+_BLENDED_SHARE = 0.5
 
 
 def _uniform(count: int, low: float = 0.0, high: float = 1.0) -> Tensor:

@@ -16,10 +16,10 @@ from faultlens.vibration.vae.presets import Preset
 from faultlens.vibration.vae.strangers import strangers
 
 _BLOCK_SAMPLES = 2**20
-_STRANGER_POOL = 8000
+_STRANGER_POOL = 16_000
 _STRANGER_POOL_SAMPLES = 2**28  # long or many-channelled windows get a smaller pool
 _MARGIN = 8.0  # the least distance from a stranger to any class
-_PULL = 0.1  # on a known window, towards its class
+_PULL = 0.15  # on a known window, towards its class
 _LEVEL_JITTER_DB = 1.5
 _TIME_JITTER_FRAMES = 4
 _LOSS_REPORTS = 120
@@ -120,8 +120,9 @@ def optimise(
 
         recent.append(losses.detach())
         if len(recent) * _LOSS_REPORTS >= preset.steps or preset.network.full_resolution:
-            context.emit(LossPoint(step + 1, *torch.stack(recent).mean(0).tolist()))
-            context.progress((step + 1) / preset.steps, tr("Training"))
+            context.emit(point := LossPoint(step + 1, *torch.stack(recent).mean(0).tolist()))
+            activity = tr("Step {step:,}, loss {loss:.3f}", step=point.step, loss=point.total)
+            context.progress(point.step / preset.steps, activity)
             recent.clear()
     network.eval()
 

@@ -1,0 +1,63 @@
+"""The `faultlens-desktop` command."""
+
+import gc
+import signal
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from types import TracebackType
+
+from faultlens.core.text import tr
+from faultlens_desktop.app.system import what_qt_lacks
+
+
+def main() -> int:
+    parser = ArgumentParser(prog="faultlens-desktop")
+    parser.add_argument("files", type=Path, nargs="*", metavar="FILE")
+    parser.add_argument("--demo", action="store_true", help=tr("open the simulated demo plant"))
+    options = parser.parse_args()
+    if lack := what_qt_lacks():
+        print(lack, file=sys.stderr)
+        return 1
+    return _run(options.files, options.demo)
+
+
+def _collect_garbage_if_due() -> None:
+    due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+    if due[0]:
+        gc.collect(2 if all(due) else 1 if due[1] else 0)
+
+
+def _run(files: list[Path], demo: bool) -> int:
+    # Python collects on whichever thread is busy, but a Qt object must die on the GUI thread.
+    gc.disable()
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from faultlens_desktop.app.window import MainWindow
+
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("FaultLens")
+    application.setStyle("Fusion")
+    window = MainWindow()
+    gc.freeze()
+    collector = QTimer(window, interval=500)
+    collector.timeout.connect(_collect_garbage_if_due)
+    collector.start()
+
+    def show_fault(
+        kind: type[BaseException], error: BaseException, at: TracebackType | None
+    ) -> None:
+        sys.__excepthook__(kind, error, at)
+        window.page.banner.show_error(
+            tr("FaultLens met a fault of its own: {error!r}", error=error)
+        )
+
+    sys.excepthook = show_fault
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, lambda *_: QTimer.singleShot(0, application.quit))
+    window.show()
+    window.open_files(files)
+    if demo:
+        window.open_demo()
+    return application.exec()

@@ -1,0 +1,34 @@
+"""The side rail: a button for each page, and one for the theme."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from faultlens.core.text import tr
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.widgets.parts import IconButton, column
+
+
+class Rail(QFrame):
+    def __init__(
+        self, pages: Sequence[Page], on_page: Callable[[Page], None], on_theme: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.setProperty("role", "rail")
+        self.buttons = {
+            page: IconButton(page.icon, page.title, partial(on_page, page), f"Ctrl+{number}")
+            for number, page in enumerate(pages, 1)
+        }
+        self.theme = IconButton("theme-light-dark", tr("Theme"), on_theme)
+        for button in self.buttons.values():
+            button.setCheckable(True)
+            button.setAutoExclusive(True)
+        for button in (*self.buttons.values(), self.theme):
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.setIconSize(QSize(26, 26))
+            button.setMinimumWidth(64)
+            button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setLayout(column(*self.buttons.values(), None, self.theme, margin=6))

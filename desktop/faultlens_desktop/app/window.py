@@ -1,0 +1,117 @@
+"""The main window: the rail, the pages and the job bar."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from faultlens.core.text import tr
+from faultlens.jobs.marks import EditMarksSpec
+from faultlens.store.model_file import SUFFIX
+from faultlens_desktop.app.demo import open_demo
+from faultlens_desktop.app.job_bar import JobBar
+from faultlens_desktop.app.rail import Rail
+from faultlens_desktop.app.settings import Settings
+from faultlens_desktop.bridge.jobs import Jobs
+from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.pages.archive.page import ArchivePage
+from faultlens_desktop.pages.models.data_picker import TABLE_SUFFIXES
+from faultlens_desktop.pages.models.page import ModelsPage
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.widgets.parts import column, row
+from faultlens_resources import ICON
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("FaultLens")
+        self.setAcceptDrops(True)
+        self.setWindowIcon(QIcon(str(ICON)))
+        self.settings = Settings()
+        THEME.apply(self.settings.dark)
+        self.jobs = Jobs(self)
+        self.shelf = Shelf(self.jobs, self)
+        self.archive, self.models = ArchivePage(self.shelf), ModelsPage(self.shelf)
+        self.rail = Rail([self.archive, self.models], self.turn_to, self._switch_theme)
+        self.job_bar = JobBar(self.jobs)
+        self._pages = QStackedWidget()
+        for page in self.rail.buttons:
+            self._pages.addWidget(page)
+        layout = row(self.rail, (column((self._pages, 1), self.job_bar, margin=8), 1))
+        layout.setSpacing(2)
+        self.setCentralWidget(QWidget())
+        self.centralWidget().setLayout(layout)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        self.settings.restore_layout(self)
+
+        self.archive.demo_wanted.connect(self.open_demo)
+        self.archive.file_opened.connect(self.settings.add_recent_file)
+        self.archive.recent.aboutToShow.connect(self._list_recent_files)
+        self.turn_to(self.archive)
+        self.shelf.load_models(self.models.banner, use=self.settings.model)
+        self.shelf.edit_marks(self.archive.banner, EditMarksSpec())
+
+    @property
+    def page(self) -> Page:
+        page = self._pages.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    def turn_to(self, page: Page) -> None:
+        self._pages.setCurrentWidget(page)
+        self.rail.buttons[page].setChecked(True)
+
+    def open_demo(self) -> None:
+        open_demo(self.archive, self.models)
+
+    def open_files(self, files: Iterable[Path]) -> None:
+        """Models are imported, labelled data is offered for training, and the rest is viewed."""
+        for file in files:
+            if file.suffix.casefold() == SUFFIX:
+                self.turn_to(self.models)
+                self.models.library.import_file(file)
+            elif file.suffix.casefold() in TABLE_SUFFIXES or file.is_dir():
+                self.turn_to(self.models)
+                self.models.use_labels(file.absolute())
+            else:
+                self.turn_to(self.archive)
+                self.archive.open_file(file)
+
+    def _switch_theme(self) -> None:
+        self.settings.dark = not THEME.is_dark
+        THEME.apply(self.settings.dark)
+
+    def _list_recent_files(self) -> None:
+        menu = self.archive.recent
+        menu.clear()
+        for file in self.settings.recent_files:
+            menu.addAction(str(file).replace("&", "&&"), partial(self.archive.open_file, file))
+        menu.addSeparator()
+        menu.addAction(tr("The simulated demo plant"), self.open_demo)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            self._accept_as_copy(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._accept_as_copy(event)
+        urls = event.mimeData().urls()
+        self.open_files(Path(url.toLocalFile()) for url in urls if url.isLocalFile())
+
+    @staticmethod
+    def _accept_as_copy(event: QDropEvent) -> None:
+        """Told of a move, a file manager would delete the original."""
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        self.settings.model = self.shelf.model.path if self.shelf.model else None
+        self.settings.save_layout(self)
+        self.jobs.shut_down()
+        super().closeEvent(event)

@@ -1,0 +1,89 @@
+"""Jobs run in Qt's thread pool, and their events come back on the GUI thread."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+
+from faultlens.core.context import Context, Notice, Progress
+from faultlens.io.hdf5.probe import PROBE
+from faultlens.jobs.runner import Done, Failed, Job, Result, Spec, Stopped, run, run_in_child
+
+_THREADS = 12  # most wait for a child process or a disk, and a plot must not queue behind them
+
+
+def _ignore(*_: object) -> None:
+    pass
+
+
+@dataclass(eq=False)
+class Task:
+    """A plain object, so that no worker can race Qt's deletion of it."""
+
+    title: str | None  # a task with a title shows its progress and can be cancelled
+    on_done: Callable[[Any], None] = _ignore
+    on_event: Callable[[Any], None] = _ignore
+    on_error: Callable[[str], None] = _ignore
+    on_notice: Callable[[str], None] = _ignore
+    on_end: Callable[[], None] = _ignore  # however it ends
+    stale: bool = False  # nobody wants to hear of it any more
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+    def cancel(self) -> None:
+        self.cancelled.set()
+
+    def drop(self) -> None:
+        self.stale = True
+        self.cancel()
+
+
+class Jobs(QObject):
+    started = Signal(object)
+    progressed = Signal(object, object)
+    ended = Signal(object)
+    _posted = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.running: set[Task] = set()
+        self._pool = QThreadPool(self, maxThreadCount=_THREADS)
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(self, task: Task, job: Job[Spec, Result], spec: Spec, in_child: bool) -> None:
+        def post(event: object) -> None:
+            self._posted.emit(task, event)
+
+        def work() -> None:
+            runner = run_in_child if in_child else run
+            post(runner(job, spec, Context(post, task.cancelled.is_set)))
+
+        self.running.add(task)
+        self.started.emit(task)
+        self._pool.start(work)
+
+    def _deliver(self, task: Task, event: object) -> None:
+        if isinstance(event, Done | Failed | Stopped):
+            self.running.discard(task)
+            self.ended.emit(task)
+            if not task.stale:
+                task.on_end()
+        if task.stale or isinstance(event, Stopped):
+            return
+        if isinstance(event, Done):
+            task.on_done(event.result)
+        elif isinstance(event, Failed):
+            task.on_error(event.message)
+        elif isinstance(event, Notice):
+            task.on_notice(event.message)
+        elif isinstance(event, Progress):
+            self.progressed.emit(task, event)
+        else:
+            task.on_event(event)
+
+    def shut_down(self) -> None:
+        for task in self.running:
+            task.drop()
+        while not self._pool.waitForDone(500):
+            PROBE.close()  # a worker may be waiting on a file that hangs

@@ -1,0 +1,139 @@
+"""One quiet theme in dark and light. Colour is kept for what is abnormal."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+import qtawesome
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    panel: str
+    raised: str
+    line: str
+    text: str
+    muted: str
+    trace: str
+    accent: str
+    accent_fill: str
+    chosen: str
+    unknown: str
+    error: str
+    series: tuple[str, ...]
+
+
+DARK = Colours(
+    window="#14181d",
+    panel="#1b2027",
+    raised="#272e38",
+    line="#333c48",
+    text="#e3e8ee",
+    muted="#97a3b3",
+    trace="#aab9cc",
+    accent="#62a8ff",
+    accent_fill="#1f6fd6",
+    chosen="#26405f",
+    unknown="#ffab40",
+    error="#ff8578",
+    series=("#ffab40", "#62a8ff", "#4cd0a0", "#f08cc0", "#e6dc5a", "#b79cff", "#ff8578", "#6fdde6"),
+)
+LIGHT = Colours(
+    window="#eef1f5",
+    panel="#ffffff",
+    raised="#f6f8fa",
+    line="#cdd4dd",
+    text="#1b232e",
+    muted="#566273",
+    trace="#41526a",
+    accent="#1762c4",
+    accent_fill="#1f6fd6",
+    chosen="#d5e5fa",
+    unknown="#b85500",
+    error="#bb2a1c",
+    series=("#c95c00", "#1762c4", "#00865f", "#b8438a", "#8a7a00", "#6f4bc4", "#bb2a1c", "#00808c"),
+)
+
+_STYLE = Template("""
+QToolTip { color: $text; background: $raised; border: 1px solid $line; padding: 4px; }
+QLabel[role="title"] { font-size: 19px; font-weight: 600; }
+QLabel[role="heading"] { font-weight: 600; }
+QLabel[role="muted"] { color: $muted; }
+QLabel[role="badge"] { color: $accent; border: 1px solid $accent; border-radius: 4px;
+    padding: 1px 7px; font-weight: 600; }
+QFrame[role="panel"] { background: $panel; border: 1px solid $line; border-radius: 6px; }
+QFrame[role="notice"] { background: $chosen; border-radius: 6px; }
+QFrame[role="error"] { background: $panel; border: 1px solid $error; border-radius: 6px; }
+QFrame[role="rail"] { background: $panel; border-right: 1px solid $line; }
+QFrame[role="rail"] QToolButton { color: $muted; border-radius: 6px; padding: 8px 0; }
+QFrame[role="rail"] QToolButton:checked { color: $text; background: $chosen; }
+QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px; }
+QToolButton:hover { background: $raised; }
+QPushButton { background: $raised; border: 1px solid $line; border-radius: 5px; padding: 5px 11px; }
+QPushButton:hover, QPushButton:focus, QToolButton:focus { border-color: $accent; }
+QPushButton[role="primary"] { background: $accent_fill; border-color: $accent_fill; color: white; }
+QPushButton[role="primary"]:focus { border-color: $text; }
+QPushButton:disabled { background: transparent; border-color: $line; color: $muted; }
+QTreeView, QListView, QTableView { border: none; background: $panel; }
+QHeaderView::section { background: $panel; color: $muted; border: none;
+    border-bottom: 1px solid $line; padding: 3px 6px; }
+QProgressBar { background: $line; border: none; border-radius: 3px; max-height: 6px; }
+QProgressBar::chunk { background: $accent; border-radius: 3px; }
+QSplitter::handle { background: transparent; }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 11px; }
+QScrollBar:horizontal { height: 11px; }
+QScrollBar::handle { background: $line; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 24px; }
+QScrollBar::handle:horizontal { min-width: 24px; }
+QScrollBar::handle:hover { background: $muted; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+""")
+
+
+def _palette(colours: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(colours.raised), QColor(colours.window))
+    for colour, roles in (
+        (colours.text, (role.WindowText, role.Text, role.ButtonText, role.HighlightedText)),
+        (colours.raised, (role.Base, role.AlternateBase)),
+        (colours.chosen, (role.Highlight,)),
+        (colours.muted, (role.PlaceholderText,)),
+        (colours.accent, (role.Accent, role.Link)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.muted))
+    return palette
+
+
+class Theme(QObject):
+    changed = Signal()
+    colours = DARK
+
+    @property
+    def is_dark(self) -> bool:
+        return self.colours is DARK
+
+    def apply(self, dark: bool) -> None:
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        self.colours = DARK if dark else LIGHT
+        application.setPalette(_palette(self.colours))
+        application.setStyleSheet(_STYLE.substitute(asdict(self.colours)))
+        self.changed.emit()
+
+    def icon(self, name: str, colour: str | None = None) -> QIcon:
+        colour = colour or self.colours.text
+        made: QIcon = qtawesome.icon(
+            f"mdi6.{name}", color=colour, color_disabled=self.colours.muted
+        )
+        return made
+
+
+THEME = Theme()

@@ -1,0 +1,311 @@
+"""The Archive page: joins the tree, the plots, the marks and the verdicts."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QMenu, QStackedWidget, QWidget
+
+from faultlens.core.examples import Labelled, around_other_marks
+from faultlens.core.recipe import Recipe
+from faultlens.core.recording import SignalInfo, Source
+from faultlens.core.text import tr
+from faultlens.core.verdicts import ALL_CHANNELS
+from faultlens.io.archives import SUFFIXES
+from faultlens.jobs.info import list_signals
+from faultlens.jobs.marks import EditMarksSpec
+from faultlens.jobs.scan import ExportVerdictsSpec, export_verdicts
+from faultlens.reports.wording import rate_origin, signal_summary
+from faultlens_desktop.pages.archive.marks_panel import MarksPanel
+from faultlens_desktop.pages.archive.scanner import Scanner
+from faultlens_desktop.pages.archive.signal_form import SignalForm
+from faultlens_desktop.pages.archive.signal_tree import SignalTree
+from faultlens_desktop.pages.archive.signal_view import SignalView
+from faultlens_desktop.pages.archive.spectrum_panel import SpectrumPanel
+from faultlens_desktop.pages.archive.verdict_panel import VerdictPanel
+from faultlens_desktop.pages.archive.welcome import Welcome
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.widgets.file_dialogs import ask_to_open, ask_to_save
+from faultlens_desktop.widgets.parts import (
+    Button,
+    ElidedLabel,
+    IconButton,
+    Label,
+    Panel,
+    choice,
+    column,
+    row,
+    splitter,
+)
+
+
+class ArchivePage(Page):
+    file_opened = Signal(object)
+    demo_wanted = Signal()
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(shelf, tr("Archive"), "waveform")
+        self.source: Source | None = None
+        self.info: SignalInfo | None = None
+        self._spectrum_channel = 0
+        self._users_word: dict[tuple[Path, str | None], Source] = {}
+        self._once_shown: Callable[[], None] | None = None
+        self._describing = self.lane(self.update_actions)
+        self.scanner = Scanner(self)
+        self._make_parts()
+        self._lay_out()
+        self._connect()
+        self._list_models()
+
+    def _make_parts(self) -> None:
+        self.tree, self.form, self.marks = SignalTree(), SignalForm(), MarksPanel(self)
+        self.view, self.spectrum = SignalView(self), SpectrumPanel(self.shelf.jobs)
+        self.verdicts = VerdictPanel(self._export)
+        self.welcome = Welcome(self.ask_for_files, self.demo_wanted.emit)
+        self.summary = ElidedLabel(role="muted")
+        self.simulated = Label(tr("Simulated data"), "badge")
+        self.simulated.hide()
+        self.recent = QMenu(self)
+        self.learn = Button(
+            tr("Learn this as normal"),
+            self._learn,
+            "school-outline",
+            hint=tr("Train a model on the selection, less what you marked as something else"),
+            key="Ctrl+L",
+        )
+        self.per_channel = QCheckBox(tr("Each channel apart"))
+        self.per_channel.setToolTip(tr("For an array of like sensors: a verdict for each channel"))
+        self.mark_class = choice(tr("Class"), 10, editable=True)
+        editor = self.mark_class.lineEdit()
+        assert editor
+        editor.setPlaceholderText(tr("Class name"))
+        self.mark_class.setCompleter(None)  # type: ignore[arg-type]
+        hint = tr("Mark the selection as this class")
+        self.mark = Button(tr("Mark"), self._mark, "tag-outline", hint=hint, key="Ctrl+M")
+        self.model = choice(tr("Model"), 18)
+        self.model.setPlaceholderText(tr("No model yet"))
+        self.scan = Button(tr("Scan"), self.start_scan, "play", primary=True, key="Ctrl+R")
+
+    def _lay_out(self) -> None:
+        close = IconButton("close", tr("Close this file"), self.tree.close_current_file, "Ctrl+W")
+        signals = Panel(row(Label(tr("Signals"), "heading"), None, close), self.tree, self.form)
+        side = splitter("archive-side", {signals: 470, self.marks: 190}, vertical=True)
+        results = splitter("archive-results", {self.spectrum: 390, self.verdicts: 620})
+        plots = splitter("archive-plots", {self.view: 385, results: 240}, vertical=True)
+        actions = row(self.learn, self.per_channel, None, self.mark_class, self.mark, None)
+        actions.addLayout(row(Label(tr("Model")), self.model, self.scan))
+        work = QWidget()
+        work.setLayout(column(actions, (plots, 1)))
+        body = splitter("archive", {side: 240, work: 1020})
+        body.setStretchFactor(1, 1)
+        self._body = QStackedWidget()
+        self._body.addWidget(self.welcome)
+        self._body.addWidget(body)
+        recent = Button(
+            tr("Recent"), lambda: self.recent.popup(recent.mapToGlobal(recent.rect().bottomLeft()))
+        )
+        open_button = Button(tr("Open…"), self.ask_for_files, "folder-open-outline", key="Ctrl+O")
+        title = Label(self.title, "title")
+        header = row(title, self.simulated, (self.summary, 1), recent, open_button)
+        header.setSpacing(10)
+        self.setLayout(column(header, self.banner, (self._body, 1)))
+
+    def _connect(self) -> None:
+        self.tree.chosen.connect(self._on_chosen)
+        self.form.edited.connect(self._describe)
+        self.form.refused.connect(self.banner.show_error)
+        self.view.selection_changed.connect(self._show_spectrum)
+        self.view.moment_clicked.connect(self._on_moment)
+        self.verdicts.verdict_chosen.connect(self._show_verdict)
+        self.marks.mark_chosen.connect(self._show_mark)
+        self.mark_class.editTextChanged.connect(self.update_actions)
+        self.model.activated.connect(lambda index: self.shelf.use(self.shelf.models[index]))
+        self.shelf.models_changed.connect(self._list_models)
+        self.shelf.marks_changed.connect(self._list_classes)
+        self.shelf.scan_changed.connect(self._list_verdicts)
+        self.shelf.threshold_changed.connect(self._list_verdicts)
+
+    @property
+    def _is_ready(self) -> bool:
+        return bool(self.info and self.info.sample_rate_hz) and not self._describing.busy
+
+    def update_actions(self) -> None:
+        ready = self._is_ready
+        self.learn.setEnabled(ready and not self.training.busy)
+        self.per_channel.setEnabled(bool(self.info and self.info.channels > 1))
+        self.mark.setEnabled(ready and bool(self.mark_class.currentText().strip()))
+        self.scan.setEnabled(ready and self.shelf.model is not None and not self.scanner.busy)
+        self.verdicts.export.setEnabled(self.shelf.scanned is not None and not self.scanner.busy)
+
+    def ask_for_files(self) -> None:
+        ask_to_open(self, tr("HDF5 archives"), SUFFIXES, self.open_file, several=True)
+
+    def open_file(self, file: Path, then: Callable[[], None] | None = None) -> None:
+        """`then` is called once the file's likeliest signal is shown."""
+
+        def on_done(signals: tuple[SignalInfo, ...]) -> None:
+            self._once_shown = then
+            self.tree.add_file(file, signals)
+            self.file_opened.emit(file)
+
+        file = file.absolute()
+        self.banner.clear()
+        self.errands.start(list_signals, Source(file), on_done, title=tr("Opening"))
+
+    def _on_chosen(self, chosen: Source | None) -> None:
+        if chosen:
+            told = self._users_word.get((chosen.file, chosen.signal), chosen)
+            self._describe(replace(told, channel=chosen.channel))
+        else:
+            self._describing.drop()
+            self.source = self.info = None
+            self.scanner.clear()
+            self._show_signal()
+
+    def _describe(self, source: Source) -> None:
+        def on_done(signals: tuple[SignalInfo, ...]) -> None:
+            same = self.source and replace(self.source, channel=source.channel) == source
+            if not same or signals[0] != self.info:
+                self.scanner.clear()
+                self._spectrum_channel = 0
+            self.source, self.info = source, signals[0]
+            self._users_word[source.file, source.signal] = source
+            self._show_signal()
+
+        self._describing.drop().start(list_signals, source, on_done)
+
+    def _show_signal(self) -> None:
+        source, info = self.source, self.info
+        self._body.setCurrentIndex(1 if source else 0)
+        self.simulated.setVisible(bool(info and info.simulated))
+        self.summary.setText(
+            f"{source.file.name}: {signal_summary(info)}" if source and info else ""
+        )
+        ask_for_rate = tr("Type the sample rate into the Rate box, and press Enter.")
+        self.banner.withdraw(ask_for_rate)
+        if source and info:
+            self.form.show_signal(source, info)
+            self.tree.show_channels(source, info)
+        if source and info and info.sample_rate_hz:
+            self.view.show_signal(source, info)
+            self._show_spectrum()
+        else:
+            self.view.show_nothing()
+            self.spectrum.show_nothing()
+            if info:
+                self.banner.show_notice(f"{rate_origin(info)}. {ask_for_rate}")
+                self.form.rate.setFocus()
+        self.update_actions()
+        then, self._once_shown = self._once_shown, None
+        if then:
+            then()
+
+    def _show_spectrum(self) -> None:
+        source, info = self.source, self.info
+        if source and info and info.sample_rate_hz:
+            channel = self._spectrum_channel if source.channel is None else source.channel
+            self.spectrum.show_span(source, info, channel, self.view.selection)
+
+    def _selected_as(self, label: str) -> Labelled:
+        assert self.source
+        assert self.info
+        source = replace(self.source, layout=self.info.layout)
+        return Labelled(source, label, "", *(self.view.selection or (None, None)))
+
+    def _mark(self) -> None:
+        mark = self._selected_as(self.mark_class.currentText().strip())
+        self.shelf.edit_marks(self.banner, EditMarksSpec(add=(mark,)))
+
+    def _learn(self) -> None:
+        assert self.info
+        assert self.info.sample_rate_hz
+        normal = self._selected_as(tr("Normal"))
+        length_s = self.info.total_samples / self.info.sample_rate_hz
+        spans = around_other_marks(normal, length_s, self.shelf.marks)
+        if not spans:
+            self.banner.show_error(tr("You have marked all of this as something else."))
+            return
+        name = tr("Normal from {file}", file=normal.source.file.stem)
+        recipe = Recipe(per_channel=self.per_channel.isEnabled() and self.per_channel.isChecked())
+        self.train(spans, name, recipe, tr("Press Scan to judge this recording, or open another."))
+
+    def _show_mark(self, mark: Labelled) -> None:
+        def show() -> None:
+            whole = mark.start_s is None or mark.stop_s is None
+            self.view.show_span(None if whole else (mark.start_s or 0, mark.stop_s or 0))
+
+        def choose() -> None:
+            self.tree.choose(mark.source)
+            self._once_shown = show
+            self._describe(mark.source)
+
+        if self.tree.choose(mark.source):
+            choose()
+        else:
+            self.open_file(mark.source.file, then=choose)
+
+    def start_scan(self) -> None:
+        if self.source and self.info and self.shelf.model:
+            self.banner.clear()
+            self.scanner.start(self.source, self.info, self.shelf.model)
+
+    def _on_moment(self, time_s: float, channel: int | None) -> None:
+        """A click chooses the strangest verdict there, or else the channel for the spectrum."""
+        self._spectrum_channel = self._spectrum_channel if channel is None else channel
+        scanned = self.shelf.scanned
+        here = scanned.rows_at(time_s, channel) if scanned else np.zeros(0, int)
+        if scanned and len(here):
+            verdict = int(here[np.argmax(scanned.verdicts.novelty[here])])
+            self.verdicts.choose(verdict)
+            self._show_verdict(verdict)
+        else:
+            self._show_spectrum()
+
+    def _show_verdict(self, verdict: int) -> None:
+        scanned = self.shelf.scanned
+        assert scanned
+        assert self.source
+        channel = int(scanned.verdicts.channels[verdict])
+        if channel != ALL_CHANNELS:
+            self._spectrum_channel = channel
+            if self.source.channel is not None:
+                self.tree.choose(replace(self.source, channel=channel))
+        start, rate = int(scanned.verdicts.starts[verdict]), scanned.sample_rate_hz
+        self.view.show_span((start / rate, (start + scanned.window_samples) / rate))
+
+    def _list_models(self) -> None:
+        shelf = self.shelf
+        self.model.clear()
+        self.model.addItems([entry.name for entry in shelf.models])
+        self.model.setCurrentIndex(shelf.models.index(shelf.model) if shelf.model else -1)
+        if shelf.scanned_with not in (None, shelf.model) and not self.scanner.busy:
+            self.scanner.clear()  # verdicts must not seem to come from the model now named
+        self.update_actions()
+
+    def _list_classes(self) -> None:
+        typed = self.mark_class.currentText()
+        self.mark_class.clear()
+        self.mark_class.addItems(sorted({tr("Normal"), *(m.label or "" for m in self.shelf.marks)}))
+        self.mark_class.setEditText(typed)
+
+    def _list_verdicts(self) -> None:
+        model = self.shelf.scanned_with
+        threshold = self.shelf.threshold_of(model) if model else 0.0
+        self.verdicts.show_scan(self.shelf.scanned, self.info, threshold)
+        self.update_actions()
+
+    def _export(self) -> None:
+        scanned, model = self.shelf.scanned, self.shelf.scanned_with
+        assert scanned
+        assert model
+        if not self.scanner.is_complete:
+            self.banner.show_notice(tr("The scan stopped early, so its later windows are missing."))
+
+        def save(path: Path) -> None:
+            spec = ExportVerdictsSpec(scanned, self.shelf.threshold_of(model), path)
+            self.errands.start(export_verdicts, spec, self.report_saved, title=tr("Exporting"))
+
+        ask_to_save(self, tr("CSV table"), f"{Path(scanned.file).stem}-verdicts.csv", save)

@@ -1,0 +1,68 @@
+"""Runs a scan, and puts its verdicts on the shelf as they arrive."""
+
+import time
+from dataclasses import replace
+
+from faultlens.core.recording import SignalInfo, Source
+from faultlens.core.text import tr
+from faultlens.core.verdicts import Scanned, Verdicts
+from faultlens.jobs.models import ModelEntry
+from faultlens.jobs.scan import ScanSpec, scan
+from faultlens_desktop.pages.page import Page
+
+_SHORTEST_PAUSE_S = 0.1
+_PAUSE_PER_REDRAW = 20  # as verdicts pile up, redraws slow down and so must come less often
+
+
+class Scanner:
+    def __init__(self, page: Page) -> None:
+        self._page, self._shelf = page, page.shelf
+        self._lane = page.lane(self._on_lane)
+        self._model: ModelEntry | None = None
+        self._waiting: list[Scanned] = []
+        self._publish_at = 0.0
+        self.is_complete = False
+
+    @property
+    def busy(self) -> bool:
+        return self._lane.busy
+
+    def clear(self) -> None:
+        self._waiting, self.is_complete = [], False
+        self._lane.drop()
+        self._shelf.show_scan(None, None)
+
+    def start(self, source: Source, info: SignalInfo, model: ModelEntry) -> None:
+        """The channel in view limits the scan only if the model is for a single channel."""
+        expects = model.manifest.expects
+        if expects.per_channel or expects.channels == info.channels:
+            source = replace(source, channel=None)
+        self.clear()
+        self._model, self._publish_at = model, 0.0
+        if model.manifest.simulated and not info.simulated:
+            self._page.banner.show_notice(
+                tr("This model learnt from simulated data, and knows nothing of a real machine.")
+            )
+        spec = ScanSpec((source,), model.path)
+        self._lane.start(scan, spec, self._on_done, on_event=self._on_part, title=tr("Scanning"))
+
+    def _on_part(self, part: Scanned) -> None:
+        self._waiting.append(part)
+        if (began := time.monotonic()) > self._publish_at:
+            self._publish()
+            now = time.monotonic()
+            self._publish_at = now + max(_SHORTEST_PAUSE_S, _PAUSE_PER_REDRAW * (now - began))
+
+    def _publish(self) -> None:
+        parts, self._waiting = self._waiting, []
+        if parts:
+            earlier = [self._shelf.scanned] if self._shelf.scanned else []
+            verdicts = Verdicts.joined([part.verdicts for part in earlier + parts])
+            self._shelf.show_scan(replace(parts[0], verdicts=verdicts), self._model)
+
+    def _on_done(self, _: object) -> None:
+        self.is_complete = True
+
+    def _on_lane(self) -> None:
+        self._publish()
+        self._page.update_actions()

@@ -1,0 +1,90 @@
+"""What the user says of a signal where its file is silent or wrong."""
+
+from dataclasses import replace
+from itertools import permutations
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from faultlens.core.recording import CHANNELS, RECORDS, SAMPLES, Layout, SignalInfo, Source
+from faultlens.core.text import tr
+from faultlens.reports.wording import rate_origin
+from faultlens_desktop.widgets.parts import ElidedLabel, choice
+
+
+def _layout_text(layout: Layout) -> str:
+    words = {RECORDS: tr("records"), CHANNELS: tr("channels"), SAMPLES: tr("samples")}
+    return " × ".join(words[axis] for axis in layout)
+
+
+class SignalForm(QWidget):
+    edited = Signal(object)  # the Source, with the user's word added
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: tuple[Source, SignalInfo] | None = None
+        self._layouts: list[Layout] = []
+        self._typed_rates: list[float] = []
+        self.rate = choice(tr("Rate (Hz)"), 6, editable=True)
+        self.unit = choice(tr("Unit"), 6, editable=True)
+        self.unit.addItems(["g", "mg", "m/s²", "mm/s", "in/s", "µm", "V"])
+        self.axes = choice(tr("Layout"), 6)
+        self._origin = ElidedLabel(role="muted")
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(4)
+        form.addRow(tr("Rate (Hz)"), self.rate)
+        form.addRow(self._origin)
+        form.addRow(tr("Unit"), self.unit)
+        form.addRow(tr("Layout"), self.axes)
+        for box, on_edit in ((self.rate, self._on_rate), (self.unit, self._on_unit)):
+            editor = box.lineEdit()
+            assert editor
+            editor.setPlaceholderText(tr("not stated"))
+            editor.editingFinished.connect(on_edit)
+            box.setCompleter(None)  # type: ignore[arg-type]
+            box.activated.connect(on_edit)
+        self.axes.activated.connect(self._on_layout)
+
+    def show_signal(self, source: Source, info: SignalInfo) -> None:
+        self._shown = source, info
+        offered = dict.fromkeys([*(rate.hz for rate in info.stated_rates), *self._typed_rates])
+        self.rate.clear()
+        self.rate.addItems([f"{hz:.10g}" for hz in offered])
+        self.rate.setCurrentIndex(-1)
+        self.rate.setEditText(self._rate_text(info))
+        self._origin.setText(rate_origin(info))
+        self.unit.setEditText(info.unit or "")
+        orders = permutations((RECORDS, CHANNELS, SAMPLES), len(info.shape))
+        self._layouts = [layout for layout in orders if SAMPLES in layout]
+        self.axes.clear()
+        self.axes.addItems(list(map(_layout_text, self._layouts)))
+        self.axes.setCurrentIndex(self._layouts.index(info.layout))
+        self.axes.setToolTip(" × ".join(f"{length:,}" for length in info.shape))
+
+    @staticmethod
+    def _rate_text(info: SignalInfo) -> str:
+        return f"{info.sample_rate_hz:.10g}" if info.sample_rate_hz else ""
+
+    def _on_rate(self) -> None:
+        text = self.rate.currentText().strip()
+        if not self._shown or text == self._rate_text(self._shown[1]):
+            return
+        try:
+            rate = float(text) if text else None
+        except ValueError:
+            self.refused.emit(tr("The rate “{text}” is not a number such as 12800.", text=text))
+            return
+        if rate:
+            self._typed_rates.insert(0, rate)
+        self.edited.emit(replace(self._shown[0], sample_rate_hz=rate))
+
+    def _on_unit(self) -> None:
+        unit = self.unit.currentText().strip() or None
+        if self._shown and unit != self._shown[1].unit:
+            self.edited.emit(replace(self._shown[0], unit=unit))
+
+    def _on_layout(self, index: int) -> None:
+        if self._shown and self._layouts[index] != self._shown[1].layout:
+            self.edited.emit(replace(self._shown[0], layout=self._layouts[index], channel=None))

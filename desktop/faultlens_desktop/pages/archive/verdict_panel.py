@@ -1,0 +1,114 @@
+"""The table of verdicts, with its counts."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from faultlens.core.recording import SignalInfo
+from faultlens.core.text import tr
+from faultlens.core.verdicts import ALL_CHANNELS, Defect, Scanned, Status
+from faultlens.reports.wording import verdict_counts
+from faultlens_desktop.pages.archive.verdict_rows import Column, VerdictRows
+from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, row
+from faultlens_desktop.widgets.tables import make_plain
+
+_CHARACTERS = {Column.TIME: 9, Column.CHANNEL: 16, Column.STATUS: 13, Column.CONFIDENCE: 11}
+
+
+class VerdictPanel(Panel):
+    verdict_chosen = Signal(int)
+
+    def __init__(self, on_export: Callable[[], None]) -> None:
+        super().__init__()
+        self._scanned: Scanned | None = None
+        self._threshold = 0.0
+        self._chosen: int | None = None
+        self._scrolled_to = 0
+        self.rows = VerdictRows()
+        self.counts = ElidedLabel(role="heading")
+        self.meaning = ElidedLabel(role="muted")
+        self.filter = choice(tr("Verdicts to list"), 12)
+        self.filter.addItems([tr("All windows"), tr("All but normal"), tr("Unknown only")])
+        self.filter.currentIndexChanged.connect(self.rows.show_only)
+        self.export = Button(tr("Export CSV…"), on_export, "tray-arrow-down", key="Ctrl+E")
+        self.table = self._make_table()
+        self.rows.modelAboutToBeReset.connect(self._remember_place)
+        self.rows.modelReset.connect(self._restore_place)
+        self.fill(row((self.counts, 1), self.filter, self.export), self.table, self.meaning)
+        self.show_scan(None, None, 0)
+
+    def _make_table(self) -> QTableView:
+        table = QTableView()
+        make_plain(table, tr("Verdicts"))
+        table.setModel(self.rows)
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        header = table.horizontalHeader()
+        for column in Column:
+            width = self.fontMetrics().horizontalAdvance("0") * _CHARACTERS.get(column, 9)
+            header.resizeSection(column, width)
+        header.setSectionResizeMode(Column.LABEL, QHeaderView.ResizeMode.Stretch)
+        table.sortByColumn(Column.TIME, Qt.SortOrder.AscendingOrder)
+        table.setSortingEnabled(True)
+        table.selectionModel().currentRowChanged.connect(self._on_row)
+        table.clicked.connect(self._on_row)
+        return table
+
+    def show_scan(self, scanned: Scanned | None, info: SignalInfo | None, threshold: float) -> None:
+        self._scanned, self._threshold = scanned, threshold
+        if scanned is None:
+            self._chosen = None
+            self.counts.setText(tr("No verdicts yet"))
+        else:
+            self.counts.setText(verdict_counts(scanned.verdicts.counts(threshold).tolist()))
+            self.table.setColumnHidden(Column.CHANNEL, scanned.verdicts.channels[0] == ALL_CHANNELS)
+        self.rows.show_scan(scanned, info, threshold)
+        self._explain()
+
+    def choose(self, verdict: int) -> None:
+        self._chosen = verdict
+        self._highlight()
+        self.table.scrollTo(self.table.currentIndex())
+        self._explain()
+
+    def _on_row(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._chosen = int(self.rows.order[index.row()])
+            self._explain()
+            self.verdict_chosen.emit(self._chosen)
+
+    def _highlight(self) -> None:
+        rows = np.flatnonzero(self.rows.order == (-1 if self._chosen is None else self._chosen))
+        selection, flag = self.table.selectionModel(), QItemSelectionModel.SelectionFlag
+        selection.blockSignals(True)  # the user did not choose it again
+        index = self.rows.index(int(rows[0]), 0) if len(rows) else QModelIndex()
+        selection.setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
+        selection.blockSignals(False)
+        self.table.viewport().update()
+
+    def _remember_place(self) -> None:
+        self._scrolled_to = self.table.verticalScrollBar().value()
+
+    def _restore_place(self) -> None:
+        self._highlight()
+        self.table.verticalScrollBar().setValue(self._scrolled_to)
+
+    def _explain(self) -> None:
+        if self._scanned is None:
+            self.meaning.setText(tr("Choose a model, or learn this as normal. Then press Scan."))
+        elif self._chosen is None:
+            self.meaning.setText(tr("Click a verdict to see its signal."))
+        else:
+            one = self._scanned.verdicts[self._chosen : self._chosen + 1]
+            name, reason = (
+                self._scanned.class_names[one.labels[0]],
+                Defect(one.defects[0]).describe(),
+            )
+            meanings = {
+                Status.KNOWN: tr("Like the “{name}” examples that were learnt.", name=name),
+                Status.UNKNOWN: tr("Unlike anything learnt so far. Nearest: “{name}”.", name=name),
+                Status.INVALID: tr("Cannot be judged, because {reason}.", reason=reason),
+            }
+            self.meaning.setText(meanings[Status(one.status(self._threshold)[0])])

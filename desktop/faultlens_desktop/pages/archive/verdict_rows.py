@@ -1,0 +1,137 @@
+"""Verdicts as a table model. It reads the arrays in place, so millions of rows cost little."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from faultlens.core.arrays import Integers
+from faultlens.core.recording import SignalInfo
+from faultlens.core.text import tr
+from faultlens.core.verdicts import ALL_CHANNELS, Defect, Scanned, Status
+from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.pages.archive.verdict_look import is_normal, status_word
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+
+
+class Column(IntEnum):
+    TIME = 0
+    CHANNEL = 1
+    STATUS = 2
+    LABEL = 3
+    CONFIDENCE = 4
+    NOVELTY = 5
+
+
+class Show(IntEnum):
+    ALL = 0
+    NOT_NORMAL = 1
+    UNKNOWN = 2
+
+
+class VerdictRows(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.order: Integers = np.zeros(0, int)  # the verdict in each row
+        self._scanned: Scanned | None = None
+        self._info: SignalInfo | None = None
+        self._status: Integers = np.zeros(0, int)
+        self._show = Show.ALL
+        self._sorting = Column.TIME, Qt.SortOrder.AscendingOrder
+
+    def show_scan(self, scanned: Scanned | None, info: SignalInfo | None, threshold: float) -> None:
+        self._scanned, self._info = scanned, info
+        self._status = scanned.verdicts.status(threshold) if scanned else np.zeros(0, int)
+        self._arrange()
+
+    def show_only(self, show: int) -> None:
+        self._show = Show(show)
+        self._arrange()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = Column(column), order
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self.beginResetModel()
+        self.order = self._ordered(self._scanned) if self._scanned else np.zeros(0, int)
+        self.endResetModel()
+
+    def _ordered(self, scanned: Scanned) -> Integers:
+        verdicts, (column, direction) = scanned.verdicts, self._sorting
+        rows = np.arange(len(verdicts))
+        if self._show == Show.NOT_NORMAL:
+            rows = rows[~is_normal(scanned, verdicts, self._status)]
+        elif self._show == Show.UNKNOWN:
+            rows = rows[self._status == Status.UNKNOWN]
+        descending = direction == Qt.SortOrder.DescendingOrder
+        if column == Column.TIME:
+            return rows[::-1] if descending else rows
+        alphabetical = np.argsort(np.argsort([name.casefold() for name in scanned.class_names]))
+        keys: dict[Column, np.ndarray] = {
+            Column.CHANNEL: verdicts.channels,
+            Column.STATUS: self._status.astype(np.int8),
+            Column.LABEL: alphabetical.astype(np.int16)[verdicts.labels],
+            Column.CONFIDENCE: verdicts.confidence,
+            Column.NOVELTY: verdicts.novelty,
+        }
+        key = keys[column][rows]
+        return rows[np.argsort(-key if descending else key, kind="stable")]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(Column)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation != Qt.Orientation.Horizontal or role != _Role.DisplayRole:
+            return None
+        when = tr("Record") if self._scanned and self._scanned.record_samples else tr("Time (s)")
+        rest = tr("Channel"), tr("Verdict"), tr("Class"), tr("Confidence"), tr("Novelty")
+        return (when, *rest)[section]
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        verdict, column = int(self.order[index.row()]), Column(index.column())
+        if role == _Role.DisplayRole:
+            return self._text(verdict, column)
+        if column != Column.STATUS or role not in (_Role.DecorationRole, _Role.ForegroundRole):
+            return None
+        colours = THEME.colours
+        icon, colour = (
+            ("check", colours.text),
+            ("close-circle-outline", colours.error),
+            ("help-circle", colours.unknown),
+        )[self._status[verdict]]
+        return THEME.icon(icon, colour) if role == _Role.DecorationRole else QColor(colour)
+
+    def _text(self, verdict: int, column: Column) -> str:
+        assert self._scanned
+        assert self._info
+        scanned, verdicts = self._scanned, self._scanned.verdicts
+        status = Status(self._status[verdict])
+        match column:
+            case Column.TIME:
+                unit = scanned.record_samples or scanned.sample_rate_hz
+                return f"{round(verdicts.starts[verdict] / unit, 6):.12g}"
+            case Column.CHANNEL:
+                channel = int(verdicts.channels[verdict])
+                return "" if channel == ALL_CHANNELS else self._info.channel_name(channel)
+            case Column.STATUS:
+                return status_word(status)
+            case _ if status == Status.INVALID:
+                return (
+                    Defect(verdicts.defects[verdict]).describe() if column == Column.LABEL else ""
+                )
+            case Column.LABEL:
+                name = scanned.class_names[verdicts.labels[verdict]]
+                return name if status == Status.KNOWN else tr("nearest: {name}", name=name)
+            case Column.CONFIDENCE:
+                return f"{verdicts.confidence[verdict]:.0%}" if status == Status.KNOWN else ""
+            case Column.NOVELTY:
+                return f"{verdicts.novelty[verdict]:.2f}"

@@ -1,0 +1,157 @@
+"""The rejection curve of the model in use, or of one round of the experiment, and its Ω."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from faultlens.core.arrays import Floats
+from faultlens.core.omega import novelty_of, omega_of
+from faultlens.core.rejection import Group, Trial, rejected_share
+from faultlens.core.text import tr
+from faultlens.reports.wording import threshold_origin, verdict_counts
+from faultlens_desktop.pages.models.results_table import ResultsTable
+from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.plots.rejection import RejectionPlot
+from faultlens_desktop.widgets.numbers import NumberBox
+from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, choice, row
+
+
+class CurvePanel(Panel):
+    """Scores are kept, so moving Ω needs no network."""
+
+    def __init__(
+        self, shelf: Shelf, on_save: Callable[[], None], on_export: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._shelf = shelf
+        self._held_out: Floats | None = None
+        self._test: Trial | None = None
+        self._rounds: list[Trial] = []
+        self._round_threshold = 0.0
+        self.plot, self.results = RejectionPlot(), ResultsTable()
+        self.showing = choice(tr("Curves to show"), 22)
+        self.showing.addItem(tr("This model"))
+        self.showing.hide()
+        self.simulated = Label(tr("Simulated data"), "badge")
+        self.omega = NumberBox("Ω", 1 - 1e-9)
+        self.omega.setSingleStep(0.01)
+        self.omega.setFixedWidth(96)
+        self.origin, self.counts = ElidedLabel(role="muted"), ElidedLabel()
+        self.reset = Button(tr("Reset"), lambda: self._move(self._own_threshold))
+        self.save = Button(tr("Keep this Ω"), on_save, hint=tr("Save a copy of the model with it"))
+        self.export = Button(tr("Export curves…"), on_export, "tray-arrow-down")
+
+        self.plot.threshold_dragged.connect(self._move)
+        self.omega.valueChanged.connect(lambda omega: self._move(novelty_of(omega)))
+        self.showing.currentIndexChanged.connect(self._on_showing)
+        shelf.threshold_changed.connect(self._show_threshold)
+        shelf.scan_changed.connect(self._show_threshold)
+        title = Label(tr("Rejection curve"), "heading")
+        self.fill(
+            row(title, self.simulated, None, self.showing, self.export),
+            (self.plot, 1),
+            row(Label("Ω"), self.omega, self.reset, self.save, (self.origin, 1)),
+            self.counts,
+        )
+        self._redraw()
+
+    def show_model(self, held_out_novelty: Floats | None) -> None:
+        self._held_out = held_out_novelty
+        self._redraw()
+
+    def show_test(self, trial: Trial | None) -> None:
+        self._test = trial
+        self._redraw()
+
+    def turn_to_model(self) -> None:
+        self.showing.setCurrentIndex(0)
+
+    def clear_rounds(self) -> None:
+        self.turn_to_model()
+        while self._rounds:
+            self.showing.removeItem(len(self._rounds))
+            self._rounds.pop()
+        self.showing.hide()
+
+    def add_round(self, trial: Trial) -> None:
+        self._rounds.append(trial)
+        number, name = len(self._rounds), trial.known_classes[-1]
+        self.showing.addItem(tr("Round {number}: {name} added", number=number, name=name))
+        self.showing.setCurrentIndex(number)
+        self.showing.show()
+
+    @property
+    def _round(self) -> Trial | None:
+        index = self.showing.currentIndex()
+        return self._rounds[index - 1] if index > 0 else None
+
+    @property
+    def _own_threshold(self) -> float:
+        model = self._shelf.model
+        return self._round.threshold if self._round else model.manifest.threshold if model else 0.0
+
+    @property
+    def threshold(self) -> float:
+        model = self._shelf.model
+        return (
+            self._shelf.threshold_of(model) if model and not self._round else self._round_threshold
+        )
+
+    @property
+    def trials_to_export(self) -> tuple[Trial, ...]:
+        if self._round:
+            return tuple(self._rounds)
+        return (replace(self._test, threshold=self.threshold),) if self._test else ()
+
+    def _on_showing(self) -> None:
+        self._round_threshold = self._own_threshold
+        self._redraw()
+
+    def _move(self, threshold: float) -> None:
+        if self._round:
+            self._round_threshold = threshold
+            self._show_threshold()
+        elif self._shelf.model:
+            self._shelf.move_threshold(self._shelf.model, threshold)
+
+    def _redraw(self) -> None:
+        trial, model = self._round or self._test, self._shelf.model
+        groups, known_name = trial.groups if trial else [], tr("Known classes")
+        lacks_known = not groups or groups[0].unknown_class is not None
+        if lacks_known and self._held_out is not None and not self._round:
+            groups, known_name = [Group(None, self._held_out), *groups], tr("Known (held out)")
+        self.plot.show_groups(groups, known_name, self._own_threshold)
+        of_model = bool(model and model.manifest.simulated and not self._round)
+        self.simulated.setVisible(of_model or bool(trial and trial.simulated))
+        self.omega.setEnabled(bool(groups))
+        self.export.setEnabled(trial is not None)
+        self._show_threshold()
+
+    def _show_threshold(self) -> None:
+        threshold, model = self.threshold, self._shelf.model
+        self.plot.show_threshold(threshold)
+        self.omega.show_value(round(omega_of(threshold), 4 if threshold < 2 else 9))
+        moved = threshold != self._own_threshold
+        self.reset.setEnabled(moved)
+        self.save.setEnabled(moved and not self._round)
+        if trial := self._round or self._test:
+            self.results.show_trial(trial, threshold)
+        else:
+            self.results.show_training(model.manifest if model else None)
+        if self._round:
+            self.origin.setText(tr("Each round sets its own Ω on held-out windows"))
+            self.counts.setText(
+                tr("Knowing {classes}", classes=", ".join(self._round.known_classes))
+            )
+        else:
+            self.origin.setText(threshold_origin(model.manifest, threshold) if model else "")
+            self.counts.setText(" ".join(self._consequences(threshold)))
+
+    def _consequences(self, threshold: float) -> list[str]:
+        shelf, sentences = self._shelf, []
+        if self._held_out is not None:
+            share = float(rejected_share(self._held_out, threshold))
+            sentences.append(tr("{share:.1%} of held-out windows are called unknown.", share=share))
+        if shelf.scanned and shelf.scanned_with == shelf.model:
+            counts = verdict_counts(shelf.scanned.verdicts.counts(threshold).tolist())
+            sentences.append(tr("In the Archive scan: {counts}.", counts=counts))
+        return sentences

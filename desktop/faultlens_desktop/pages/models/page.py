@@ -1,0 +1,140 @@
+"""The Models page: joins the library, training and the rejection curve."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from faultlens.core.rejection import Trial
+from faultlens.core.text import tr
+from faultlens.jobs.evaluate import (
+    ReportSpec,
+    RoundsSpec,
+    TrialSpec,
+    run_rounds,
+    run_trial,
+    write_report,
+)
+from faultlens.jobs.models import CopyModelSpec, ModelEntry, copy_model, held_out_novelty
+from faultlens.reports.wording import model_summary
+from faultlens_desktop.pages.models.curve_panel import CurvePanel
+from faultlens_desktop.pages.models.data_picker import DataPicker
+from faultlens_desktop.pages.models.library_panel import LibraryPanel
+from faultlens_desktop.pages.models.training_form import TrainingForm
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.plots.loss import LossPlot
+from faultlens_desktop.widgets.file_dialogs import ask_for_folder
+from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, column, row, splitter
+
+
+class ModelsPage(Page):
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(shelf, tr("Models"), "brain")
+        self._shown: ModelEntry | None = None
+        self._loading, self._testing = self.lane(), self.lane(self.update_actions)
+        self.library = LibraryPanel(self)
+        self.form = TrainingForm(shelf, self._train, self._run_rounds)
+        self.curves = CurvePanel(shelf, self._keep_threshold, self._export_curves)
+        self.loss = LossPlot()
+        self.summary = ElidedLabel(role="muted")
+        self.test_data = DataPicker(shelf, tr("Test data"))
+        self.test_data.rate.setFixedWidth(140)
+        self.test = Button(
+            tr("Test scan"),
+            self.start_test,
+            "play",
+            primary=True,
+            hint=tr("Each class that the model has not learnt gets a dashed curve"),
+            key="Ctrl+R",
+        )
+        self._lay_out()
+        for picker in (self.form.data, self.test_data):
+            picker.changed.connect(self.update_actions)
+        shelf.models_changed.connect(self._show_model)
+        shelf.loss_reported.connect(self.loss.add_point)
+        self.update_actions()
+
+    def _lay_out(self) -> None:
+        side = QWidget()
+        side.setLayout(column((self.library, 1), self.form))
+        loss = Panel(Label(tr("Latest training"), "heading"), self.loss)
+        below = splitter("models-results", {Panel(self.curves.results): 560, loss: 370})
+        plots = splitter("models-plots", {self.curves: 400, below: 225}, vertical=True)
+        testing = row(Label(tr("Test on")), (self.test_data, 1), self.test_data.rate, self.test)
+        work = QWidget()
+        work.setLayout(column(testing, (plots, 1)))
+        body = splitter("models", {side: 330, work: 930})
+        body.setStretchFactor(1, 1)
+        header = row(Label(self.title, "title"), (self.summary, 1))
+        header.setSpacing(10)
+        self.setLayout(column(header, self.banner, (body, 1)))
+
+    def update_actions(self) -> None:
+        can_train = bool(self.form.data.labels) and not self.training.busy
+        self.form.train.setEnabled(can_train)
+        self.form.rounds.setEnabled(can_train)
+        can_test = bool(self.shelf.model and self.test_data.labels) and not self._testing.busy
+        self.test.setEnabled(can_test)
+
+    def use_labels(self, path: Path) -> None:
+        self.form.data.use(path)
+        self.test_data.use(path)
+
+    def _show_model(self) -> None:
+        model = self.shelf.model
+        if model != self._shown:
+            self._shown = model
+            self._testing.drop()
+            self._loading.drop()
+            self.curves.turn_to_model()
+            self.curves.show_test(None)
+            self.curves.show_model(None)
+            self.summary.setText(f"{model.name}: {model_summary(model.manifest)}" if model else "")
+            if model:
+                self._loading.start(held_out_novelty, model.path, self.curves.show_model)
+        self.update_actions()
+
+    def _train(self) -> None:
+        form = self.form
+        next_step = tr("Test it here, or scan with it on the Archive page.")
+        self.train(form.data.labels, form.model_name, form.recipe, next_step)
+
+    def _run_rounds(self) -> None:
+        def on_event(event: object) -> None:
+            if isinstance(event, Trial):
+                self.curves.add_round(event)
+            else:
+                self.shelf.loss_reported.emit(event)
+
+        self.banner.clear()
+        self.curves.clear_rounds()
+        self.training.start(
+            run_rounds,
+            RoundsSpec(self.form.data.labels, self.form.recipe),
+            lambda _: None,
+            on_event=on_event,
+            title=tr("Running the rounds"),
+            in_child=True,
+        )
+
+    def start_test(self) -> None:
+        assert self.shelf.model
+        self.banner.clear()
+        self.curves.turn_to_model()
+        self.curves.show_test(None)
+        spec, show = TrialSpec(self.test_data.labels, self.shelf.model.path), self.curves.show_test
+        self._testing.drop().start(run_trial, spec, show, on_event=show, title=tr("Test scan"))
+
+    def _keep_threshold(self) -> None:
+        assert self.shelf.model
+        spec = CopyModelSpec(self.shelf.model.path, None, self.curves.threshold)
+        self.errands.start(copy_model, spec, self.library.use_new)
+
+    def _export_curves(self) -> None:
+        def save(folder: Path) -> None:
+            self.errands.start(
+                write_report, ReportSpec(trials, folder, fresh=True), self.report_saved
+            )
+
+        trials = self.curves.trials_to_export
+        ask_for_folder(self, tr("Choose where to put the curves"), save)

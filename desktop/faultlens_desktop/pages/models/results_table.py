@@ -1,0 +1,57 @@
+"""What becomes of each class at the present Ω."""
+
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+
+from faultlens.core.manifest import Manifest
+from faultlens.core.rejection import ClassResult, Trial
+from faultlens.core.text import tr
+from faultlens_desktop.widgets.tables import make_plain
+
+
+def _cells(result: ClassResult) -> list[str]:
+    return [
+        result.name or tr("All known classes"),
+        tr("yes") if result.known else tr("no"),
+        f"{result.windows:,}",
+        f"{result.rejected:.1%}",
+        "" if result.named_rightly is None else f"{result.named_rightly:.1%}",
+    ]
+
+
+class ResultsTable(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        make_plain(self, tr("Results by class"))
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+
+    def show_trial(self, trial: Trial, threshold: float) -> None:
+        pooled = trial.known_result(threshold)
+        results = sorted(trial.class_results(threshold), key=lambda result: result.known)
+        header = tr("Class"), tr("Learnt"), tr("Windows"), tr("Called unknown"), tr("Named rightly")
+        self._show(header, [_cells(result) for result in ([pooled] if pooled else []) + results])
+
+    def show_training(self, manifest: Manifest | None) -> None:
+        header = tr("Class"), tr("Learnt from"), tr("Held out"), tr("Named rightly in training")
+        rows = [
+            [
+                c.name,
+                f"{c.fitted_windows:,}",
+                f"{c.held_out_windows:,}",
+                f"{c.held_out_named_rightly:.1%}",
+            ]
+            for c in (manifest.classes if manifest else ())
+        ]
+        self._show(header, rows)
+
+    def _show(self, header: tuple[str, ...], rows: list[list[str]]) -> None:
+        self.setColumnCount(len(header))
+        self.setHorizontalHeaderLabels(header)
+        self.setRowCount(len(rows))
+        for row, cells in enumerate(rows):
+            for column, text in enumerate(cells):
+                self.setItem(row, column, QTableWidgetItem(text))
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for column in range(1, len(header)):
+            self.horizontalHeader().setSectionResizeMode(
+                column, QHeaderView.ResizeMode.ResizeToContents
+            )

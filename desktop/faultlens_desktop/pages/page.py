@@ -1,0 +1,47 @@
+"""What every page has."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from faultlens.core.recipe import Recipe
+from faultlens.core.text import tr
+from faultlens.jobs.example_reading import Labels
+from faultlens.jobs.train import LibraryTrainSpec, train_into_library
+from faultlens_desktop.bridge.lane import Lane
+from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.widgets.banner import Banner
+
+
+class Page(QWidget):
+    def __init__(self, shelf: Shelf, title: str, icon: str) -> None:
+        super().__init__()
+        self.shelf, self.title, self.icon = shelf, title, icon
+        self.banner = Banner()
+        self.errands = self.lane()
+        self.training = self.lane(self.update_actions)
+
+    def lane(self, on_change: Callable[[], None] = lambda: None) -> Lane:
+        return Lane(self.shelf.jobs, self.banner, on_change)
+
+    def update_actions(self) -> None:
+        """Enable the buttons that make sense now."""
+
+    def report_saved(self, path: Path) -> None:
+        self.banner.show_notice(tr("Saved {path}", path=path))
+
+    def train(self, labels: Labels, name: str, recipe: Recipe, next_step: str) -> None:
+        def on_done(path: Path) -> None:
+            self.banner.show_notice(f"{tr('“{name}” is ready.', name=path.stem)} {next_step}")
+            self.shelf.load_models(self.banner, use=path)
+
+        self.banner.clear()
+        self.training.start(
+            train_into_library,
+            LibraryTrainSpec(labels, name, recipe),
+            on_done,
+            on_event=self.shelf.loss_reported.emit,
+            title=tr("Training"),
+            in_child=True,
+        )

@@ -1,0 +1,89 @@
+"""What the pages share: the models, the one in use and its Ω, the marks, and the latest scan."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from faultlens.core.examples import Labelled
+from faultlens.core.verdicts import Scanned
+from faultlens.jobs.marks import EditMarksSpec, edit_marks
+from faultlens.jobs.models import ModelEntry, list_models
+from faultlens_desktop.bridge.jobs import Jobs
+from faultlens_desktop.bridge.lane import Lane, Messages
+
+
+class Shelf(QObject):
+    models_changed = Signal()  # the list, or which one is in use
+    threshold_changed = Signal()
+    marks_changed = Signal()
+    scan_changed = Signal()
+    loss_reported = Signal(object)
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self.jobs = jobs
+        self.models: list[ModelEntry] = []
+        self.model: ModelEntry | None = None
+        self.marks: list[Labelled] = []
+        self.scanned: Scanned | None = None
+        self.scanned_with: ModelEntry | None = None
+        self.shipped_models: tuple[Path, ...] = ()
+        self._moved_thresholds: dict[Path, float] = {}
+        self._wanted: Path | None = None
+        self._mark_edits: list[tuple[EditMarksSpec, Messages]] = []
+
+    def load_models(
+        self, messages: Messages, use: Path | None, then: Callable[[], None] = lambda: None
+    ) -> None:
+        self._wanted = use or self._wanted
+        shipped = self.shipped_models
+
+        def on_done(models: list[ModelEntry]) -> None:
+            if shipped == self.shipped_models:  # otherwise a newer list is on its way
+                self.models = models
+                wanted = (entry for entry in models if entry.path == self._wanted)
+                self.use(next(wanted, models[0] if models else None))
+            then()
+
+        Lane(self.jobs, messages).start(list_models, shipped, on_done)
+
+    def use(self, model: ModelEntry | None) -> None:
+        self.model, self._wanted = model, model.path if model else None
+        self.models_changed.emit()
+
+    def threshold_of(self, model: ModelEntry) -> float:
+        return self._moved_thresholds.get(model.path, model.manifest.threshold)
+
+    def move_threshold(self, model: ModelEntry, threshold: float) -> None:
+        """For as long as the window is open. The model's file is not changed."""
+        self._moved_thresholds[model.path] = threshold
+        self.threshold_changed.emit()
+
+    def forget(self, model: ModelEntry) -> None:
+        self._moved_thresholds.pop(model.path, None)
+
+    def show_scan(self, scanned: Scanned | None, model: ModelEntry | None) -> None:
+        self.scanned, self.scanned_with = scanned, model
+        self.scan_changed.emit()
+
+    def edit_marks(self, messages: Messages, edit: EditMarksSpec) -> None:
+        """Edits are saved one at a time, so that they land in the order in which they were made."""
+        self._mark_edits.append((edit, messages))
+        if len(self._mark_edits) == 1:
+            self._save_next_edit()
+
+    def _save_next_edit(self) -> None:
+        def on_change() -> None:
+            if not lane.busy:
+                del self._mark_edits[0]
+                if self._mark_edits:
+                    self._save_next_edit()
+
+        edit, messages = self._mark_edits[0]
+        lane = Lane(self.jobs, messages, on_change)
+        lane.start(edit_marks, edit, self._on_marks)
+
+    def _on_marks(self, marks: list[Labelled]) -> None:
+        self.marks = marks
+        self.marks_changed.emit()

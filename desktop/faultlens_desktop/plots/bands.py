@@ -1,0 +1,59 @@
+"""Stretches of the time axis, shaded and named."""
+
+from dataclasses import dataclass
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from faultlens_desktop.look.theme import THEME
+
+_NARROWEST_PX = 2
+
+
+@dataclass(frozen=True)
+class Band:
+    start_s: float
+    stop_s: float
+    colour: str  # the name of one of the theme's colours
+    words: tuple[str, ...] = ()  # the first that fits is written
+    lane: int | None = None  # by default, the plot's whole height
+
+
+class Bands(pg.GraphicsObject):
+    def __init__(self, opacity: float) -> None:
+        super().__init__()
+        self.bands: list[Band] = []
+        self._opacity = opacity
+        self.setZValue(-10)
+
+    def show_bands(self, bands: list[Band]) -> None:
+        self.bands = bands
+        self.update()
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        self.prepareGeometryChange()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.viewRect() or QRectF())
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        to_pixels = painter.transform()
+        visible = to_pixels.mapRect(self.boundingRect())
+        painter.resetTransform()
+        for band in self.bands:
+            area = QRectF(band.start_s, -(band.lane or 0) - 0.5, band.stop_s - band.start_s, 1)
+            box = to_pixels.mapRect(area)
+            if band.lane is None:
+                box.setTop(visible.top())
+                box.setBottom(visible.bottom())
+            box.setWidth(max(_NARROWEST_PX, box.width()))
+            box &= visible
+            colour = QColor(getattr(THEME.colours, band.colour))
+            colour.setAlphaF(self._opacity)
+            painter.fillRect(box, colour)
+            width_of = painter.fontMetrics().horizontalAdvance
+            if word := next((w for w in band.words if width_of(w) <= box.width() + 1), None):
+                painter.setPen(QColor(THEME.colours.text))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, word)

@@ -1,0 +1,157 @@
+"""Channels stacked along a time axis, on which the user selects a span."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+
+from faultlens.core.arrays import Floats
+from faultlens.core.text import tr
+from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.plots.bands import Bands
+from faultlens_desktop.plots.base import Plot
+
+MOST_LANES = 16
+_AXIS_WIDTH_PX = 140
+
+
+class _SelectingView(pg.ViewBox):
+    """The left button selects, the wheel zooms, and the other buttons pan."""
+
+    dragged = Signal(float, float, bool)
+    clicked = Signal(float, float)
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
+        now = self.mapToView(event.pos()).x()
+        if event.button() == Qt.MouseButton.LeftButton and axis is None:
+            began = self.mapToView(event.buttonDownPos()).x()
+            self.dragged.emit(min(began, now), max(began, now), event.isFinish())
+        else:
+            self.translateBy(x=self.mapToView(event.lastPos()).x() - now)
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            point = self.mapToView(event.pos())
+            self.clicked.emit(point.x(), point.y())
+
+
+class _TimePlot(Plot):
+    def __init__(self, band_opacity: float) -> None:
+        super().__init__(_SelectingView())
+        self.view.setMouseEnabled(x=True, y=False)
+        self.view.disableAutoRange()
+        self.getAxis("left").setWidth(_AXIS_WIDTH_PX)
+        self.bands = Bands(band_opacity)
+        self.addItem(self.bands, ignoreBounds=True)
+
+
+class TimeStrip(_TimePlot):
+    """Marks above verdicts, with the time axis beneath them."""
+
+    MARKS, VERDICTS = 0, 1
+
+    def __init__(self) -> None:
+        super().__init__(band_opacity=0.5)
+        self.setFixedHeight(4 * self.fontMetrics().height() + 22)
+        self.view.setYRange(-1.5, 0.5, padding=0)
+        lanes = [(-self.MARKS, tr("Your marks")), (-self.VERDICTS, tr("Verdicts"))]
+        self.getAxis("left").setTicks([lanes])
+        self.count_in(None)
+        self.recolour()
+
+    def count_in(self, record_s: float | None) -> None:
+        """Number the axis in records of this length, or else in seconds."""
+        self.getAxis("bottom").setScale(1 / (record_s or 1))
+        self.name_axis("bottom", tr("Record number") if record_s else tr("Time (s)"))
+
+
+class WaveformPlot(_TimePlot):
+    view_changed = Signal()
+    span_dragged = Signal(float, float, bool)  # start, stop, and whether the drag is over
+    moment_clicked = Signal(float, object)  # time, and the lane if one was hit
+
+    def __init__(self) -> None:
+        super().__init__(band_opacity=0.3)
+        self.hideAxis("bottom")
+        self.strip = TimeStrip()
+        self._lanes, self._unit = 1, ""
+        self.curves = [pg.PlotCurveItem(connect="finite") for _ in range(MOST_LANES)]
+        self._selection = pg.LinearRegionItem(movable=False)
+        self._selection.hide()
+        for item in (*self.curves, self._selection):
+            self.addItem(item, ignoreBounds=True)
+        self.view.sigXRangeChanged.connect(self._on_range)
+        self.strip.view.sigXRangeChanged.connect(self._on_range)
+        self.view.clicked.connect(self._on_click)
+        self.strip.view.clicked.connect(lambda x, _: self.moment_clicked.emit(x, None))
+        for view in (self.view, self.strip.view):
+            view.dragged.connect(self.span_dragged)
+        self.recolour()
+
+    def _on_range(self, source: pg.ViewBox, span_s: tuple[float, float]) -> None:
+        # pyqtgraph's own link lines views up by their place on screen, and so drifts while hidden.
+        for view in (self.view, self.strip.view):
+            if view is not source and tuple(view.viewRange()[0]) != tuple(span_s):
+                view.setXRange(*span_s, padding=0)
+        if source is self.view:
+            self.view_changed.emit()
+
+    def _on_click(self, time_s: float, height: float) -> None:
+        self.moment_clicked.emit(time_s, min(max(0, round(-height)), self._lanes - 1))
+
+    @property
+    def visible_s(self) -> tuple[float, float]:
+        start, stop = self.view.viewRange()[0]
+        return start, stop
+
+    def look_at(self, start_s: float, stop_s: float) -> None:
+        self.view.setXRange(start_s, stop_s, padding=0)
+
+    def set_extent(self, length_s: float, shortest_s: float) -> None:
+        for view in (self.view, self.strip.view):
+            view.setLimits(xMin=0, xMax=length_s, minXRange=min(shortest_s, length_s))
+
+    def set_lanes(self, names: list[str], unit: str) -> None:
+        self._lanes, self._unit = len(names), unit
+        fit = self.fontMetrics().elidedText
+        short = [fit(name, Qt.TextElideMode.ElideMiddle, _AXIS_WIDTH_PX - 26) for name in names]
+        ticks = [[(-lane, name) for lane, name in enumerate(short)]]
+        self.getAxis("left").setTicks(ticks if len(names) > 1 else None)
+        self.name_axis("left", unit)
+        self.view.setYRange(0.5 - max(1, len(names)), 0.5, padding=0)
+        for curve in self.curves:
+            curve.clear()
+
+    def show_traces(self, times_s: Floats, values: Floats) -> None:
+        """One lane shows true values. Several share a scale, each around its own middle."""
+        present = np.isfinite(values)
+        traces = np.where(present, values.astype(np.float64), np.nan)
+        if present.any() and self._lanes > 1:
+            filled = present.any(axis=1)
+            traces[filled] -= np.nanmedian(traces[filled], axis=1, keepdims=True)
+            reach = float(np.nanmax(np.abs(traces))) or 1.0
+            traces = traces * 0.5 / reach - np.arange(self._lanes)[:, None]
+            self.name_axis("left", tr("±{reach:.3g} {unit} a lane", reach=reach, unit=self._unit))
+        elif present.any():
+            self.view.setYRange(float(np.nanmin(traces)), float(np.nanmax(traces)), padding=0.05)
+        for curve, trace in zip(self.curves, traces, strict=False):
+            curve.setData(times_s, trace, connect="finite")
+
+    def show_selection(self, span_s: tuple[float, float] | None) -> None:
+        self._selection.setVisible(span_s is not None)
+        if span_s:
+            self._selection.setRegion(span_s)
+
+    def recolour(self) -> None:
+        super().recolour()
+        for curve in self.curves:
+            curve.setPen(THEME.colours.trace, width=1)  # any wider is many times slower
+        tint = QColor(THEME.colours.text)
+        tint.setAlphaF(0.1)
+        self._selection.setBrush(tint)
+        for line in self._selection.lines:
+            line.setPen(THEME.colours.text)

@@ -1,0 +1,43 @@
+"""Asking for files without blocking the event loop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from faultlens.core.text import tr
+
+OnPath = Callable[[Path], object]
+
+
+def _ask(dialog: QFileDialog, mode: QFileDialog.FileMode, then: OnPath) -> None:
+    dialog.setFileMode(mode)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.filesSelected.connect(lambda names: [then(Path(name)) for name in names])
+    dialog.open()
+
+
+def _filter(kind: str, suffixes: tuple[str, ...]) -> str:
+    return f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+
+
+def ask_to_open(
+    parent: QWidget, kind: str, suffixes: tuple[str, ...], then: OnPath, several: bool = False
+) -> None:
+    filters = f"{_filter(kind, suffixes)};;{_filter(tr('All files'), ('',))}"
+    mode = QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile
+    _ask(QFileDialog(parent, tr("Open"), "", filters), mode, then)
+
+
+def ask_for_folder(parent: QWidget, title: str, then: OnPath) -> None:
+    _ask(QFileDialog(parent, title), QFileDialog.FileMode.Directory, then)
+
+
+def ask_to_save(parent: QWidget, kind: str, name: str, then: OnPath) -> None:
+    suffix = Path(name).suffix
+    dialog = QFileDialog(parent, tr("Export"), "", _filter(kind, (suffix,)))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name)
+    _ask(dialog, QFileDialog.FileMode.AnyFile, then)

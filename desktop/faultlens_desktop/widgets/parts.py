@@ -1,0 +1,155 @@
+"""Small parts from which pages are put together."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from faultlens_desktop.look.theme import THEME
+
+Part = QWidget | QLayout | None  # None is a stretch
+Stretched = Part | tuple[Part, int]
+
+
+def tip(text: str) -> str:
+    """Qt guesses whether a tool tip is markup, so users' text must be escaped."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+class Label(QLabel):
+    """Always plain text, whatever a file or class is called."""
+
+    def __init__(self, text: str = "", role: str = "", wrap: bool = False) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+        self.setProperty("role", role)
+
+
+class ElidedLabel(Label):
+    """One line that gives way, so that a long name never widens the window."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(24, super().minimumSizeHint().height())
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tip(text) if text else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
+        QPainter(self).drawText(self.rect(), self.alignment(), shown)
+
+
+def _wire(button: QAbstractButton, on_click: Callable[[], object], hint: str, key: str) -> None:
+    button.clicked.connect(lambda: on_click())
+    if key:
+        button.setShortcut(QKeySequence(key))
+        hint = f"{hint} ({key})" if hint else key
+    button.setToolTip(hint)
+
+
+class Button(QPushButton):
+    def __init__(
+        self,
+        text: str,
+        on_click: Callable[[], object],
+        icon: str = "",
+        *,
+        primary: bool = False,
+        hint: str = "",
+        key: str = "",
+    ) -> None:
+        super().__init__(text)
+        self._icon, self._primary = icon, primary
+        self.setProperty("role", "primary" if primary else "")
+        _wire(self, on_click, hint, key)
+        if icon:
+            THEME.changed.connect(self._recolour)
+            self._recolour()
+
+    def _recolour(self) -> None:
+        self.setIcon(THEME.icon(self._icon, "white" if self._primary else None))
+
+
+class IconButton(QToolButton):
+    def __init__(self, icon: str, name: str, on_click: Callable[[], object], key: str = "") -> None:
+        super().__init__()
+        self._icon = icon
+        self.setText(name)
+        self.setIconSize(QSize(18, 18))
+        _wire(self, on_click, name, key)
+        THEME.changed.connect(self._recolour)
+        self._recolour()
+
+    def _recolour(self) -> None:
+        self.setIcon(THEME.icon(self._icon))
+
+
+def choice(name: str, characters: int = 10, editable: bool = False) -> QComboBox:
+    """A combo box whose width does not follow its longest entry."""
+    box = QComboBox(editable=editable, minimumContentsLength=characters)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    box.setAccessibleName(name)
+    return box
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Stretched, ...], margin: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(6)
+    for entry in parts:
+        part, stretch = entry if isinstance(entry, tuple) else (entry, 0)
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, stretch)
+        else:
+            layout.addWidget(part, stretch)
+    return layout
+
+
+def row(*parts: Stretched, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin)
+
+
+def column(*parts: Stretched, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin)
+
+
+class Panel(QFrame):
+    def __init__(self, *parts: Stretched) -> None:
+        super().__init__()
+        self.setProperty("role", "panel")
+        if parts:
+            self.fill(*parts)
+
+    def fill(self, *parts: Stretched) -> None:
+        self.setLayout(column(*parts, margin=8))
+
+
+def splitter(name: str, sizes: dict[QWidget, int], vertical: bool = False) -> QSplitter:
+    """The main window remembers its position under `name`."""
+    split = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    split.setObjectName(name)
+    split.setChildrenCollapsible(False)
+    split.setHandleWidth(8)
+    for widget in sizes:
+        split.addWidget(widget)
+    split.setSizes(list(sizes.values()))
+    return split
