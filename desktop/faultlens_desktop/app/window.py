@@ -65,6 +65,7 @@ class MainWindow(QMainWindow):
     def turn_to(self, page: Page) -> None:
         self._pages.setCurrentWidget(page)
         self.rail.buttons[page].setChecked(True)
+        page.setFocus()
 
     def open_demo(self) -> None:
         open_demo(self.archive, self.models)

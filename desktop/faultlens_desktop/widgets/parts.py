@@ -14,12 +14,14 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QSizePolicy,
     QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from faultlens.core.text import tr
 from faultlens_desktop.look.theme import THEME
 
 Part = QWidget | QLayout | None  # None is a stretch
@@ -37,6 +39,13 @@ class Label(QLabel):
     def __init__(self, text: str = "", role: str = "", wrap: bool = False) -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
         self.setProperty("role", role)
+
+
+class SimulatedBadge(Label):
+    def __init__(self) -> None:
+        super().__init__(tr("Simulated data"), "badge")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.hide()
 
 
 class ElidedLabel(Label):

@@ -81,6 +81,10 @@ class Scanned:
     simulated: bool
     verdicts: Verdicts
 
+    @property
+    def per_channel(self) -> bool:
+        return bool(self.verdicts.channels[0] != ALL_CHANNELS)
+
     def rows_at(self, time_s: float, channel: int | None) -> Integers:
         """The verdicts whose window holds this moment, on one channel or on any."""
         sample = int(time_s * self.sample_rate_hz)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy import fft
 
 from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
@@ -17,7 +16,6 @@ from faultlens.core.windows import Grid, read_grid
 from faultlens.io.archives import open_recording
 from faultlens.jobs.expectations import note_overruled_rate
 from faultlens.reports.csv_file import write_csv
-from faultlens.signal.spectra import SpectrumAverage, envelope
 
 _FEWEST_SAMPLES, _MOST_SAMPLES = 8, 2**22
 
@@ -72,6 +70,8 @@ def _band(spec: SpectrumSpec, rate: float) -> tuple[float, float]:
 
 
 def spectrum(spec: SpectrumSpec, context: Context) -> Spectrum:
+    from faultlens.signal.spectra import SpectrumAverage, envelope  # the window opens without scipy
+
     if spec.out:
         check_output(spec.out, [spec.source.file])
     with open_recording(spec.source) as recording:
@@ -84,8 +84,8 @@ def spectrum(spec: SpectrumSpec, context: Context) -> Spectrum:
         for share, windows in read_grid(recording, recording.channels[:1], grid, size, every):
             frames = windows.samples[np.isfinite(windows.samples).all(-1)]
             gaps += len(windows.starts) - len(frames)
-            with fft.set_workers(-1):
-                average.add(envelope(frames, rate, band) if spec.kind == "envelope" else frames)
+
+            average.add(envelope(frames, rate, band) if spec.kind == "envelope" else frames)
             context.progress(share, tr("Averaging the spectrum"))
     if not average.frames:
         raise InputError(tr("{file}: data is missing all through the span.", file=spec.source.file))

@@ -21,7 +21,8 @@ from faultlens.vibration.vae.presets import PRESETS
 
 _HELD_OUT_SHARE = 0.25
 _FEWEST_TO_FIT = 6
-_AMPLE_WINDOWS = 1000
+_AMPLE_WINDOWS, _AMPLE_SAMPLES = 2000, 2**27
+_MOST_HOPS = 16
 # Rounding differs a little with batch size, and must not flip a window that set the threshold.
 _ROUNDING_MARGIN = 1e-3
 
@@ -42,24 +43,24 @@ def require_windows(examples: Examples, fewest: int, window_s: float) -> None:
 
 
 def _with_overlaps(examples: Examples) -> tuple[Floats, Integers]:
-    """Small classes gain the window that lies halfway between each two that touch."""
+    """Small classes gain windows that lie across each two that touch, to curb memorising."""
     windows, origins = examples.windows, examples.origins
     size = windows.shape[-1]
     order = np.lexsort((origins.starts, origins.channels, origins.sources, origins.labels))
     early, late = origins[order[:-1]], origins[order[1:]]
-    touching = (late.starts - early.starts == size) & (
-        examples.counts()[early.labels] < _AMPLE_WINDOWS
-    )
+    touching = late.starts - early.starts == size
     for key in ("sources", "channels", "records", "labels"):
         touching &= getattr(early, key) == getattr(late, key)
-    halves = (
-        windows[order[:-1][touching], :, size // 2 :],
-        windows[order[1:][touching], :, : size // 2],
-    )
-    return (
-        np.concatenate([windows, np.concatenate(halves, -1)]),
-        np.concatenate([origins.labels, early.labels[touching]]),
-    )
+    ample = min(_AMPLE_WINDOWS, _AMPLE_SAMPLES // windows[0].size // len(examples.class_names))
+    parts, labels = [windows], [origins.labels]
+    for label, count in enumerate(examples.counts()):
+        pairs = np.flatnonzero(touching & (early.labels == label))
+        hops = min(_MOST_HOPS, ample // count)
+        for cut in (size * hop // hops for hop in range(1, hops)):
+            halves = windows[order[pairs], :, cut:], windows[order[pairs + 1], :, :cut]
+            parts.append(np.concatenate(halves, -1))
+            labels.append(np.full(len(pairs), label))
+    return np.concatenate(parts), np.concatenate(labels)
 
 
 def calibrate(held_out_novelty: Floats, false_unknown_rate: float) -> float:

@@ -35,6 +35,7 @@ from faultlens_desktop.widgets.parts import (
     IconButton,
     Label,
     Panel,
+    SimulatedBadge,
     choice,
     column,
     row,
@@ -66,8 +67,7 @@ class ArchivePage(Page):
         self.verdicts = VerdictPanel(self._export)
         self.welcome = Welcome(self.ask_for_files, self.demo_wanted.emit)
         self.summary = ElidedLabel(role="muted")
-        self.simulated = Label(tr("Simulated data"), "badge")
-        self.simulated.hide()
+        self.simulated = SimulatedBadge()
         self.recent = QMenu(self)
         self.learn = Button(
             tr("Learn this as normal"),
@@ -115,6 +115,7 @@ class ArchivePage(Page):
 
     def _connect(self) -> None:
         self.tree.chosen.connect(self._on_chosen)
+        self.form.edited.connect(self.banner.clear)
         self.form.edited.connect(self._describe)
         self.form.refused.connect(self.banner.show_error)
         self.view.selection_changed.connect(self._show_spectrum)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QScrollBar
 
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
-from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.jobs.waveform import Waveform, WaveformSpec, waveform
 from faultlens_desktop.pages.archive.verdict_look import VisibleVerdicts
 from faultlens_desktop.pages.page import Page
@@ -200,7 +199,7 @@ class SignalView(Panel):
             threshold = shelf.threshold_of(shelf.scanned_with)
             visible = VisibleVerdicts(shelf.scanned, threshold, self.plot.visible_s)
             strip += visible.bands(source.channel, TimeStrip.VERDICTS, with_normal=True)
-            if len(self._channels) > 1 and shelf.scanned.verdicts.channels[0] != ALL_CHANNELS:
+            if len(self._channels) > 1 and shelf.scanned.per_channel:
                 for lane, channel in enumerate(self._channels):
                     lanes += visible.bands(channel, lane, with_normal=False)
         self.plot.strip.bands.show_bands(strip)

@@ -26,6 +26,7 @@ class SpectrumPanel(Panel):
         self._detail = ElidedLabel(role="muted")
         self.logarithmic = QCheckBox(tr("Log scale"))
         self.logarithmic.toggled.connect(self.plot.set_logarithmic)
+        self.logarithmic.setChecked(True)
         self.fill(row((self.title, 1), self.logarithmic), (self.plot, 1), self._detail)
 
     def show_error(self, message: str) -> None:

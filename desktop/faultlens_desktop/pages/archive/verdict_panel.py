@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from faultlens.core.recording import SignalInfo
 from faultlens.core.text import tr
-from faultlens.core.verdicts import ALL_CHANNELS, Defect, Scanned, Status
+from faultlens.core.verdicts import Defect, Scanned, Status
 from faultlens.reports.wording import verdict_counts
 from faultlens_desktop.pages.archive.verdict_rows import Column, VerdictRows
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, row
 from faultlens_desktop.widgets.tables import make_plain
 
-_CHARACTERS = {Column.TIME: 9, Column.CHANNEL: 16, Column.STATUS: 13, Column.CONFIDENCE: 11}
+_CHARACTERS = {Column.TIME: 11, Column.CHANNEL: 16, Column.STATUS: 13, Column.CONFIDENCE: 11}
 
 
 class VerdictPanel(Panel):
@@ -63,7 +63,7 @@ class VerdictPanel(Panel):
             self.counts.setText(tr("No verdicts yet"))
         else:
             self.counts.setText(verdict_counts(scanned.verdicts.counts(threshold).tolist()))
-            self.table.setColumnHidden(Column.CHANNEL, scanned.verdicts.channels[0] == ALL_CHANNELS)
+            self.table.setColumnHidden(Column.CHANNEL, not scanned.per_channel)
         self.rows.show_scan(scanned, info, threshold)
         self._explain()
 

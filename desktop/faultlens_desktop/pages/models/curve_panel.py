@@ -12,7 +12,15 @@ from faultlens_desktop.pages.models.results_table import ResultsTable
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.plots.rejection import RejectionPlot
 from faultlens_desktop.widgets.numbers import NumberBox
-from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, choice, row
+from faultlens_desktop.widgets.parts import (
+    Button,
+    ElidedLabel,
+    Label,
+    Panel,
+    SimulatedBadge,
+    choice,
+    row,
+)
 
 
 class CurvePanel(Panel):
@@ -31,7 +39,7 @@ class CurvePanel(Panel):
         self.showing = choice(tr("Curves to show"), 22)
         self.showing.addItem(tr("This model"))
         self.showing.hide()
-        self.simulated = Label(tr("Simulated data"), "badge")
+        self.simulated = SimulatedBadge()
         self.omega = NumberBox("Ω", 1 - 1e-9)
         self.omega.setSingleStep(0.01)
         self.omega.setFixedWidth(96)

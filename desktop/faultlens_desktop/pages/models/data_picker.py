@@ -60,7 +60,9 @@ class DataPicker(QWidget):
     def use(self, path: Path) -> None:
         if path not in self._paths:
             self._paths.append(path)
-            self.box.addItem(f"{path.parent.name}/{path.name}")
+            self.box.addItem(
+                f"{path.parent.name}/{path.name}" if path.stem == "labels" else path.name
+            )
         self.box.setCurrentIndex(self._paths.index(path) + 1)
 
     @property

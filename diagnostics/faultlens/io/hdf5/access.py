@@ -13,7 +13,7 @@ from faultlens.core.text import tr
 # h5py reports damage as any of these, depending on where it meets it.
 LIBRARY_ERRORS = (OSError, RuntimeError, KeyError, ValueError, TypeError, OverflowError)
 _CHUNK_CACHE_BYTES = 64 * 2**20
-_HELD_BY_A_WRITER = "already open for write"
+_HELD_BY_A_WRITER = "already open for"
 
 
 @contextmanager

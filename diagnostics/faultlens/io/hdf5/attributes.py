@@ -14,7 +14,7 @@ from faultlens.io.hdf5.access import LIBRARY_ERRORS
 
 HERTZ = {"": 1.0, "hz": 1.0, "sps": 1.0, "ss": 1.0, "khz": 1e3, "kss": 1e3, "mhz": 1e6}
 SECONDS = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
-_RATE_NAME = re.compile(r"(?:fs|sr|sampl(?:e|ing)(?:rate|freq|frequency)|采样率|采样频率)(\w*)")
+_RATE_NAME = re.compile(r"(?:fs|sr|sampl(?:e|ing)(?:rate|frequency|freq)|采样率|采样频率)(\w*)")
 _INTERVAL_NAME = re.compile(r"(?:dt|deltat|timestep|sampl(?:e|ing)(?:interval|period))(\w*)")
 _NUMBER_AND_UNIT = re.compile(r"\s*([\d.]+(?:[eE][-+]?\d+)?)\s*([^\d,]*)")
 

@@ -46,7 +46,7 @@ class Fusion(nn.Module):
     """Runs on the CPU. Its scaling is learnt from training windows alone.
 
     At full resolution the network gets every sample and every FFT line. Otherwise it gets the
-    waveform's energy by filter and frame, and the spectrum by band, at any window length.
+    waveform's mean and peak energy by filter and frame, and the spectrum by band.
     """
 
     scale: Tensor
@@ -65,7 +65,7 @@ class Fusion(nn.Module):
         positions = (samples - _TAPS) // self._stride + 1
         self._per_frame = max(2, positions // _FRAMES)
         self.frames = samples if full_resolution else positions // self._per_frame
-        self.rows = channels if full_resolution else channels * _FILTERS
+        self.rows = channels if full_resolution else channels * _FILTERS * 2
         self.register_buffer("scale", torch.ones(channels, 1))
         self.register_buffer("waveform_mean", torch.zeros(self.rows, 1))
         self.register_buffer("spectrum_mean", torch.zeros(channels, self.bands))
@@ -93,7 +93,9 @@ class Fusion(nn.Module):
     def _log_envelopes(self, scaled: Tensor) -> Tensor:
         stretches = scaled.unfold(-1, _TAPS, self._stride)[:, :, : self.frames * self._per_frame]
         energy = (stretches @ self._bank).square_()
-        energy = torch.unflatten(energy, 2, (self.frames, self._per_frame)).mean(3).transpose(2, 3)
+        energy = torch.unflatten(energy, 2, (self.frames, self._per_frame))
+        # The highest value keeps a one-sample spike, which the mean would bury.
+        energy = torch.cat([energy.mean(3), energy.amax(3)], -1).transpose(2, 3)
         # Near-silent frames would otherwise swing the logarithm widely.
         energy = energy + 1e-3 * energy.mean(-1, keepdim=True) + _FLOOR
         return energy.log_().flatten(1, 2)

@@ -1,0 +1,89 @@
+"""A made-up language proves that every word can be translated."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+from babel.messages.catalog import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.mofile import write_mo
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QTableView, QWidget
+
+import faultlens
+import faultlens_desktop
+from faultlens.core import text
+
+PACKAGES = [Path(package.__file__).parent for package in (faultlens, faultlens_desktop)]
+PROPERTIES = "text", "toolTip", "placeholderText", "specialValueText", "accessibleName"
+NOT_WORDS = re.compile(
+    r"«.*»|<[^>]*>|Ctrl\+.|Esc|\b(Hz|mg|mm|in)\b|\S*(healthy|whine|knock|rig|fresh)\S*"
+)
+
+
+@pytest.fixture
+def made_up_language(tmp_path, monkeypatch):
+    catalog = Catalog("de", fuzzy=False)
+    for package in PACKAGES:
+        for _, _, message, *_ in extract_from_dir(
+            package, keywords={"tr": None, "tr_count": (1, 2)}
+        ):
+            is_plural = isinstance(message, tuple)
+            catalog.add(message, tuple(f"«{m}»" for m in message) if is_plural else f"«{message}»")
+    (tmp_path / "de" / "LC_MESSAGES").mkdir(parents=True)
+    with (tmp_path / "de" / "LC_MESSAGES" / "faultlens.mo").open("wb") as file:
+        write_mo(file, catalog)
+    monkeypatch.setattr(text, "LOCALES", tmp_path)
+    monkeypatch.setenv("LANGUAGE", "de")
+    text.catalogue.cache_clear()
+    yield
+    text.catalogue.cache_clear()
+
+
+def shown_texts(window):
+    for widget in window.findChildren(QWidget):
+        yield from (widget.property(name) for name in PROPERTIES)
+        if isinstance(widget, QComboBox):
+            yield from map(widget.itemText, range(widget.count()))
+        if isinstance(widget, QTableView):
+            table = widget.model()
+            for column in range(table.columnCount()):
+                yield table.headerData(column, Qt.Orientation.Horizontal)
+                yield table.index(0, column).data()
+        if hasattr(widget, "plotItem"):
+            yield from (widget.getAxis(side).labelText for side in ("left", "bottom"))
+
+
+@pytest.mark.usefixtures("made_up_language")
+def test_no_word_in_the_window_escapes_translation(open_window, rig, model):
+    user = open_window()
+    user.drop(model, rig / "fresh.csv")
+    user.click(user.models.test)
+    user.drop(rig / "healthy.h5")
+    user.click(user.archive.scan)
+    user.drop(Path(__file__))
+    texts = [shown for shown in shown_texts(user.window) if isinstance(shown, str)]
+    assert sum("«" in shown for shown in texts) > 100
+    left = {shown for shown in texts if re.search("[a-z]{2}", NOT_WORDS.sub("", shown))}
+    assert left == set()
+
+
+def test_messages_are_literals_that_can_be_extracted_and_errors_use_them():
+    calls = [
+        (path.name, node)
+        for package in PACKAGES
+        for path in package.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args
+    ]
+    literal = {
+        name: {
+            (file, isinstance(call.args[0], ast.Constant))
+            for file, call in calls
+            if call.func.id == name
+        }
+        for name in ("tr", "InputError")
+    }
+    assert [file for file, is_literal in literal["tr"] if not is_literal] == []
+    assert [file for file, is_literal in literal["InputError"] if is_literal] == []

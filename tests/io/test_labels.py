@@ -1,0 +1,87 @@
+import pytest
+
+from faultlens.core.errors import InputError
+from faultlens.core.recording import Source
+from faultlens.io.labels import read_labels
+
+CLEAN = "file,label,start_s,sample_rate_hz\nruns/a.h5,Rub,0.5,2000\nruns/b.h5,Normal,,2000\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    (tmp_path / "runs").mkdir()
+    for name in "ab":
+        (tmp_path / "runs" / f"{name}.h5").touch()
+
+    def read(text, encoding="utf-8"):
+        (tmp_path / "table.csv").write_bytes(text.encode(encoding))
+        return [
+            (entry.source.file.name, entry.label, entry.start_s, entry.source.sample_rate_hz)
+            for entry in read_labels(Source(tmp_path / "table.csv"))
+        ]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";").replace("0.5", "0,5"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\r\n,,,\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("/", "\\"),
+        CLEAN.replace("file,label,start_s,sample_rate_hz", "File,LABEL,Start (s),Sample rate Hz"),
+        "Pump 3, labels\n\n" + CLEAN,
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "\ufeff" + CLEAN,
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(read, text):
+    assert read(text) == [("a.h5", "Rub", 0.5, 2000), ("b.h5", "Normal", None, 2000)]
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding"),
+    [
+        ("轴承内圈故障", "utf-8"),
+        ("轴承内圈故障", "gbk"),
+        ("轴承内圈故障", "utf-16"),
+        ("Lagerschaden außen, größer", "cp1252"),
+    ],
+)
+def test_labels_keep_their_letters(read, label, encoding):
+    assert read(CLEAN.replace("Rub", f'"{label}"'), encoding)[0][1] == label
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "columns file, label"),
+        ("file,kind\nruns/a.h5,x", "columns file, label"),
+        ("file,label\n", "no rows"),
+        ("file,label,Label\nruns/a.h5,x,y", "two columns"),
+        (CLEAN.replace("Normal", ""), "line 3: the label cell is empty"),
+        (CLEAN.replace("b.h5", "c.h5"), "line 3: there is no file"),
+        (CLEAN.replace("Rub", "Rub, light"), "line 2 has more cells"),
+        (CLEAN.replace("0.5", "soon"), "line 2: start_s is “soon”"),
+        (CLEAN.replace("0.5", "nan"), "not a number"),
+        (CLEAN.replace("2000", '"2,000"'), "thousands or decimals"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_cause(read, text, message):
+    with pytest.raises(InputError, match=rf"table\.csv: .*{message}"):
+        read(text)
+
+
+def test_a_folder_gives_a_class_for_each_subfolder(tmp_path):
+    for name in ("good/a.h5", "good/2024/b.HDF5", "bad/c.h5", "bad/._c.h5", "bad/note.txt", "d.h5"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    entries = read_labels(Source(tmp_path, sample_rate_hz=2000))
+    found = {
+        (entry.source.file.name, entry.label, entry.source.sample_rate_hz) for entry in entries
+    }
+    assert found == {("a.h5", "good", 2000), ("b.HDF5", "good", 2000), ("c.h5", "bad", 2000)}

@@ -1,0 +1,140 @@
+import numpy as np
+import pytest
+
+from faultlens.core.context import Context, Progress
+from faultlens.core.errors import InputError
+from faultlens.core.examples import Labelled
+from faultlens.core.loss import LossPoint
+from faultlens.core.recipe import Recipe
+from faultlens.core.recording import Source
+from faultlens.jobs.scan import ScanSpec, scan
+from faultlens.jobs.train import TrainSpec, train
+from faultlens.store.model_file import load_model
+from support import QUICK_STEPS, Listener, machine, read_csv, share, write_archive
+
+
+@pytest.fixture
+def scanned(tmp_path, model):
+    def scanned(*files, model=model):
+        scan(ScanSpec(tuple(map(Source, files)), model, tmp_path / "out.csv"), Context())
+        return read_csv(tmp_path / "out.csv")
+
+    return scanned
+
+
+@pytest.fixture
+def learn_normal(tmp_path):
+    def learn_normal(signal, context=None, **choices):
+        labels = (Labelled(Source(write_archive(tmp_path / "normal.h5", signal)), "Normal"),)
+        recipe = Recipe(**{"steps": QUICK_STEPS} | choices)
+        train(TrainSpec(labels, tmp_path / "normal.flmodel", recipe), context or Context())
+        return tmp_path / "normal.flmodel"
+
+    return learn_normal
+
+
+def novelties(rows):
+    return [float(row["novelty"]) for row in rows]
+
+
+def test_known_classes_are_named_and_a_new_one_is_flagged(rig, scanned):
+    for name in ("healthy", "whine"):
+        assert share(scanned(rig / f"fresh-{name}.h5"), status="known", label=name) > 0.85
+    knock = scanned(rig / "fresh-knock.h5")
+    assert share(knock, status="unknown", channel="") > 0.95
+    assert [float(row["start_s"]) for row in knock] == [index / 10 for index in range(60)]
+
+
+def test_one_class_is_enough(rig, scanned, learn_normal):
+    model = learn_normal(machine("healthy", 20))
+    assert share(scanned(rig / "fresh-healthy.h5", model=model), status="known") > 0.85
+    faults = scanned(rig / "fresh-whine.h5", rig / "fresh-knock.h5", model=model)
+    assert share(faults, status="unknown", label="Normal") > 0.95
+
+
+@pytest.mark.parametrize("per_channel", [False, True])
+def test_a_fault_on_one_sensor_of_three_is_found(tmp_path, scanned, learn_normal, per_channel):
+    model = learn_normal(machine("healthy", 15, channels=3), per_channel=per_channel)
+    signal = machine("healthy", 4, seed=5, channels=3)
+    signal[1] = machine("knock", 4, seed=6)
+    rows = scanned(write_archive(tmp_path / "a.h5", signal), model=model)
+    if per_channel:
+        assert [row["channel"] for row in rows] == ["0", "1", "2"] * 40
+        assert share(rows[0::3] + rows[2::3], status="known") > 0.85
+        rows = rows[1::3]
+    assert len(rows) == 40
+    assert share(rows, status="unknown") > 0.95
+
+
+def test_a_verdict_owes_nothing_to_its_neighbours_its_unit_or_a_bias(tmp_path, scanned):
+    signal = np.hstack([machine(state, 1) for state in ("healthy", "knock", "whine")])
+    whole = novelties(scanned(write_archive(tmp_path / "a.h5", signal, unit="g")))
+    alone = write_archive(tmp_path / "b.h5", 1000 * signal[:, 8800:9600] + 500, unit="mg")
+    assert novelties(scanned(alone)) == pytest.approx([whole[11]], rel=1e-3)
+
+
+def test_bad_windows_are_invalid_with_their_reason(tmp_path, scanned):
+    signal = machine("healthy", 0.45)
+    signal[0, 900], signal[0, 1600:2400] = np.nan, 0
+    signal[0, 2400:] = signal[0, 2400:].clip(-1, 1)
+    rows = scanned(write_archive(tmp_path / "a.h5", signal))
+    assert [row["reason"] for row in rows] == ["", "missing", "flat", "clipped"]
+    assert [row["status"] == "invalid" for row in rows] == [False, True, True, True]
+
+
+def test_a_stack_is_judged_record_by_record(tmp_path, scanned):
+    records = np.vstack([machine(state, 0.25) for state in ("whine", "knock")])
+    rows = scanned(write_archive(tmp_path / "a.h5", records, "records"))
+    assert [(row["record"], row["start_s"]) for row in rows] == [
+        ("0", "0.0"),
+        ("0", "0.1"),
+        ("1", "0.25"),
+        ("1", "0.35"),
+    ]
+    assert share(rows[2:], status="unknown") == 1
+
+
+def test_a_file_that_fails_midway_leaves_none_of_its_rows(rig, model, tmp_path):
+    path = write_archive(tmp_path / "long.h5", machine("healthy", 120))
+
+    def cut_once_under_way(event):
+        if isinstance(event, Progress) and "long.h5" in event.activity:
+            path.write_bytes(path.read_bytes()[:50_000])
+
+    sources = Source(rig / "fresh-whine.h5"), Source(path), Source(rig / "fresh-knock.h5")
+    summary = scan(ScanSpec(sources, model, tmp_path / "out.csv"), Context(cut_once_under_way))
+    assert "cut short" in summary.failures[0]
+    assert sum(summary.counts.values()) == len(read_csv(tmp_path / "out.csv")) == 120
+
+
+def test_training_is_seeded(learn_normal):
+    first, again, other = (
+        load_model(learn_normal(machine("healthy", 4), steps=20, seed=seed)).arrays
+        for seed in (3, 3, 4)
+    )
+    assert all(np.array_equal(first[name], again[name]) for name in first)
+    assert not np.array_equal(first["tails.means"], other["tails.means"])
+
+
+def test_held_out_windows_shape_omega_and_nothing_else(learn_normal):
+    signal = machine("healthy", 4)
+    before = load_model(learn_normal(signal, steps=20))
+    signal[:, 24_000:] *= 30
+    after = load_model(learn_normal(signal, steps=20))
+    changed = {name for name, old in before.arrays.items() if (old != after.arrays[name]).any()}
+    assert changed == {"held_out_novelty", "fingerprints"}
+    assert after.manifest.threshold > before.manifest.threshold
+
+
+def test_training_reports_a_falling_loss_and_warns_of_few_examples(learn_normal):
+    heard = Listener()
+    learn_normal(machine("healthy", 2), heard.context, steps=60)
+    losses, shares = heard.of(LossPoint), [progress.share for progress in heard.of(Progress)]
+    assert losses[-1].total < losses[0].total / 2
+    assert shares == sorted(shares)
+    assert "Only 5 windows could be held out, so about 17%" in heard.notices
+
+
+def test_a_dead_channel_is_named_as_the_cause(learn_normal):
+    with pytest.raises(InputError, match=r"no usable window.*dead or flat"):
+        learn_normal(machine("healthy", 3, channels=2) * [[1], [0]])

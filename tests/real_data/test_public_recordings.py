@@ -1,0 +1,66 @@
+import json
+
+import pytest
+
+from faultlens.cli.main import main
+from support import REAL_DATA, read_csv, share
+
+pytestmark = [
+    pytest.mark.real_data,
+    pytest.mark.skipif(
+        not REAL_DATA.is_dir(), reason=f"the public recordings are not in {REAL_DATA}"
+    ),
+]
+
+
+def faultlens(*words):
+    assert main(list(map(str, words))) == 0
+
+
+@pytest.mark.parametrize(
+    ("file", "channels", "samples", "rate"),
+    [
+        ("files/bosch/good/M01_Feb_2020_OP10_000_window_3.h5", 3, 10_000, None),
+        ("files/bursts/pencil_breaks.h5", 1, 1024, 10_000_000),
+        ("files/hdf5/b11aTimeSeries.h5", 8, 480, 48_000),
+        ("files/hdf5/beamformer_traj_time_data.h5", 5, 83, 6000),
+        ("files/hdf5/terra15_v5_test_file.hdf5", 43, 2060, 1 / 0.00031096),
+        ("files/hdf5/h5_simple_1.h5", 100, 200, 250),
+        ("rigs/adi/ball_heavy_1200rpm_00lb.h5", 3, 40_000, 20_000),
+    ],
+)
+def test_archives_open_as_their_makers_meant(capsys, file, channels, samples, rate):
+    faultlens("info", REAL_DATA / file, "--json")
+    signal = json.loads(capsys.readouterr().out)["signals"][0]
+    assert (signal["channels"], signal["samples"]) == (channels, samples)
+    assert signal["sample_rate_hz"] == (rate and pytest.approx(rate, rel=1e-4))
+
+
+def test_the_envelope_shows_an_outer_race_fault_at_its_frequency(tmp_path):
+    file = REAL_DATA / "rigs/cwru/outer_007_0hp.h5"
+    faultlens("spectrum", file, "--kind", "envelope", "--out", tmp_path / "s.csv")
+    peak = max(read_csv(tmp_path / "s.csv"), key=lambda row: float(row["value"]))
+    assert float(peak["frequency_hz"]) == pytest.approx(107.6, abs=1)
+
+
+def test_real_bearing_faults_are_named_and_an_unseen_one_is_flagged(tmp_path):
+    rig, learnt = REAL_DATA / "rigs/cwru", ("ball_007", "inner_007", "outer_007")
+    rows = "".join(f"{rig / name}_1hp.h5,{name},7\n" for name in learnt)
+    (tmp_path / "labels.csv").write_text(f"file,label,stop_s\n{rows}")
+    faultlens("train", tmp_path / "labels.csv", "--steps", 500, "--out", tmp_path / "m")
+    for name in (*learnt, "inner_021"):
+        faultlens(
+            "scan", rig / f"{name}_1hp.h5", "--model", tmp_path / "m", "--out", tmp_path / "v"
+        )
+        wanted = {"status": "known", "label": name} if name in learnt else {"status": "unknown"}
+        assert share(read_csv(tmp_path / "v")[70:], **wanted) > 0.8
+
+
+def test_a_folder_of_mixed_number_types_trains_and_scans(tmp_path):
+    mills = REAL_DATA / "files/bosch"
+    faultlens("train", mills, "--steps", 100, "--out", tmp_path / "m")
+    files = sorted(mills.glob("*/*.h5"))
+    faultlens("scan", *files, "--rate", 2000, "--model", tmp_path / "m", "--out", tmp_path / "v")
+    rows = read_csv(tmp_path / "v")
+    assert len(rows) == 50 * len(files)
+    assert share(rows, status="invalid") == 0
