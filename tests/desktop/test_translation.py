@@ -62,7 +62,9 @@ def test_no_word_in_the_window_escapes_translation(open_window, rig, model):
     user.click(user.models.test)
     user.drop(rig / "healthy.h5")
     user.click(user.archive.scan)
-    user.drop(Path(__file__))
+    user.drop(rig)
+    user.archive.open_file(rig)
+    user.wait()
     texts = [shown for shown in shown_texts(user.window) if isinstance(shown, str)]
     assert sum("«" in shown for shown in texts) > 100
     left = {shown for shown in texts if re.search("[a-z]{2}", NOT_WORDS.sub("", shown))}

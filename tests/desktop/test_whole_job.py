@@ -114,7 +114,7 @@ def test_the_demo_shows_known_and_unknown_events_and_says_it_is_simulated(user):
 
     user.turn_to(models)
     assert models.curves.simulated.isVisible()
-    assert cells(models.curves.results, 0)[:3] == ["All known classes", "Jam", "Other"]
+    assert cells(models.curves.results, 0)[:4] == ["All known classes", "Peak", "Jam", "Other"]
 
 
 def test_the_rounds_run_in_the_window_and_export(user, rig, tmp_path):

@@ -45,15 +45,18 @@ def test_the_envelope_shows_an_outer_race_fault_at_its_frequency(tmp_path):
 
 def test_real_bearing_faults_are_named_and_an_unseen_one_is_flagged(tmp_path):
     rig, learnt = REAL_DATA / "rigs/cwru", ("ball_007", "inner_007", "outer_007")
-    rows = "".join(f"{rig / name}_1hp.h5,{name},7\n" for name in learnt)
+    rows = "".join(
+        f"{file},{name},7\n" for name in learnt for file in sorted(rig.glob(f"{name}_*"))
+    )
     (tmp_path / "labels.csv").write_text(f"file,label,stop_s\n{rows}")
     faultlens("train", tmp_path / "labels.csv", "--steps", 500, "--out", tmp_path / "m")
     for name in (*learnt, "inner_021"):
         faultlens(
-            "scan", rig / f"{name}_1hp.h5", "--model", tmp_path / "m", "--out", tmp_path / "v"
+            "scan", *rig.glob(f"{name}_*"), "--model", tmp_path / "m", "--out", tmp_path / "v"
         )
         wanted = {"status": "known", "label": name} if name in learnt else {"status": "unknown"}
-        assert share(read_csv(tmp_path / "v")[70:], **wanted) > 0.8
+        fresh = [row for row in read_csv(tmp_path / "v") if float(row["start_s"]) >= 7]
+        assert share(fresh, **wanted) > 0.8
 
 
 def test_a_folder_of_mixed_number_types_trains_and_scans(tmp_path):

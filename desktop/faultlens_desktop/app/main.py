@@ -6,9 +6,15 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from faultlens.core.text import tr
 from faultlens_desktop.app.system import what_qt_lacks
+
+if TYPE_CHECKING:  # Qt is imported only once it is known to load
+    from PySide6.QtWidgets import QApplication
+
+    from faultlens_desktop.app.window import MainWindow
 
 
 def main() -> int:
@@ -19,7 +25,11 @@ def main() -> int:
     if lack := what_qt_lacks():
         print(lack, file=sys.stderr)
         return 1
-    return _run(options.files, options.demo)
+    application, window = start()
+    window.open_files(options.files)
+    if options.demo:
+        window.open_demo()
+    return application.exec()
 
 
 def _collect_garbage_if_due() -> None:
@@ -28,7 +38,7 @@ def _collect_garbage_if_due() -> None:
         gc.collect(2 if all(due) else 1 if due[1] else 0)
 
 
-def _run(files: list[Path], demo: bool) -> int:
+def start() -> "tuple[QApplication, MainWindow]":
     # Python collects on whichever thread is busy, but a Qt object must die on the GUI thread.
     gc.disable()
     from PySide6.QtCore import QTimer
@@ -57,7 +67,4 @@ def _run(files: list[Path], demo: bool) -> int:
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, lambda *_: QTimer.singleShot(0, application.quit))
     window.show()
-    window.open_files(files)
-    if demo:
-        window.open_demo()
-    return application.exec()
+    return application, window

@@ -21,10 +21,10 @@ class Band:
 
 
 class Bands(pg.GraphicsObject):
-    def __init__(self, opacity: float) -> None:
+    def __init__(self, opacity: float, alignment: Qt.AlignmentFlag) -> None:
         super().__init__()
         self.bands: list[Band] = []
-        self._opacity = opacity
+        self._opacity, self._alignment = opacity, alignment
         self.setZValue(-10)
 
     def show_bands(self, bands: list[Band]) -> None:
@@ -56,4 +56,4 @@ class Bands(pg.GraphicsObject):
             width_of = painter.fontMetrics().horizontalAdvance
             if word := next((w for w in band.words if width_of(w) <= box.width() + 1), None):
                 painter.setPen(QColor(THEME.colours.text))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, word)
+                painter.drawText(box, self._alignment, word)

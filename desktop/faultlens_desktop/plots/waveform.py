@@ -40,12 +40,12 @@ class _SelectingView(pg.ViewBox):
 
 
 class _TimePlot(Plot):
-    def __init__(self, band_opacity: float) -> None:
+    def __init__(self, bands: Bands) -> None:
         super().__init__(_SelectingView())
         self.view.setMouseEnabled(x=True, y=False)
         self.view.disableAutoRange()
         self.getAxis("left").setWidth(_AXIS_WIDTH_PX)
-        self.bands = Bands(band_opacity)
+        self.bands = bands
         self.addItem(self.bands, ignoreBounds=True)
 
 
@@ -55,7 +55,7 @@ class TimeStrip(_TimePlot):
     MARKS, VERDICTS = 0, 1
 
     def __init__(self) -> None:
-        super().__init__(band_opacity=0.5)
+        super().__init__(Bands(0.5, Qt.AlignmentFlag.AlignCenter))
         self.setFixedHeight(4 * self.fontMetrics().height() + 22)
         self.view.setYRange(-1.5, 0.5, padding=0)
         lanes = [(-self.MARKS, tr("Your marks")), (-self.VERDICTS, tr("Verdicts"))]
@@ -75,7 +75,7 @@ class WaveformPlot(_TimePlot):
     moment_clicked = Signal(float, object)  # time, and the lane if one was hit
 
     def __init__(self) -> None:
-        super().__init__(band_opacity=0.3)
+        super().__init__(Bands(0.3, Qt.AlignmentFlag.AlignTop))
         self.hideAxis("bottom")
         self.strip = TimeStrip()
         self._lanes, self._unit = 1, ""

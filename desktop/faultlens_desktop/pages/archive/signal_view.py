@@ -203,4 +203,4 @@ class SignalView(Panel):
                 for lane, channel in enumerate(self._channels):
                     lanes += visible.bands(channel, lane, with_normal=False)
         self.plot.strip.bands.show_bands(strip)
-        self.plot.bands.show_bands([replace(band, words=()) for band in lanes])
+        self.plot.bands.show_bands(lanes)
