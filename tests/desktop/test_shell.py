@@ -14,7 +14,7 @@ from support import machine, write_archive
 def test_a_missing_rate_is_asked_for_in_the_page(user, tmp_path):
     archive = user.archive
     user.drop(write_archive(tmp_path / "a.h5", machine("healthy", 2, channels=3).T, rate=None))
-    assert "states no rate" in archive.banner.notices[0]
+    assert "states no rate" in archive.rate_prompt.detail.text()
     assert not archive.learn.isEnabled()
     user.type(archive.form.rate, "fast")
     assert "not a number" in archive.banner.errors[0]
@@ -23,6 +23,11 @@ def test_a_missing_rate_is_asked_for_in_the_page(user, tmp_path):
     assert archive.learn.isEnabled()
     spectrum = archive.spectrum.plot
     assert spectrum.frequencies_hz[spectrum.amplitudes.argmax()] == 120
+
+    user.drop(write_archive(tmp_path / "b.h5", machine("healthy", 1), rate=None))
+    assert archive.info.sample_rate_hz is None
+    user.click(archive.rate_prompt.same_rate)
+    assert archive.info.sample_rate_hz == 8000
 
 
 def test_bad_input_is_an_error_in_the_page_and_the_open_file_stays(user, rig, model, tmp_path):
@@ -40,6 +45,16 @@ def test_bad_input_is_an_error_in_the_page_and_the_open_file_stays(user, rig, mo
     assert archive.banner.errors[0].endswith("text.h5: is not an HDF5 file.")
     assert archive.source.file.name == "slow.h5"
     assert archive.scan.isEnabled()
+
+
+def test_closing_a_file_shows_the_one_before_and_then_the_welcome(user, rig):
+    archive = user.archive
+    user.drop(rig / "healthy.h5")
+    user.drop(rig / "knock.h5")
+    user.click(archive.close_file)
+    assert archive.summary.text().startswith("healthy.h5")
+    user.click(archive.close_file)
+    assert archive.welcome.isVisible()
 
 
 def test_a_spike_shows_in_a_long_waveform_and_channels_can_be_viewed_alone(user, tmp_path):

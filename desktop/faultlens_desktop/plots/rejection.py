@@ -6,8 +6,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
-from faultlens.core.omega import axis_end, axis_ticks, format_omega
-from faultlens.core.rejection import Group, rejected_share
+from faultlens.core.omega import axis_ticks, format_omega
+from faultlens.core.rejection import Group, axis_end, rejected_share
 from faultlens.core.text import tr
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.plots.base import Plot
@@ -23,7 +23,7 @@ class RejectionPlot(Plot):
         super().__init__()
         self.curves: list[pg.PlotCurveItem] = []
         self._groups: list[Group] = []
-        self._known_name, self._end = "", axis_end(0)
+        self._known_name, self._end = "", 1.0
         self.setAntialiasing(True)
         self.view.setMouseEnabled(x=False, y=False)
         self.view.setYRange(0, 100, padding=0.03)
@@ -39,8 +39,8 @@ class RejectionPlot(Plot):
         self.name_axis("bottom", tr("Threshold Ω (stretched near 1)"))
         self.recolour()
 
-    def show_groups(self, groups: list[Group], known_name: str, own_threshold: float) -> None:
-        self._groups, self._known_name, self._end = groups, known_name, axis_end(own_threshold)
+    def show_groups(self, groups: list[Group], known_name: str, threshold: float) -> None:
+        self._groups, self._known_name, self._end = groups, known_name, axis_end(groups, threshold)
         self.view.setXRange(0, self._end, padding=0.02)
         self.line.setBounds((0, self._end))
         self.line.setVisible(bool(groups))

@@ -59,10 +59,10 @@ class SpectrumPlot(Plot):
         if self._logarithmic:
             values = np.log10(np.maximum(values, highest / 10**_DECADES))
         self._curve.setData(hz[:: extremes.per_column].repeat(2), values)
-        heights = (
-            (values.min(), np.log10(highest) + 0.1) if self._logarithmic else (0, highest * 1.05)
-        )
-        self.view.setYRange(*map(float, heights), padding=0)
+        top = float(np.log10(highest)) + 0.1 if self._logarithmic else 1.05 * highest
+        # Fewer than two decades, and the axis crowds its labels.
+        bottom = min(float(values.min()), top - 2.1) if self._logarithmic else 0
+        self.view.setYRange(bottom, top, padding=0)
 
     def recolour(self) -> None:
         super().recolour()

@@ -135,7 +135,9 @@ class WaveformPlot(_TimePlot):
             traces[filled] -= np.nanmedian(traces[filled], axis=1, keepdims=True)
             reach = float(np.nanmax(np.abs(traces))) or 1.0
             traces = traces * 0.5 / reach - np.arange(self._lanes)[:, None]
-            self.name_axis("left", tr("±{reach:.3g} {unit} a lane", reach=reach, unit=self._unit))
+            self.name_axis(
+                "left", tr("Each ±{reach:g} {unit}", reach=float(f"{reach:.3g}"), unit=self._unit)
+            )
         elif present.any():
             self.view.setYRange(float(np.nanmin(traces)), float(np.nanmax(traces)), padding=0.05)
         for curve, trace in zip(self.curves, traces, strict=False):

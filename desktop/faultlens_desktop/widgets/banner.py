@@ -36,11 +36,6 @@ class Banner(QFrame):
         self.errors, self.notices = [], []
         self._refresh()
 
-    def withdraw(self, ending: str) -> None:
-        """Take back a notice that no longer holds."""
-        self.notices = [notice for notice in self.notices if not notice.endswith(ending)]
-        self._refresh()
-
     def _add(self, messages: list[str], message: str) -> None:
         if message not in messages:
             messages.append(message)

@@ -21,11 +21,6 @@ def format_omega(novelty: float) -> str:
     return f"1 − 1e-{math.expm1(min(novelty, 20.0)) / math.log(10):.0f}"
 
 
-def axis_end(threshold: float) -> float:
-    """Rejection curves are drawn against novelty, which stretches the crowded end of Ω."""
-    return max(novelty_of(1 - 1e-9), 1.25 * threshold)
-
-
 def axis_ticks(end: float) -> list[tuple[float, str]]:
     """Round values of Ω up to the novelty `end`, far enough apart to be read."""
     plain = [(novelty_of(omega), f"{omega:g}") for omega in (0, 0.25, 0.5, 0.75, 0.9, 0.99, 0.999)]

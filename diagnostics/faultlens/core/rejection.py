@@ -1,5 +1,6 @@
 """Scores on labelled test data, and the rejection curves that follow from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from faultlens.core.arrays import Flags, Floats, Integers
 from faultlens.core.examples import class_key
+from faultlens.core.omega import novelty_of
 
 
 def rejected_share(sorted_novelty: Floats, thresholds: Floats | float) -> Floats:
@@ -21,6 +23,15 @@ class Group:
 
     unknown_class: str | None
     sorted_novelty: Floats
+
+
+def axis_end(groups: Sequence[Group], threshold: float) -> float:
+    """Curves are drawn against novelty, which stretches the crowded end of Ω.
+
+    The axis runs on until nearly all known windows are accepted.
+    """
+    known = [np.quantile(g.sorted_novelty, 0.98) for g in groups if g.unknown_class is None]
+    return max(novelty_of(1 - 1e-9), 1.25 * float(max([threshold, *known])))
 
 
 @dataclass(frozen=True)

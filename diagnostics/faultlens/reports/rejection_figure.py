@@ -8,9 +8,9 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement
 
 import numpy as np
 
-from faultlens.core.omega import axis_end, axis_ticks, format_omega
+from faultlens.core.omega import axis_ticks, format_omega
 from faultlens.core.output import replacing
-from faultlens.core.rejection import Trial, rejected_share
+from faultlens.core.rejection import Trial, axis_end, rejected_share
 from faultlens.core.text import tr
 
 _PANEL_WIDTH, _PANEL_HEIGHT = 600, 330
@@ -40,7 +40,7 @@ def _draw_axes(panel: Element, end: float) -> None:
 
 
 def _draw_trial(panel: Element, trial: Trial, title: str) -> None:
-    end = axis_end(trial.threshold)
+    end = axis_end(trial.groups, trial.threshold)
     _add(panel, "text", title, y=-14, font_weight="bold")
     _draw_axes(panel, end)
     thresholds = np.linspace(0, end, 200)

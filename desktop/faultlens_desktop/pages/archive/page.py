@@ -17,15 +17,15 @@ from faultlens.io.archives import SUFFIXES
 from faultlens.jobs.info import list_signals
 from faultlens.jobs.marks import EditMarksSpec
 from faultlens.jobs.scan import ExportVerdictsSpec, export_verdicts
-from faultlens.reports.wording import rate_origin, signal_summary
+from faultlens.reports.wording import signal_summary
 from faultlens_desktop.pages.archive.marks_panel import MarksPanel
+from faultlens_desktop.pages.archive.prompts import RatePrompt, Welcome
 from faultlens_desktop.pages.archive.scanner import Scanner
 from faultlens_desktop.pages.archive.signal_form import SignalForm
 from faultlens_desktop.pages.archive.signal_tree import SignalTree
 from faultlens_desktop.pages.archive.signal_view import SignalView
 from faultlens_desktop.pages.archive.spectrum_panel import SpectrumPanel
 from faultlens_desktop.pages.archive.verdict_panel import VerdictPanel
-from faultlens_desktop.pages.archive.welcome import Welcome
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.widgets.file_dialogs import ask_to_open, ask_to_save
@@ -66,6 +66,7 @@ class ArchivePage(Page):
         self.view, self.spectrum = SignalView(self), SpectrumPanel(self.shelf.jobs)
         self.verdicts = VerdictPanel(self._export)
         self.welcome = Welcome(self.ask_for_files, self.demo_wanted.emit)
+        self.rate_prompt = RatePrompt(self.form.use_earlier_rate)
         self.summary = ElidedLabel(role="muted")
         self.simulated = SimulatedBadge()
         self.recent = QMenu(self)
@@ -90,15 +91,22 @@ class ArchivePage(Page):
         self.scan = Button(tr("Scan"), self.start_scan, "play", primary=True, key="Ctrl+R")
 
     def _lay_out(self) -> None:
-        close = IconButton("close", tr("Close this file"), self.tree.close_current_file, "Ctrl+W")
-        signals = Panel(row(Label(tr("Signals"), "heading"), None, close), self.tree, self.form)
+        self.close_file = IconButton(
+            "close", tr("Close this file"), self.tree.close_current_file, "Ctrl+W"
+        )
+        signals = Panel(
+            row(Label(tr("Signals"), "heading"), None, self.close_file), self.tree, self.form
+        )
         side = splitter("archive-side", {signals: 470, self.marks: 190}, vertical=True)
         results = splitter("archive-results", {self.spectrum: 390, self.verdicts: 620})
         plots = splitter("archive-plots", {self.view: 385, results: 240}, vertical=True)
         actions = row(self.learn, self.per_channel, None, self.mark_class, self.mark, None)
         actions.addLayout(row(Label(tr("Model")), self.model, self.scan))
+        self._work = QStackedWidget()
+        self._work.addWidget(self.rate_prompt)
+        self._work.addWidget(plots)
         work = QWidget()
-        work.setLayout(column(actions, (plots, 1)))
+        work.setLayout(column(actions, (self._work, 1)))
         body = splitter("archive", {side: 240, work: 1020})
         body.setStretchFactor(1, 1)
         self._body = QStackedWidget()
@@ -185,8 +193,7 @@ class ArchivePage(Page):
         self.summary.setText(
             f"{source.file.name}: {signal_summary(info)}" if source and info else ""
         )
-        ask_for_rate = tr("Type the sample rate into the Rate box, and press Enter.")
-        self.banner.withdraw(ask_for_rate)
+        self._work.setCurrentIndex(1 if info and info.sample_rate_hz else 0)
         if source and info:
             self.form.show_signal(source, info)
             self.tree.show_channels(source, info)
@@ -197,7 +204,7 @@ class ArchivePage(Page):
             self.view.show_nothing()
             self.spectrum.show_nothing()
             if info:
-                self.banner.show_notice(f"{rate_origin(info)}. {ask_for_rate}")
+                self.rate_prompt.ask(info, self.form.earlier_rate_hz)
                 self.form.rate.setFocus()
         self.update_actions()
         then, self._once_shown = self._once_shown, None

@@ -25,7 +25,7 @@ class SignalForm(QWidget):
         super().__init__()
         self._shown: tuple[Source, SignalInfo] | None = None
         self._layouts: list[Layout] = []
-        self._typed_rates: list[float] = []
+        self.earlier_rate_hz: float | None = None
         self.rate = choice(tr("Rate (Hz)"), 6, editable=True)
         self.unit = choice(tr("Unit"), 6, editable=True)
         self.unit.addItems(["g", "mg", "m/s²", "mm/s", "in/s", "µm", "V"])
@@ -49,7 +49,7 @@ class SignalForm(QWidget):
 
     def show_signal(self, source: Source, info: SignalInfo) -> None:
         self._shown = source, info
-        offered = dict.fromkeys([*(rate.hz for rate in info.stated_rates), *self._typed_rates])
+        offered = dict.fromkeys(rate.hz for rate in info.stated_rates)
         self.rate.clear()
         self.rate.addItems([f"{hz:.10g}" for hz in offered])
         self.rate.setCurrentIndex(-1)
@@ -76,9 +76,12 @@ class SignalForm(QWidget):
         except ValueError:
             self.refused.emit(tr("The rate “{text}” is not a number such as 12800.", text=text))
             return
-        if rate:
-            self._typed_rates.insert(0, rate)
+        self.earlier_rate_hz = rate or self.earlier_rate_hz
         self.edited.emit(replace(self._shown[0], sample_rate_hz=rate))
+
+    def use_earlier_rate(self) -> None:
+        if self._shown:
+            self.edited.emit(replace(self._shown[0], sample_rate_hz=self.earlier_rate_hz))
 
     def _on_unit(self) -> None:
         unit = self.unit.currentText().strip() or None

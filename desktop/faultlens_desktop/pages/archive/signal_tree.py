@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from faultlens.core.limits import MAX_CHANNELS
@@ -39,9 +39,7 @@ class SignalTree(QTreeWidget):
         self.chosen.emit(item.source if item else None)
 
     def add_file(self, file: Path, signals: tuple[SignalInfo, ...]) -> None:
-        self.blockSignals(True)
         self._remove(file)
-        self.blockSignals(False)
         top = self._files[file] = _Item(self, file.name, Source(file, signals[0].path))
         top.setToolTip(0, tip(str(file)))
         groups = {PurePosixPath(): top}
@@ -77,8 +75,14 @@ class SignalTree(QTreeWidget):
     def close_current_file(self) -> None:
         if isinstance(item := self.currentItem(), _Item):
             self._remove(item.source.file)
+            if self._files:
+                self.choose(next(reversed(self._files.values())).source)
+            else:
+                self.chosen.emit(None)
 
     def _remove(self, file: Path) -> None:
         if (top := self._files.pop(file, None)) is not None:
             self._signals = {s: item for s, item in self._signals.items() if s.file != file}
-            self.takeTopLevelItem(self.indexOfTopLevelItem(top))
+            with QSignalBlocker(self):
+                self.takeTopLevelItem(self.indexOfTopLevelItem(top))
+                self.setCurrentIndex(QModelIndex())

@@ -89,7 +89,9 @@ class SignalView(Panel):
         first = source.channel or 0
         count = min(info.channels, MOST_LANES) if source.channel is None else 1
         self._channels = range(first, first + count)
-        self.plot.set_lanes(list(map(info.channel_name, self._channels)), info.unit or tr("raw"))
+        self.plot.set_lanes(
+            list(map(info.channel_name, self._channels)), info.unit or tr("file units")
+        )
         if source.channel is None and count < info.channels:
             caption = tr("The first {count} channels. Choose others in the tree.", count=count)
         else:

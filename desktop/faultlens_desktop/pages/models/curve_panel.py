@@ -127,7 +127,7 @@ class CurvePanel(Panel):
         lacks_known = not groups or groups[0].unknown_class is not None
         if lacks_known and self._held_out is not None and not self._round:
             groups, known_name = [Group(None, self._held_out), *groups], tr("Known (held out)")
-        self.plot.show_groups(groups, known_name, self._own_threshold)
+        self.plot.show_groups(groups, known_name, max(self._own_threshold, self.threshold))
         of_model = bool(model and model.manifest.simulated and not self._round)
         self.simulated.setVisible(of_model or bool(trial and trial.simulated))
         self.omega.setEnabled(bool(groups))

@@ -31,7 +31,7 @@ class ResultsTable(QTableWidget):
         self._show(header, [_cells(result) for result in ([pooled] if pooled else []) + results])
 
     def show_training(self, manifest: Manifest | None) -> None:
-        header = tr("Class"), tr("Learnt from"), tr("Held out"), tr("Named rightly in training")
+        header = tr("Class"), tr("Learnt from"), tr("Held out"), tr("Of those, named rightly")
         rows = [
             [
                 c.name,
