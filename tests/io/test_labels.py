@@ -37,6 +37,8 @@ def read(tmp_path):
         "Pump 3, labels\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\ufeff" + CLEAN,
+        CLEAN.replace("2000", "2 000 Hz").replace("0.5", "\uff10.5 s"),
+        CLEAN.replace(",", ";").replace("0.5", "0,5").replace("2000", "2000,000"),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(read, text):
@@ -69,11 +71,17 @@ def test_labels_keep_their_letters(read, label, encoding):
         (CLEAN.replace("0.5", "soon"), "line 2: start_s is “soon”"),
         (CLEAN.replace("0.5", "nan"), "not a number"),
         (CLEAN.replace("2000", '"2,000"'), "thousands or decimals"),
+        ("file;label;sample_rate_hz\nruns/a.h5;x;12.800", "thousands or decimals"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_cause(read, text, message):
     with pytest.raises(InputError, match=rf"table\.csv: .*{message}"):
         read(text)
+
+
+def test_other_numbers_show_that_a_comma_is_a_decimal_mark(read):
+    rows = read("file;label;start_s\nruns/a.h5;x;1,125\nruns/b.h5;x;0,5")
+    assert [row[2] for row in rows] == [1.125, 0.5]
 
 
 def test_a_folder_gives_a_class_for_each_subfolder(tmp_path):

@@ -1,5 +1,6 @@
 """Labelled data: as users give it, and as windows in memory."""
 
+import unicodedata
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -24,7 +25,7 @@ class Labelled:
 
 def class_key(name: str) -> str:
     """Names that differ only in letter case or spacing are one class."""
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def means_normal(name: str) -> bool:

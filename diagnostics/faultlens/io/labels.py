@@ -41,7 +41,7 @@ def _from_row(row: Row, folder: Path, given: Source) -> Labelled:
     file = folder / cells["file"].replace("\\", "/")
     if not file.is_file():
         raise InputError(tr("there is no file {file}.", file=file))
-    channel, rate = row.number("channel"), row.number("sample_rate_hz")
+    channel, rate = row.number("channel"), row.number("sample_rate_hz", "hz")
     if channel is not None and not channel.is_integer():
         raise InputError(tr("channel is “{cell}”, not a whole number.", cell=cells["channel"]))
     source = Source(
@@ -53,7 +53,9 @@ def _from_row(row: Row, folder: Path, given: Source) -> Labelled:
         parse_layout(cells["layout"]) if "layout" in cells else given.layout,
     )
     condition = cells.get("condition", "")
-    return Labelled(source, cells["label"], condition, row.number("start_s"), row.number("stop_s"))
+    return Labelled(
+        source, cells["label"], condition, row.number("start_s", "s"), row.number("stop_s", "s")
+    )
 
 
 def _from_folder(given: Source) -> list[Labelled]:

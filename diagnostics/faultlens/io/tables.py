@@ -4,7 +4,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -19,21 +20,21 @@ from faultlens.core.text import tr
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_THE_HEADER = 100
+_LIKE_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_WITH_A_MARK = re.compile(r"\d+([.,])\d+")
 
 
 @dataclass(frozen=True)
 class Row:
     line: int
     cells: Mapping[str, str]  # by column; a cell that is empty is absent
-    separator: str
+    decimal_marks: str  # those that this table plainly uses
 
-    def number(self, column: str) -> float | None:
+    def number(self, column: str, unit: str = "") -> float | None:
         if (cell := self.cells.get(column)) is None:
             return None
-        text = re.sub(r"\s", "", cell)
-        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text) or (
-            self.separator == ";" and re.fullmatch(r"[1-9]\d{0,2}\.000", text)
-        ):
+        text = re.sub(r"\s", "", unicodedata.normalize("NFKC", cell)).casefold().removesuffix(unit)
+        if (mark := _LIKE_THOUSANDS.fullmatch(text)) and mark[1] not in self.decimal_marks:
             raise InputError(
                 tr(
                     "{column} is “{cell}”, which could be thousands or decimals. "
@@ -65,6 +66,12 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         ) from error
 
 
+def _decimal_marks(cells: Iterable[str], separator: str) -> str:
+    """Is 1,125 a thousand or one? The table's other numbers may tell."""
+    telling = (_WITH_A_MARK.fullmatch(c) for c in cells if not _LIKE_THOUSANDS.fullmatch(c))
+    return "".join({found[1] for found in telling if found}) or ("" if separator == ";" else ".")
+
+
 def _rows(records: Iterator[tuple[int, list[str]]], header: list[str], separator: str) -> list[Row]:
     named = [name for name in header if name]
     if repeated := sorted({name for name in named if named.count(name) > 1}):
@@ -81,8 +88,9 @@ def _rows(records: Iterator[tuple[int, list[str]]], header: list[str], separator
             )
         if any(cells) and list(map(_column_name, cells)) != header:
             filled = {n: unguarded(c) for n, c in zip(header, cells, strict=False) if n and c}
-            rows.append(Row(line, filled, separator))
-    return rows
+            rows.append((line, filled))
+    marks = _decimal_marks((cell for _, cells in rows for cell in cells.values()), separator)
+    return [Row(line, cells, marks) for line, cells in rows]
 
 
 def read_table(path: Path, required: Collection[str]) -> list[Row]:
