@@ -24,7 +24,7 @@ def steps(window, folder):
     plant = PlantSpec(folder / "long.h5", 600)
     archive.errands.start(simulate_plant, plant, lambda _: None, in_child=True)
     yield "(simulate a long recording)", idle
-    archive.open_file(folder / "long.h5")
+    archive.signals.open_file(folder / "long.h5")
     yield "open 10 minutes of 13 channels", lambda: idle() and archive.source.file.stem == "long"
     archive.scan.click()
     yield "scan them", idle

@@ -152,6 +152,7 @@ def test_bad_input_exits_2_names_its_cause_and_loses_nothing(faultlens, tmp_path
         "scan good.h5 --model good.flmodel --out good.flmodel",
         "train small.csv --out small.csv",
         "spectrum good.h5 --out good.h5",
+        "spectrum good.h5 --out good.flmodel",
     ],
 )
 def test_output_never_replaces_an_archive_or_an_input(faultlens, tmp_path, command):
@@ -180,3 +181,18 @@ def test_start_up_waits_for_no_slow_import(module, unwanted):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not unwanted & set(loaded)
+
+
+def test_wildcards_work_without_a_shell_and_a_chosen_channel_is_named(faultlens, tmp_path, model):
+    for name in ("a.h5", "b.h5"):
+        write_archive(tmp_path / name, machine("healthy", 0.1, channels=2))
+    faultlens("scan", "*.h5", "--channel", 1, "--model", model, "--out", "v.csv")
+    rows = read_csv(tmp_path / "v.csv")
+    assert [(row["file"], row["channel"]) for row in rows] == [("a.h5", "1"), ("b.h5", "1")]
+
+
+def test_the_unwritten_end_of_a_file_does_not_lower_its_spectrum(faultlens, tmp_path):
+    sine = np.sin(2 * np.pi * 100 * np.arange(20 * RATE) / RATE)
+    write_archive(tmp_path / "a.h5", np.concatenate([sine, np.zeros(60 * RATE)]))
+    faultlens("spectrum", "a.h5", "--out", "s.csv")
+    assert float(read_csv(tmp_path / "s.csv")[100]["value"]) == pytest.approx(1, abs=0.02)

@@ -16,9 +16,9 @@ def test_a_missing_rate_is_asked_for_in_the_page(user, tmp_path):
     user.drop(write_archive(tmp_path / "a.h5", machine("healthy", 2, channels=3).T, rate=None))
     assert "states no rate" in archive.rate_prompt.detail.text()
     assert not archive.learn.isEnabled()
-    user.type(archive.form.rate, "fast")
+    user.type(archive.signals.form.rate, "fast")
     assert "not a number" in archive.banner.errors[0]
-    user.type(archive.form.rate, 8000)
+    user.type(archive.signals.form.rate, 8000)
     assert not archive.banner.isVisible()
     assert archive.learn.isEnabled()
     spectrum = archive.spectrum.plot
@@ -51,9 +51,9 @@ def test_closing_a_file_shows_the_one_before_and_then_the_welcome(user, rig):
     archive = user.archive
     user.drop(rig / "healthy.h5")
     user.drop(rig / "knock.h5")
-    user.click(archive.close_file)
+    user.click(archive.signals.close_file)
     assert archive.summary.text().startswith("healthy.h5")
-    user.click(archive.close_file)
+    user.click(archive.signals.close_file)
     assert archive.welcome.isVisible()
 
 
@@ -62,7 +62,7 @@ def test_a_spike_shows_in_a_long_waveform_and_channels_can_be_viewed_alone(user,
     signal[1, -1] = 50
     user.drop(write_archive(tmp_path / "a.h5", signal, channel_names=["<b>left</b>", "right"]))
     archive = user.archive
-    archive.tree.setCurrentItem(archive.tree.currentItem().child(1))
+    archive.signals.tree.setCurrentItem(archive.signals.tree.currentItem().child(1))
     user.wait()
     assert archive.view.plot.curves[0].getData()[1].max() == 50
     assert archive.spectrum.title.text() == "Spectrum of right"
@@ -135,9 +135,9 @@ def test_opening_scanning_and_closing_at_random_leaves_nothing_running(user, rig
     archive, random = user.archive, np.random.default_rng(0)
     user.drop(model, rig / "healthy.h5")
     actions = [
-        lambda: archive.open_file(rig / "healthy.h5"),
-        lambda: archive.open_file(rig / "knock.h5"),
-        archive.tree.close_current_file,
+        lambda: archive.signals.open_file(rig / "healthy.h5"),
+        lambda: archive.signals.open_file(rig / "knock.h5"),
+        archive.signals.tree.close_current_file,
         archive.scan.click,
         archive.scan.click,
         lambda: archive.verdicts.table.selectRow(3),

@@ -63,7 +63,7 @@ def test_no_word_in_the_window_escapes_translation(open_window, rig, model):
     user.drop(rig / "healthy.h5")
     user.click(user.archive.scan)
     user.drop(rig)
-    user.archive.open_file(rig)
+    user.archive.signals.open_file(rig)
     user.wait()
     texts = [shown for shown in shown_texts(user.window) if isinstance(shown, str)]
     assert sum("«" in shown for shown in texts) > 100

@@ -47,7 +47,8 @@ def test_any_stretch_of_a_stack_in_any_axis_order(tmp_path, order):
         ("data", (300, 1024), {}, "records,samples"),
         ("data", (2000, 256), {}, "records,samples"),
         ("records", (20, 1024), {}, "records,samples"),
-        ("recording", (20, 1024), {}, "channels,samples"),
+        ("signal", (3, 70_000), {"labels": ["acc", "acc", "mic"]}, "channels,samples"),
+        ("recorded_accel", (20, 1024), {}, "channels,samples"),
         ("signal", (128, 1024), {}, "channels,samples"),
         ("data", (1024, 40), {"labels": np.arange(40) % 2}, "samples,records"),
         ("data", (1024, 3), {"labels": np.arange(1024) % 2}, "samples,channels"),
@@ -78,6 +79,8 @@ def test_the_user_can_overrule_the_layout(tmp_path):
         {"SamplingFrequency[kHz]": 2},
         {"dt": 0.0005},
         {"dt_ms": 0.5},
+        {"dt": 0.5, "dt_unit": "ms"},
+        {"sample_rate": 2, "sample_rate_units": "kHz"},
         {"采样率": 2000},
     ],
 )
@@ -101,6 +104,7 @@ def test_the_rate_is_found_under_its_many_names(tmp_path, attributes, holder):
         ({"time_s": np.arange(500.0) ** 2}, None),
         ({"rate": 25}, None),
         ({"fs": 0}, None),
+        ({"Time (s)": np.arange(500) / 2}, 2),
     ],
 )
 def test_a_rate_is_taken_from_neighbours_only_when_it_is_certain(tmp_path, beside, rate):
@@ -151,3 +155,45 @@ def test_oddities_do_not_hide_the_rest_of_the_tree(tmp_path):
         file.create_dataset("empty", data=h5py.Empty("f4"))
         file.create_dataset("sparse", (10**12,), "f4", chunks=(4096,))
     assert [info.path for info in survey(path).signals] == ["signal", "sparse"]
+
+
+def test_a_pause_in_the_times_gives_no_rate_rather_than_a_wrong_one(tmp_path):
+    times = 1.7e9 + np.arange(40_000) / 1000 + 10 * (np.arange(40_000) > 30_000)
+    path = write_archive(tmp_path / "a.h5", np.ones(40_000), rate=None, beside={"time": times})
+    assert describe(Source(path)).sample_rate_hz is None
+
+
+@pytest.mark.parametrize(("name", "rate"), [("records", 8000), ("data", 8000), ("records", None)])
+def test_a_time_for_each_record_is_not_a_time_for_each_sample(tmp_path, name, rate):
+    times = {"timestamps": 1.7e9 + 60 * np.arange(200)}
+    info = describe(Source(write_archive(tmp_path / "a.h5", np.ones((200, 99)), name, rate, times)))
+    assert (info.layout, info.sample_rate_hz) == (("records", "samples"), rate)
+
+
+def test_a_small_dataset_with_its_own_rate_does_not_outrank_the_signal(tmp_path):
+    path = write_archive(tmp_path / "a.h5", np.ones(300), "tacho", beside={"acc/x": np.ones(9000)})
+    with pytest.raises(InputError, match="several signals"):
+        describe(Source(path))
+    with h5py.File(path, "a") as file:
+        file["acc"].attrs["fs"] = 100
+    assert describe(Source(path)).path == "acc/x"
+
+
+def test_counts_take_their_scale_from_where_they_take_their_unit(tmp_path):
+    beside = {"scale": [0.5], "offset": -1, "unit": "g"}
+    path = write_archive(tmp_path / "a.h5", VALUES, beside=beside)
+    assert np.array_equal(read_all(path), VALUES / 2 - 1)
+
+
+def test_a_channel_has_its_own_unit_and_scale(tmp_path):
+    path = write_archive(tmp_path / "a.h5", VALUES, unit=["g", "mg", "V"], scale=[1, 2, 3])
+    assert describe(Source(path, channel=1)).unit == "mg"
+    assert describe(Source(path)).unit == "g, mg, V"
+    assert np.array_equal(read_all(path, channel=1), 2 * VALUES[1:2])
+
+
+@pytest.mark.parametrize(("fill", "read"), [(-1, -1), (-32768, np.nan)])
+def test_a_fill_value_that_a_real_count_can_equal_is_data(tmp_path, fill, read):
+    data = np.array([5, fill] * 20, "i2")
+    path = write_archive(tmp_path / "a.h5", data, options={"fillvalue": fill, "chunks": (8,)})
+    assert np.array_equal(read_all(path)[0, :2], [5, read], equal_nan=True)

@@ -114,3 +114,15 @@ def test_damaged_files_either_read_or_are_refused_by_name(tmp_path):
             messages.append((path.name, str(error)))
     assert len(messages) > 20
     assert all(name in message for name, message in messages)
+
+
+def test_a_lost_source_of_a_virtual_dataset_is_missing(tmp_path):
+    layout = h5py.VirtualLayout((200,), "f4")
+    for start, name in ((0, "here.h5"), (100, "lost.h5")):
+        layout[start : start + 100] = h5py.VirtualSource(name, "signal", (100,))
+    write_archive(tmp_path / "here.h5", np.ones(100))
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        file.create_virtual_dataset("signal", layout)
+    with open_recording(Source(tmp_path / "a.h5", sample_rate_hz=1)) as recording:
+        assert np.array_equal(recording.read(range(1), 99, 101), [[1, np.nan]], equal_nan=True)
+        assert recording.read(range(1), 0, 50).sum() == 50

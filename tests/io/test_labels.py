@@ -69,6 +69,7 @@ def test_labels_keep_their_letters(read, label, encoding):
         (CLEAN.replace("b.h5", "c.h5"), "line 3: there is no file"),
         (CLEAN.replace("Rub", "Rub, light"), "line 2 has more cells"),
         (CLEAN.replace("0.5", "soon"), "line 2: start_s is “soon”"),
+        (CLEAN.replace("start_s", "end_s"), "“end_s” looks like part of a span"),
         (CLEAN.replace("0.5", "nan"), "not a number"),
         (CLEAN.replace("2000", '"2,000"'), "thousands or decimals"),
         ("file;label;sample_rate_hz\nruns/a.h5;x;12.800", "thousands or decimals"),
@@ -93,3 +94,11 @@ def test_a_folder_gives_a_class_for_each_subfolder(tmp_path):
         (entry.source.file.name, entry.label, entry.source.sample_rate_hz) for entry in entries
     }
     assert found == {("a.h5", "good", 2000), ("b.HDF5", "good", 2000), ("c.h5", "bad", 2000)}
+
+
+def test_a_class_folder_with_nothing_readable_does_not_vanish(tmp_path):
+    for name in ("good/a.h5", "bad/a.wav"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).touch()
+    with pytest.raises(InputError, match="“bad” holds no HDF5 file"):
+        read_labels(Source(tmp_path))

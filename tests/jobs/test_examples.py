@@ -82,3 +82,15 @@ def test_a_long_recording_is_sampled_from_end_to_end(tmp_path):
     examples, _ = gather_examples([Labelled(source, "ok")], Recipe(window_s=0.004), heard.context)
     assert "15,000 windows, of which a random 3,000" in heard.notices
     assert np.histogram(examples.origins.starts, 4, (0, 480_000))[0].min() > 650
+
+
+def test_a_window_belongs_to_one_condition_so_it_cannot_be_both_learnt_and_held_out(ramp):
+    found = starts_by_class(Labelled(ramp, "ok"), Labelled(ramp, "ok", "idle", 0, 4))
+    assert sorted(found["ok"]) == list(range(0, 80_000, 800))
+
+
+def test_a_mark_on_one_channel_leaves_the_others_to_the_longer_mark(tmp_path):
+    path = write_archive(tmp_path / "a.h5", machine("healthy", 1, channels=3))
+    entries = Labelled(Source(path), "ok"), Labelled(Source(path, channel=1), "hit", "", 0, 0.4)
+    origins = gather_examples(entries, Recipe(per_channel=True), Context())[0].origins
+    assert np.bincount(origins.channels[origins.labels == 0]).tolist() == [10, 6, 10]

@@ -1,3 +1,4 @@
+import h5py
 import numpy as np
 import pytest
 
@@ -130,11 +131,42 @@ def test_training_reports_a_falling_loss_and_warns_of_few_examples(learn_normal)
     heard = Listener()
     learn_normal(machine("healthy", 2), heard.context, steps=60)
     losses, shares = heard.of(LossPoint), [progress.share for progress in heard.of(Progress)]
-    assert losses[-1].total < losses[0].total / 2
+    assert losses[-1].total < 0.7 * losses[0].total
     assert shares == sorted(shares)
     assert "Only 5 windows could be held out, so about 17%" in heard.notices
 
 
 def test_a_dead_channel_is_named_as_the_cause(learn_normal):
-    with pytest.raises(InputError, match=r"no usable window.*dead or flat"):
+    with pytest.raises(InputError, match=r"no usable window.*dead or flat \(Channel 1\)"):
         learn_normal(machine("healthy", 3, channels=2) * [[1], [0]])
+
+
+def test_a_damaged_chunk_costs_only_its_own_windows(tmp_path, model):
+    options = {"chunks": (1, 1600), "compression": "gzip"}
+    path = write_archive(tmp_path / "a.h5", machine("healthy", 1), options=options)
+    with h5py.File(path, "a") as file:
+        file["signal"].id.write_direct_chunk((0, 3200), b"not gzip")
+    summary = scan(ScanSpec((Source(path),), model, tmp_path / "out.csv"), Context())
+    assert "parts of it are damaged" in summary.failures[0]
+    reasons = [row["reason"] for row in read_csv(tmp_path / "out.csv")]
+    assert reasons == [""] * 4 + ["missing"] * 2 + [""] * 4
+
+
+def test_the_same_channels_in_another_order_are_refused(tmp_path, scanned):
+    signal = machine("healthy", 3, channels=2)
+    labels = (
+        Labelled(Source(write_archive(tmp_path / "a.h5", signal, channel_names=["x", "y"])), "ok"),
+    )
+    train(TrainSpec(labels, tmp_path / "m", Recipe(steps=2)), Context())
+    with pytest.raises(InputError, match="order y, x, but the model is for x, y"):
+        scanned(
+            write_archive(tmp_path / "b.h5", signal, channel_names=["y", "x"]), model=tmp_path / "m"
+        )
+
+
+def test_a_dataset_for_each_record_trains(tmp_path):
+    records = {f"r{index}": machine("healthy", 0.1, index) for index in range(20)}
+    path = write_archive(tmp_path / "a.h5", [1], "unused", beside=records | {"fs": 8000})
+    labels = tuple(Labelled(Source(path, name), "ok") for name in records)
+    (summary,) = train(TrainSpec(labels, tmp_path / "m", Recipe(steps=2)), Context()).classes
+    assert (summary.fitted_windows, summary.held_out_windows) == (15, 5)

@@ -17,10 +17,9 @@ def open_demo(archive: ArchivePage, models: ModelsPage) -> None:
         archive.errands.start(ready_plant, None, on_plant, title=tr("Demo plant"))
 
     def on_plant(file: Path) -> None:
-        archive.open_file(file, then=scan)
+        archive.signals.open_file(file, then=scan)
 
     def scan() -> None:
-        archive.per_channel.setChecked(True)
         archive.verdicts.filter.setCurrentIndex(Show.NOT_NORMAL)
         archive.start_scan()
         models.errands.start(ready_test_records, None, on_records, title=tr("Demo records"))
@@ -30,5 +29,4 @@ def open_demo(archive: ArchivePage, models: ModelsPage) -> None:
         if shelf.model and shelf.model.path == DEMO_MODEL:
             models.start_test()
 
-    shelf.shipped_models = (DEMO_MODEL,)
     shelf.load_models(archive.banner, use=DEMO_MODEL, then=simulate)

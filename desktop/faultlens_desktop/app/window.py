@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
         self.settings.restore_layout(self)
 
         self.archive.demo_wanted.connect(self.open_demo)
-        self.archive.file_opened.connect(self.settings.add_recent_file)
+        self.archive.signals.file_opened.connect(self.settings.add_recent_file)
         self.archive.recent.aboutToShow.connect(self._list_recent_files)
         self.turn_to(self.archive)
         self.shelf.load_models(self.models.banner, use=self.settings.model)
@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
                 self.models.use_labels(file.absolute())
             else:
                 self.turn_to(self.archive)
-                self.archive.open_file(file)
+                self.archive.signals.open_file(file)
 
     def _switch_theme(self) -> None:
         self.settings.dark = not THEME.is_dark
@@ -91,7 +91,9 @@ class MainWindow(QMainWindow):
         menu = self.archive.recent
         menu.clear()
         for file in self.settings.recent_files:
-            menu.addAction(str(file).replace("&", "&&"), partial(self.archive.open_file, file))
+            menu.addAction(
+                str(file).replace("&", "&&"), partial(self.archive.signals.open_file, file)
+            )
         menu.addSeparator()
         menu.addAction(tr("The simulated demo plant"), self.open_demo)
 

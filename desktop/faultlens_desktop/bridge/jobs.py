@@ -28,6 +28,7 @@ class Task:
     on_error: Callable[[str], None] = _ignore
     on_notice: Callable[[str], None] = _ignore
     on_end: Callable[[], None] = _ignore  # however it ends
+    on_abort: Callable[[], None] = _ignore  # if it fails or is cancelled
     stale: bool = False  # nobody wants to hear of it any more
     cancelled: threading.Event = field(default_factory=threading.Event)
 
@@ -69,6 +70,8 @@ class Jobs(QObject):
             self.ended.emit(task)
             if not task.stale:
                 task.on_end()
+            if not task.stale and not isinstance(event, Done):
+                task.on_abort()
         if task.stale or isinstance(event, Stopped):
             return
         if isinstance(event, Done):

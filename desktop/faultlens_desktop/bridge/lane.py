@@ -33,6 +33,7 @@ class Lane:
         on_done: Callable[[Result], None],
         *,
         on_event: Callable[[Any], None] = lambda event: None,
+        on_abort: Callable[[], None] = lambda: None,
         title: str | None = None,
         in_child: bool = False,
     ) -> None:
@@ -41,7 +42,9 @@ class Lane:
             self._on_change()
 
         messages = self._messages
-        task = Task(title, on_done, on_event, messages.show_error, messages.show_notice, on_end)
+        task = Task(
+            title, on_done, on_event, messages.show_error, messages.show_notice, on_end, on_abort
+        )
         self._tasks.add(task)
         self._jobs.start(task, job, spec, in_child)
         self._on_change()

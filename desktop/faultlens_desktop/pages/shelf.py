@@ -11,6 +11,7 @@ from faultlens.jobs.marks import EditMarksSpec, edit_marks
 from faultlens.jobs.models import ModelEntry, list_models
 from faultlens_desktop.bridge.jobs import Jobs
 from faultlens_desktop.bridge.lane import Lane, Messages
+from faultlens_resources import DEMO_MODEL
 
 
 class Shelf(QObject):
@@ -37,6 +38,8 @@ class Shelf(QObject):
         self, messages: Messages, use: Path | None, then: Callable[[], None] = lambda: None
     ) -> None:
         self._wanted = use or self._wanted
+        if use == DEMO_MODEL:
+            self.shipped_models = (DEMO_MODEL,)
         shipped = self.shipped_models
 
         def on_done(models: list[ModelEntry]) -> None:
@@ -50,6 +53,8 @@ class Shelf(QObject):
 
     def use(self, model: ModelEntry | None) -> None:
         self.model, self._wanted = model, model.path if model else None
+        if model and model.scores_like(self.scanned_with):
+            self.show_scan(self.scanned, model)
         self.models_changed.emit()
 
     def threshold_of(self, model: ModelEntry) -> float:
@@ -74,16 +79,13 @@ class Shelf(QObject):
             self._save_next_edit()
 
     def _save_next_edit(self) -> None:
-        def on_change() -> None:
-            if not lane.busy:
-                del self._mark_edits[0]
-                if self._mark_edits:
-                    self._save_next_edit()
+        def on_end(marks: list[Labelled] | None = None) -> None:
+            del self._mark_edits[0]
+            if self._mark_edits:
+                self._save_next_edit()
+            if marks is not None:
+                self.marks = marks
+                self.marks_changed.emit()
 
         edit, messages = self._mark_edits[0]
-        lane = Lane(self.jobs, messages, on_change)
-        lane.start(edit_marks, edit, self._on_marks)
-
-    def _on_marks(self, marks: list[Labelled]) -> None:
-        self.marks = marks
-        self.marks_changed.emit()
+        Lane(self.jobs, messages).start(edit_marks, edit, on_end, on_abort=on_end)

@@ -25,7 +25,7 @@ class Bands(pg.GraphicsObject):
         super().__init__()
         self.bands: list[Band] = []
         self._opacity, self._alignment = opacity, alignment
-        self.setZValue(-10)
+        self.setZValue(1)  # or a large burst would hide its own verdict
 
     def show_bands(self, bands: list[Band]) -> None:
         self.bands = bands
@@ -55,5 +55,8 @@ class Bands(pg.GraphicsObject):
             painter.fillRect(box, colour)
             width_of = painter.fontMetrics().horizontalAdvance
             if word := next((w for w in band.words if width_of(w) <= box.width() + 1), None):
+                words = painter.boundingRect(box, self._alignment, word) & box
+                painter.fillRect(words, QColor(THEME.colours.panel))
+                painter.fillRect(words, colour)
                 painter.setPen(QColor(THEME.colours.text))
                 painter.drawText(box, self._alignment, word)

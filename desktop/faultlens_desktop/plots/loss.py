@@ -1,5 +1,7 @@
 """The loss, as training goes."""
 
+import html
+
 import pyqtgraph as pg
 
 from faultlens.core.loss import LossPoint
@@ -12,13 +14,12 @@ class LossPlot(Plot):
     def __init__(self) -> None:
         super().__init__()
         self.points: list[LossPoint] = []
-        self._legend = self.addLegend(offset=(-1, 1), verSpacing=-7)
-        names = {
+        self._names = {
             "total": tr("Total"),
             "reconstruction": tr("Reconstruction"),
             "classification": tr("Classification"),
         }
-        self._curves = {term: pg.PlotCurveItem(name=name) for term, name in names.items()}
+        self._curves = {term: pg.PlotCurveItem() for term in self._names}
         for curve in self._curves.values():
             self.addItem(curve)
         self.view.setMouseEnabled(x=False, y=False)
@@ -37,10 +38,10 @@ class LossPlot(Plot):
 
     def recolour(self) -> None:
         super().recolour()
-        colours = THEME.colours
-        for curve, colour in zip(
-            self._curves.values(), (colours.text, colours.accent, colours.muted), strict=True
+        colours, key = THEME.colours, []
+        for term, colour in zip(
+            self._names, (colours.text, colours.accent, colours.muted), strict=True
         ):
-            curve.setPen(colour)
-        for _, label in self._legend.items:
-            label.setText(label.text, color=colours.muted)
+            self._curves[term].setPen(colour)
+            key.append(f"<span style='color: {colour}'>— {html.escape(self._names[term])}</span>")
+        self.setTitle("&nbsp; ".join(key), size="8pt")

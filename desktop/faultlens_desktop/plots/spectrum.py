@@ -1,5 +1,7 @@
 """An amplitude spectrum."""
 
+import math
+
 import numpy as np
 import pyqtgraph as pg
 
@@ -43,7 +45,6 @@ class SpectrumPlot(Plot):
 
     def set_logarithmic(self, logarithmic: bool) -> None:
         self._logarithmic = logarithmic
-        self.getAxis("left").setLogMode(False, logarithmic)
         self._redraw()
 
     def _redraw(self) -> None:
@@ -60,9 +61,14 @@ class SpectrumPlot(Plot):
             values = np.log10(np.maximum(values, highest / 10**_DECADES))
         self._curve.setData(hz[:: extremes.per_column].repeat(2), values)
         top = float(np.log10(highest)) + 0.1 if self._logarithmic else 1.05 * highest
-        # Fewer than two decades, and the axis crowds its labels.
         bottom = min(float(values.min()), top - 2.1) if self._logarithmic else 0
         self.view.setYRange(bottom, top, padding=0)
+        # pyqtgraph's own logarithmic labels overprint one another on a low plot.
+        decades = range(math.floor(top), math.ceil(bottom) - 1, -1 if top - bottom < 4 else -2)
+        ticks = (
+            [[(decade, f"{10.0**decade:g}") for decade in decades]] if self._logarithmic else None
+        )
+        self.getAxis("left").setTicks(ticks)
 
     def recolour(self) -> None:
         super().recolour()

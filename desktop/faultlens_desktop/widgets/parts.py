@@ -7,6 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -66,7 +68,14 @@ class ElidedLabel(Label):
 
 
 def _wire(button: QAbstractButton, on_click: Callable[[], object], hint: str, key: str) -> None:
-    button.clicked.connect(lambda: on_click())
+    def on_clicked() -> None:
+        # A shortcut moves no focus, so a box would otherwise keep what was typed to itself.
+        if isinstance(editor := QApplication.focusWidget(), QAbstractSpinBox | QComboBox):
+            editor.clearFocus()
+        if button.isEnabled():
+            on_click()
+
+    button.clicked.connect(on_clicked)
     if key:
         button.setShortcut(QKeySequence(key))
         hint = f"{hint} ({key})" if hint else key

@@ -1,5 +1,6 @@
 """Each command fills a job's spec and words its result. Each imports only the job that it runs."""
 
+import glob
 import json
 from argparse import Namespace
 from pathlib import Path
@@ -22,6 +23,12 @@ if TYPE_CHECKING:
 def _source(file: Path, options: Namespace) -> Source:
     layout = parse_layout(options.layout) if options.layout else None
     return Source(file, options.signal, options.channel, options.rate, options.unit, layout)
+
+
+def _matches(name: Path) -> list[Path]:
+    """Windows shells leave wildcards to the program."""
+    found = [] if name.exists() else sorted(map(Path, glob.glob(str(name))))  # noqa: PTH207
+    return found or [name]
 
 
 def _labels(options: Namespace) -> "Labels":
@@ -102,7 +109,7 @@ def _scan(options: Namespace, context: Context) -> Reply:
             tr("--omega is {omega:g}, and must be from 0 to below 1.", omega=options.omega)
         )
     threshold = None if options.omega is None else novelty_of(options.omega)
-    sources = tuple(_source(file, options) for file in options.files)
+    sources = tuple(_source(file, options) for name in options.files for file in _matches(name))
     summary = scan(ScanSpec(sources, options.model, options.out, threshold), context)
     return Reply(wording.verdict_counts(list(summary.counts.values())), summary.failures)
 

@@ -22,6 +22,10 @@ class Labelled:
     start_s: float | None = None
     stop_s: float | None = None
 
+    @property
+    def place(self) -> tuple[object, ...]:
+        return self.source.address, self.source.channel, self.start_s, self.stop_s
+
 
 def class_key(name: str) -> str:
     """Names that differ only in letter case or spacing are one class."""
@@ -33,17 +37,36 @@ def means_normal(name: str) -> bool:
     return class_key(name) in {"normal", "healthy", "good", "ok", class_key(tr("Normal"))}
 
 
+def marks_of(source: Source, marks: Iterable[Labelled]) -> list[Labelled]:
+    """The marks on any channel of this signal."""
+    return [mark for mark in marks if mark.source.address == source.address]
+
+
+def marks_on(source: Source, marks: Iterable[Labelled]) -> list[Labelled]:
+    """The marks on the channels that `source` chooses."""
+    return [
+        mark
+        for mark in marks_of(source, marks)
+        if source.channel is None or mark.source.channel in (None, source.channel)
+    ]
+
+
+def restated(mark: Labelled, sample_rate_hz: float, unit: str | None) -> Labelled:
+    """The same samples, once the signal's rate or unit has been corrected."""
+    stretch = (mark.source.sample_rate_hz or sample_rate_hz) / sample_rate_hz
+    start, stop = (seconds and seconds * stretch for seconds in (mark.start_s, mark.stop_s))
+    source = replace(mark.source, sample_rate_hz=sample_rate_hz, unit=unit)
+    return replace(mark, source=source, start_s=start, stop_s=stop)
+
+
 def around_other_marks(
     chosen: Labelled, length_s: float, marks: Iterable[Labelled]
 ) -> tuple[Labelled, ...]:
     """What is left of `chosen` once the spans marked as faults are taken out."""
-    own = chosen.source
     taken = sorted(
         (mark.start_s or 0.0, mark.stop_s or length_s)
-        for mark in marks
-        if (mark.source.file, mark.source.signal) == (own.file, own.signal)
-        and (None in (mark.source.channel, own.channel) or mark.source.channel == own.channel)
-        and not means_normal(mark.label or "")
+        for mark in marks_on(chosen.source, marks)
+        if not means_normal(mark.label or "")
     )
     at, end, pieces = chosen.start_s or 0.0, chosen.stop_s or length_s, []
     for start, stop in [*taken, (end, end)]:

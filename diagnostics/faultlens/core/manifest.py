@@ -22,6 +22,7 @@ class Expectation(_Frozen):
     sample_rate_hz: float = Field(gt=0)
     unit: str | None
     channels: int = Field(ge=1, le=MAX_CHANNELS)  # in one window
+    channel_names: tuple[str, ...] = ()  # where channels are judged together
     per_channel: bool
     window_samples: int = Field(ge=MIN_WINDOW_SAMPLES, le=MAX_WINDOW_SAMPLES)
 

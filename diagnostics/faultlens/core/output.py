@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from zipfile import is_zipfile
 
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr
@@ -39,29 +40,31 @@ def _draft_for(path: Path) -> Path:
     return path.resolve().with_name(f".faultlens-{secrets.token_hex(6)}.part")
 
 
-def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+def check_output(path: Path, inputs: Iterable[Path] = (), is_model: bool = False) -> None:
     """Refuse now, rather than after the work is done."""
     with _writing(path):
         if path.exists():
             if not path.is_file():
                 raise InputError(tr("{file}: is not an ordinary file. Name a file.", file=path))
-            if is_hdf5(path) or any(other.exists() and path.samefile(other) for other in inputs):
+            is_input = any(other.exists() and path.samefile(other) for other in inputs)
+            if is_input or is_hdf5(path) or (is_zipfile(path) and not is_model):
                 raise InputError(
                     tr(
-                        "{file}: is an archive or an input, which FaultLens never overwrites. "
-                        "Choose another name.",
+                        "{file}: is an archive, a model or an input, which FaultLens never "
+                        "overwrites. Choose another name.",
                         file=path,
                     )
                 )
+            path.open("rb+").close()  # on Windows, a spreadsheet may be holding it
         draft = _draft_for(path)
         draft.touch()
         draft.unlink()
 
 
 @contextmanager
-def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+def replacing(path: Path, is_model: bool = False) -> Iterator[Path]:
     """Yield a draft to write, which takes the place of `path` only once it is whole."""
-    check_output(path, inputs)
+    check_output(path, is_model=is_model)
     draft = _draft_for(path)
     try:
         with _writing(path):

@@ -2,12 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.errors import InputError
+from faultlens.core.limits import MAX_RATE_HZ, MIN_RATE_HZ
 from faultlens.core.text import tr
 
 RECORDS, CHANNELS, SAMPLES = "records", "channels", "samples"
@@ -43,6 +45,10 @@ class Source:
     unit: str | None = None
     layout: Layout | None = None
 
+    @property
+    def address(self) -> "Source":
+        return Source(self.file, self.signal)
+
 
 @dataclass(frozen=True)
 class StatedRate:
@@ -63,6 +69,9 @@ class SignalInfo:
     channel_names: tuple[str, ...] = ()
     label_lists: dict[int, str] = field(default_factory=dict)  # datasets beside it, by length
     simulated: bool = False
+    channel_units: tuple[str, ...] = ()  # where they differ
+    scale: tuple[float, ...] = ()  # one for all channels, or one for each
+    offset: tuple[float, ...] = ()
 
     def _count(self, axis: str) -> int:
         return self.shape[self.layout.index(axis)] if axis in self.layout else 1
@@ -99,11 +108,43 @@ class SignalInfo:
             return self.channel_names[channel]
         return tr("Channel {number}", number=channel)
 
+    def overruled_by(self, source: Source) -> "SignalInfo":
+        """What the file says, with the user's word on top."""
+        rate, channel = source.sample_rate_hz, source.channel
+        if source.layout and len(source.layout) != len(self.shape):
+            raise InputError(
+                tr(
+                    "the layout {layout} does not fit an array of shape {shape}.",
+                    layout=",".join(source.layout),
+                    shape=" × ".join(map(str, self.shape)),
+                )
+            )
+        if rate is not None and not MIN_RATE_HZ <= rate <= MAX_RATE_HZ:
+            raise InputError(tr("{rate:g} Hz cannot be a sample rate.", rate=rate))
+        info = replace(
+            self, layout=source.layout or self.layout, sample_rate_hz=rate or self.sample_rate_hz
+        )
+        if channel is not None and not 0 <= channel < info.channels:
+            raise InputError(
+                tr(
+                    "has no channel {channel}. Its channels run from 0 to {last}.",
+                    channel=channel,
+                    last=info.channels - 1,
+                )
+            )
+        has_own_unit = channel is not None and len(self.channel_units) == info.channels
+        unit = self.channel_units[channel or 0] if has_own_unit else self.unit
+        return replace(info, unit=source.unit or unit)
+
 
 @dataclass(frozen=True)
 class Survey:
     signals: tuple[SignalInfo, ...]  # the likeliest first
     first_is_obvious: bool
+
+    @cached_property
+    def by_path(self) -> dict[str, SignalInfo]:
+        return {info.path: info for info in self.signals}
 
 
 class Recording(ABC):
@@ -113,6 +154,7 @@ class Recording(ABC):
         assert info.sample_rate_hz is not None
         self.source = source
         self.info = info
+        self.met_damage = False  # some of it could not be read, and came back as missing
         self.sample_rate_hz = info.sample_rate_hz
         self.channels = (
             range(info.channels)

@@ -30,8 +30,8 @@ def axis_end(groups: Sequence[Group], threshold: float) -> float:
 
     The axis runs on until nearly all known windows are accepted.
     """
-    known = [np.quantile(g.sorted_novelty, 0.98) for g in groups if g.unknown_class is None]
-    return max(novelty_of(1 - 1e-9), 1.25 * float(max([threshold, *known])))
+    known = [float(np.quantile(g.sorted_novelty, 0.98)) for g in groups if g.unknown_class is None]
+    return max(novelty_of(1 - 1e-9), 1.25 * max([threshold, *known]))
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,11 @@
 """From a file and what the user says of it to an open recording."""
 
 import stat
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from faultlens.core.errors import InputError, naming
-from faultlens.core.limits import MAX_CHANNELS, MAX_RATE_HZ, MIN_RATE_HZ
+from faultlens.core.limits import MAX_CHANNELS
 from faultlens.core.output import is_hdf5
 from faultlens.core.recording import Recording, SignalInfo, Source, Survey
 from faultlens.core.text import tr
@@ -37,9 +36,8 @@ def survey(path: Path) -> Survey:
 def _choose(found: Survey, wanted: str | None) -> SignalInfo:
     if wanted is None and found.first_is_obvious:
         return found.signals[0]
-    for info in found.signals:
-        if wanted is not None and info.path == wanted.strip("/"):
-            return info
+    if wanted is not None and (info := found.by_path.get(wanted.strip("/"))):
+        return info
     choices = ", ".join(info.path for info in found.signals[:10])
     if wanted is None:
         raise InputError(
@@ -52,33 +50,7 @@ def describe(source: Source) -> SignalInfo:
     """What the file says of a signal, overruled by whatever the user says."""
     found = survey(source.file)
     with naming(source.file):
-        info = _choose(found, source.signal)
-        if source.layout and len(source.layout) != len(info.shape):
-            raise InputError(
-                tr(
-                    "the layout {layout} does not fit an array of shape {shape}.",
-                    layout=",".join(source.layout),
-                    shape=" × ".join(map(str, info.shape)),
-                )
-            )
-        rate = source.sample_rate_hz
-        if rate is not None and not MIN_RATE_HZ <= rate <= MAX_RATE_HZ:
-            raise InputError(tr("{rate:g} Hz cannot be a sample rate.", rate=rate))
-        info = replace(
-            info,
-            layout=source.layout or info.layout,
-            sample_rate_hz=rate or info.sample_rate_hz,
-            unit=source.unit or info.unit,
-        )
-        if source.channel is not None and not 0 <= source.channel < info.channels:
-            raise InputError(
-                tr(
-                    "has no channel {channel}. Its channels run from 0 to {last}.",
-                    channel=source.channel,
-                    last=info.channels - 1,
-                )
-            )
-        return info
+        return _choose(found, source.signal).overruled_by(source)
 
 
 def _check_readable(info: SignalInfo) -> None:

@@ -12,6 +12,7 @@ from faultlens.io.archives import SUFFIXES
 from faultlens.io.tables import Row, read_table
 
 TABLE_IN_A_FOLDER = "labels.csv"
+_SPAN_WORDS = {"start_s": ("start", "begin", "from"), "stop_s": ("stop", "end", "to", "duration")}
 
 
 def read_labels(given: Source) -> list[Labelled]:
@@ -33,7 +34,22 @@ def read_labels(given: Source) -> list[Labelled]:
         return labelled
 
 
+def _refuse_other_span_columns(row: Row) -> None:
+    """Ignoring one would learn the whole file in place of the span that was meant."""
+    for column in row.cells:
+        for proper, words in _SPAN_WORDS.items():
+            if column.split("_")[0] in words and proper not in row.cells:
+                raise InputError(
+                    tr(
+                        "the column “{column}” looks like part of a span. Give spans as start_s "
+                        "and stop_s, in seconds, or rename the column.",
+                        column=column,
+                    )
+                )
+
+
 def _from_row(row: Row, folder: Path, given: Source) -> Labelled:
+    _refuse_other_span_columns(row)
     cells = row.cells
     for column in ("file", "label"):
         if column not in cells:
@@ -60,10 +76,14 @@ def _from_row(row: Row, folder: Path, given: Source) -> Labelled:
 
 def _from_folder(given: Source) -> list[Labelled]:
     labelled = []
-    for file in sorted(given.file.glob("*/**/*")):
-        parts = file.relative_to(given.file).parts
-        if file.suffix.casefold() in SUFFIXES and not any(part[0] == "." for part in parts):
-            labelled.append(Labelled(replace(given, file=file), parts[0]))
+    for folder in sorted(given.file.glob("[!.]*/")):
+        files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
+        archives = [file for file in files if file.suffix.casefold() in SUFFIXES or is_hdf5(file)]
+        if files and not archives:
+            raise InputError(
+                tr("the subfolder “{name}” holds no HDF5 file to learn from.", name=folder.name)
+            )
+        labelled += [Labelled(replace(given, file=file), folder.name) for file in archives]
     if not labelled:
         raise InputError(tr("has no labels.csv, and no subfolder of HDF5 files for each class."))
     return labelled

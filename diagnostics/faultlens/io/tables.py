@@ -2,9 +2,7 @@
 
 import csv
 import io
-import math
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -14,13 +12,13 @@ import chardet
 
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_TABLE_BYTES
+from faultlens.core.numbers import LIKE_THOUSANDS, parse_number
 from faultlens.core.spreadsheet import unguarded
 from faultlens.core.text import tr
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_THE_HEADER = 100
-_LIKE_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _WITH_A_MARK = re.compile(r"\d+([.,])\d+")
 
 
@@ -33,22 +31,7 @@ class Row:
     def number(self, column: str, unit: str = "") -> float | None:
         if (cell := self.cells.get(column)) is None:
             return None
-        text = re.sub(r"\s", "", unicodedata.normalize("NFKC", cell)).casefold().removesuffix(unit)
-        if (mark := _LIKE_THOUSANDS.fullmatch(text)) and mark[1] not in self.decimal_marks:
-            raise InputError(
-                tr(
-                    "{column} is “{cell}”, which could be thousands or decimals. "
-                    "Write it without the separator, or with another number of decimals.",
-                    column=column,
-                    cell=cell,
-                )
-            )
-        try:
-            if math.isfinite(value := float(text.replace(",", "."))):
-                return value
-        except ValueError:
-            pass
-        raise InputError(tr("{column} is “{cell}”, not a number.", column=column, cell=cell))
+        return parse_number(cell, column, unit, self.decimal_marks)
 
 
 def _column_name(cell: str) -> str:
@@ -68,7 +51,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _decimal_marks(cells: Iterable[str], separator: str) -> str:
     """Is 1,125 a thousand or one? The table's other numbers may tell."""
-    telling = (_WITH_A_MARK.fullmatch(c) for c in cells if not _LIKE_THOUSANDS.fullmatch(c))
+    telling = (_WITH_A_MARK.fullmatch(c) for c in cells if not LIKE_THOUSANDS.fullmatch(c))
     return "".join({found[1] for found in telling if found}) or ("" if separator == ";" else ".")
 
 

@@ -63,7 +63,7 @@ def _check_report(folder: Path | None, labels: Labels) -> None:
         for name in _WRITERS:
             check_output(folder / name, files_of(labels))
     elif folder:
-        check_output(folder)
+        check_output(next(f for f in (folder, *folder.parents) if f.parent.exists()))
 
 
 def write_report(spec: ReportSpec, context: Context) -> Path:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -107,16 +107,28 @@ def _overlaps(stretches: list[_Stretch]) -> Iterator[tuple[int, int]]:
         others.append(index)
 
 
-def _exceptions(
-    stretches: list[_Stretch], sources: Sequence[Source], names: Sequence[str]
-) -> dict[int, list[_Stretch]]:
-    """Where spans of two classes overlap, the shorter holds: an impact in a normal recording."""
+def _without(stretch: _Stretch, others: list[_Stretch], expects: Expectation) -> Iterator[_Stretch]:
+    """The stretch, less every window that touches one of `others`."""
+    starts = stretch.grid.starts(np.arange(len(stretch.grid)))
+    apart = expects.per_channel and any(other.channels != stretch.channels for other in others)
+    for channels in [range(c, c + 1) for c in stretch.channels] if apart else [stretch.channels]:
+        kept = np.ones(len(starts), bool)
+        for other in others:
+            if not apart or channels.start in other.channels:
+                reach = other.span.start - expects.window_samples + 1, other.span.stop
+                kept[slice(*np.searchsorted(starts, reach))] = False
+        yield replace(stretch, channels=channels, only=np.flatnonzero(kept))
+
+
+def _disentangled(
+    stretches: list[_Stretch], sources: Sequence[Source], names: Sequence[str], expects: Expectation
+) -> Iterator[_Stretch]:
+    """Where spans overlap and differ, the shorter holds: an impact in a normal recording."""
     exceptions = defaultdict(list)
     for index, other in _overlaps(stretches):
         longer, shorter = stretches[index], stretches[other]
-        if longer.label == shorter.label:
-            continue
-        if (longer.span, longer.channels) == (shorter.span, shorter.channels):
+        same_data = (longer.span, longer.channels) == (shorter.span, shorter.channels)
+        if same_data and longer.label != shorter.label:
             with naming(sources[longer.source].file):
                 raise InputError(
                     tr(
@@ -125,26 +137,22 @@ def _exceptions(
                         second=names[shorter.label],
                     )
                 )
-        exceptions[index].append(shorter)
-    return exceptions
+        if (longer.label, longer.condition) != (shorter.label, shorter.condition):
+            exceptions[index].append(shorter)
+    for index, stretch in enumerate(stretches):
+        yield from (
+            _without(stretch, exceptions[index], expects) if index in exceptions else [stretch]
+        )
 
 
-def _rows(
-    stretch: _Stretch, picks: Integers, exceptions: list[_Stretch], expects: Expectation
-) -> Integers:
+def _rows(stretch: _Stretch, picks: Integers, expects: Expectation) -> Integers:
     """Columns of `Origins` for these of the stretch's windows, counted channel by channel."""
-    channels, positions = np.divmod(picks, stretch.moments)
+    channels, positions = np.divmod(picks, max(1, stretch.moments))
     starts = stretch.grid.starts(positions if stretch.only is None else stretch.only[positions])
     channels += stretch.channels.start if expects.per_channel else ALL_CHANNELS
-    kept = np.ones(len(picks), bool)
-    for other in exceptions:
-        inside = (starts < other.span.stop) & (starts + expects.window_samples > other.span.start)
-        if expects.per_channel:
-            inside &= np.isin(channels, other.channels)
-        kept &= ~inside
     records = starts // stretch.info.record_samples if stretch.info.is_stack else -1
     columns = stretch.source, stretch.file, channels, starts, records, stretch.label
-    return np.asarray(np.stack(np.broadcast_arrays(*columns, stretch.condition))[:, kept])
+    return np.stack(np.broadcast_arrays(*columns, stretch.condition))
 
 
 def _thinned(counts: list[int], most: int) -> list[Integers]:
@@ -210,12 +218,12 @@ def plan_examples(
         raise InputError(tr("{file}: has no labelled window.", file=labelled[0].source.file))
 
     sources = tuple(by_source)
-    exceptions = _exceptions(stretches, sources, classes.names)
+    stretches = list(_disentangled(stretches, sources, classes.names, expects))
     most = min(most_per_class, most_in_all // len(classes.names))
     parts = []
     for label_number, name in enumerate(classes.names):
-        own = [(i, stretch) for i, stretch in enumerate(stretches) if stretch.label == label_number]
-        counts = [s.moments * (len(s.channels) if expects.per_channel else 1) for _, s in own]
+        own = [stretch for stretch in stretches if stretch.label == label_number]
+        counts = [s.moments * (len(s.channels) if expects.per_channel else 1) for s in own]
         if sum(counts) > most:
             context.notice(
                 tr(
@@ -225,7 +233,7 @@ def plan_examples(
                     most=most,
                 )
             )
-        for (index, stretch), picks in zip(own, _thinned(counts, most), strict=True):
-            parts.append(_rows(stretch, picks, exceptions[index], expects))
+        for stretch, picks in zip(own, _thinned(counts, most), strict=True):
+            parts.append(_rows(stretch, picks, expects))
     origins = Origins(*np.unique(np.concatenate(parts, axis=1), axis=1))
     return Plan(origins, sources, tuple(classes.names), tuple(conditions.names), simulated)

@@ -56,7 +56,7 @@ def read_planned(
     """Blocks of sound windows in the model's unit, each with its rows of the plan."""
     origins, size = plan.origins, expects.window_samples
     block = windows_per_block(expects.channels, size)
-    left_out: Counter[Defect] = Counter()
+    left_out: Counter[tuple[Defect, str]] = Counter()
     for of_source in _runs(np.arange(len(origins)), origins.sources):
         source = plan.sources[origins.sources[of_source[0]]]
         with open_recording(source) as recording:
@@ -71,17 +71,23 @@ def read_planned(
                     windows = read_windows(recording, channels, origins.starts[rows], size)
                     samples = windows.scaled(factor).samples
                     defects = find_defects(samples)
-                    left_out.update(map(Defect, defects[defects != Defect.NONE]))
+                    for window in samples[defects != Defect.NONE]:
+                        by_channel = find_defects(window[:, None])
+                        bad = int(np.flatnonzero(by_channel)[0])
+                        left_out[
+                            Defect(by_channel[bad]), recording.info.channel_name(channels[bad])
+                        ] += 1
                     if (sound := defects == Defect.NONE).any():
                         yield rows[sound], samples[sound]
     reasons = [
         tr_count(
-            "{count} window was left out because {reason}.",
-            "{count} windows were left out because {reason}.",
+            "{count} window was left out because {reason} ({channel}).",
+            "{count} windows were left out because {reason} ({channel}).",
             count,
             reason=defect.describe(),
+            channel=name,
         )
-        for defect, count in left_out.items()
+        for (defect, name), count in left_out.items()
     ]
     if left_out.total() == len(origins):
         nothing = tr("{file}: has no usable window.", file=plan.sources[0].file)

@@ -47,6 +47,7 @@ def expectation_from(recording: Recording, recipe: Recipe) -> Expectation:
         sample_rate_hz=rate,
         unit=info.unit,
         channels=channels,
+        channel_names=info.channel_names if channels > 1 else (),
         per_channel=recipe.per_channel,
         window_samples=size,
     )
@@ -72,6 +73,15 @@ def factor_to_suit(expects: Expectation, recording: Recording) -> float:
                 want=expects.channels,
             )
             raise InputError(f"{mismatch} {mend}".strip())
+        names = recording.info.channel_names
+        if names != expects.channel_names and sorted(names) == sorted(expects.channel_names):
+            raise InputError(
+                tr(
+                    "its channels are in the order {have}, but the model is for {want}.",
+                    have=", ".join(names),
+                    want=", ".join(expects.channel_names),
+                )
+            )
         factor = conversion_factor(recording.info.unit, expects.unit)
         if factor is None:
             raise InputError(

@@ -25,16 +25,12 @@ class ExportMarksSpec:
     out: Path
 
 
-def _place(mark: Labelled) -> tuple[object, ...]:
-    return mark.source.file, mark.source.signal, mark.source.channel, mark.start_s, mark.stop_s
-
-
 def edit_marks(spec: EditMarksSpec, context: Context) -> list[Labelled]:
     """Returns all marks. Marking the same span again replaces its class."""
     if not (spec.add or spec.remove):
         return read_marks()
-    gone = {_place(mark) for mark in spec.add + spec.remove}
-    return change_marks(lambda marks: [m for m in marks if _place(m) not in gone] + [*spec.add])
+    gone = {mark.place for mark in spec.add + spec.remove}
+    return change_marks(lambda marks: [m for m in marks if m.place not in gone] + [*spec.add])
 
 
 def _rows(spec: ExportMarksSpec) -> Iterator[tuple[object, ...]]:

@@ -25,6 +25,11 @@ class ModelEntry:
     def name(self) -> str:
         return self.path.stem
 
+    def scores_like(self, other: "ModelEntry | None") -> bool:
+        """True of a copy that differs in Ω alone."""
+        alike = {"threshold": self.manifest.threshold}
+        return other is not None and other.manifest.model_copy(update=alike) == self.manifest
+
 
 @dataclass(frozen=True)
 class CopyModelSpec:
@@ -65,6 +70,6 @@ def import_model(file: Path, context: Context) -> Path:
 def copy_model(spec: CopyModelSpec, context: Context) -> Path:
     model = load_model(spec.model)
     out = spec.out or free_path(spec.model.stem)
-    check_output(out, [spec.model])
+    check_output(out, [spec.model], is_model=True)
     save_model(model if spec.threshold is None else model.with_threshold(spec.threshold), out)
     return out

@@ -38,6 +38,10 @@ class ScanSummary:
     failures: tuple[str, ...]  # a message for each file that could not be scanned
 
 
+class _PartlyDamaged(InputError):
+    """The file's rows stand, with its damaged stretches judged invalid."""
+
+
 def _scan_source(judge: "Judge", source: Source, context: Context) -> Iterator[Scanned]:
     manifest = judge.manifest
     size = manifest.expects.window_samples
@@ -63,9 +67,13 @@ def _scan_source(judge: "Judge", source: Source, context: Context) -> Iterator[S
                 info.record_samples if info.is_stack else None,
                 manifest.class_names,
                 info.simulated,
-                judge(windows.scaled(factor), recording.channels, context),
+                judge(windows.scaled(factor), recording.channels, source.channel, context),
             )
             context.progress(share, tr("Scanning {file}", file=source.file.name))
+        if recording.met_damage:
+            raise _PartlyDamaged(
+                tr("{file}: parts of it are damaged, and are marked invalid.", file=source.file)
+            )
 
 
 def scan(spec: ScanSpec, context: Context) -> ScanSummary:
@@ -90,13 +98,14 @@ def scan(spec: ScanSpec, context: Context) -> ScanSummary:
                         table.write(part, threshold)
             except InputError as error:
                 failures.append(str(error))
-                if table:
-                    table.drop_uncommitted()
-            else:
-                counts += own
-                if table:
-                    table.commit()
-        if len(failures) == len(spec.sources):
+                if not isinstance(error, _PartlyDamaged):
+                    if table:
+                        table.drop_uncommitted()
+                    continue
+            counts += own
+            if table:
+                table.commit()
+        if not counts.any():
             raise InputError("\n".join(failures) or tr("There is no file to scan."))
     return ScanSummary(dict(zip(Status, counts.tolist(), strict=True)), tuple(failures))
 

@@ -62,10 +62,16 @@ def _frames(recording: Recording, span: range, resolution_hz: float | None) -> t
     return Grid.over(recording, span, size, size // 2), size
 
 
-def _band(spec: SpectrumSpec, rate: float) -> tuple[float, float]:
+def _band(spec: SpectrumSpec, rate: float, size: int) -> tuple[float, float]:
     low, high = spec.band_hz or (rate / 16, 0.45 * rate)
-    if not 0 <= low < high <= rate / 2:
-        raise InputError(tr("the band must rise, between 0 and {top:g} Hz.", top=rate / 2))
+    if not 0 <= low <= high - 2 * rate / size <= high <= rate / 2:
+        raise InputError(
+            tr(
+                "the band must lie between 0 and {top:g} Hz, and be {width:g} Hz wide or more.",
+                top=rate / 2,
+                width=2 * rate / size,
+            )
+        )
     return low, high
 
 
@@ -78,22 +84,26 @@ def spectrum(spec: SpectrumSpec, context: Context) -> Spectrum:
         note_overruled_rate(recording, context)
         rate, span = recording.sample_rate_hz, recording.span(spec.start_s, spec.stop_s)
         with naming(spec.source.file):
-            (grid, size), band = _frames(recording, span, spec.resolution_hz), _band(spec, rate)
+            grid, size = _frames(recording, span, spec.resolution_hz)
+            band = _band(spec, rate, size)
         average, gaps = SpectrumAverage(size, rate), 0
         every = -(-len(grid) // (spec.most_frames or len(grid)))
         for share, windows in read_grid(recording, recording.channels[:1], grid, size, every):
-            frames = windows.samples[np.isfinite(windows.samples).all(-1)]
+            low, high = windows.samples.min(-1), windows.samples.max(-1)
+            frames = windows.samples[np.isfinite(low) & np.isfinite(high) & (low < high)]
             gaps += len(windows.starts) - len(frames)
 
             average.add(envelope(frames, rate, band) if spec.kind == "envelope" else frames)
             context.progress(share, tr("Averaging the spectrum"))
     if not average.frames:
-        raise InputError(tr("{file}: data is missing all through the span.", file=spec.source.file))
+        raise InputError(
+            tr("{file}: the signal is missing or flat all through the span.", file=spec.source.file)
+        )
     if gaps:
         context.notice(
             tr_count(
-                "{count} frame with missing data was left out of the spectrum.",
-                "{count} frames with missing data were left out of the spectrum.",
+                "{count} missing or flat frame was left out of the spectrum.",
+                "{count} missing or flat frames were left out of the spectrum.",
                 gaps,
             )
         )

@@ -38,7 +38,7 @@ def _fit(labels: Labels, recipe: Recipe, context: Context) -> Model:
 
 def train(spec: TrainSpec, context: Context) -> Manifest:
     """Emits a `LossPoint` as training goes."""
-    check_output(spec.out, files_of(spec.labels))
+    check_output(spec.out, files_of(spec.labels), is_model=True)
     model = _fit(spec.labels, spec.recipe, context)
     save_model(model, spec.out)
     return model.manifest

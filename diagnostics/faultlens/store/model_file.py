@@ -33,7 +33,7 @@ _DAMAGE = (
 
 def save_model(model: Model, path: Path) -> None:
     arrays = {name: np.asarray(array, order="C") for name, array in model.arrays.items()}
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with replacing(path, is_model=True) as draft, zipfile.ZipFile(draft, "w") as archive:
         archive.writestr(_MANIFEST, model.manifest.model_dump_json(indent=1))
         archive.writestr(_ARRAYS, safetensors.numpy.save(arrays))
 

@@ -16,10 +16,15 @@ class Judge:
         self.fingerprints = set(model.fingerprints.tolist())
         self.detector = VaeDetector.load(model)
 
-    def __call__(self, windows: Windows, channels: range, context: Context) -> Verdicts:
-        """Judge windows of these channels, which are already at the model's rate and unit."""
+    def __call__(
+        self, windows: Windows, channels: range, chosen: int | None, context: Context
+    ) -> Verdicts:
+        """Judge windows of these channels, which are already at the model's rate and unit.
+
+        Verdicts name their channel if each is judged apart, or if the user has `chosen` one.
+        """
         samples, starts = windows.samples, windows.starts
-        channel_column = np.full(len(starts), ALL_CHANNELS, np.int16)
+        channel_column = np.full(len(starts), ALL_CHANNELS if chosen is None else chosen, np.int16)
         if self.manifest.expects.per_channel:
             samples = samples.reshape(-1, 1, samples.shape[-1])
             channel_column = np.tile(np.array(channels, np.int16), len(starts))

@@ -36,7 +36,7 @@ def _cut_near_the_end(origins: Origins, share: float) -> int:
 def split(origins: Origins, window_samples: int, share: float, seed: int) -> tuple[Flags, Flags]:
     """The rows to keep and the rows to hold out, from every class at every condition.
 
-    Where there are enough files, or they are too short to cut, whole files are held out.
+    Where there are enough files, or they are too short to cut, whole ones are held out.
     Otherwise it is the end of each file, and a window that lies across the cut goes to neither.
     """
     random = np.random.default_rng(seed)
@@ -52,7 +52,8 @@ def split(origins: Origins, window_samples: int, share: float, seed: int) -> tup
             if (before := starts + window_samples <= cut).any():
                 kept[own], held[own] = before, starts >= cut
     for rows in _groups(origins.labels):
-        if not held[rows].any() and len(np.unique(origins.files[rows])) > 1:
-            held[rows] = _whole_files(origins.files[rows], share, random)
-            kept[rows] = ~held[rows]
+        for wholes in (origins.files[rows], origins.sources[rows]):
+            if not held[rows].any() and len(np.unique(wholes)) > 1:
+                held[rows] = _whole_files(wholes, share, random)
+                kept[rows] = ~held[rows]
     return kept, held

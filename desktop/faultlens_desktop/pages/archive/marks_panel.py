@@ -59,6 +59,15 @@ class MarksPanel(Panel):
     def _on_click(self, item: QListWidgetItem) -> None:
         self.mark_chosen.emit(self._shelf.marks[self.list.row(item)])
 
+    def add(self, mark: Labelled) -> None:
+        for old in self._shelf.marks:
+            if old.place == mark.place and old.label != mark.label:
+                self._removed.append((old,))
+                self._page.banner.show_notice(
+                    tr("This replaces the mark “{label}”. Ctrl+Z brings it back.", label=old.label)
+                )
+        self._shelf.edit_marks(self._page.banner, EditMarksSpec(add=(mark,)))
+
     def _remove(self) -> None:
         chosen = tuple(self._shelf.marks[index.row()] for index in self.list.selectedIndexes())
         self._removed.append(chosen)

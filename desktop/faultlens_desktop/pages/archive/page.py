@@ -1,6 +1,5 @@
 """The Archive page: joins the tree, the plots, the marks and the verdicts."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,15 +13,12 @@ from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.io.archives import SUFFIXES
-from faultlens.jobs.info import list_signals
-from faultlens.jobs.marks import EditMarksSpec
 from faultlens.jobs.scan import ExportVerdictsSpec, export_verdicts
 from faultlens.reports.wording import signal_summary
 from faultlens_desktop.pages.archive.marks_panel import MarksPanel
 from faultlens_desktop.pages.archive.prompts import RatePrompt, Welcome
 from faultlens_desktop.pages.archive.scanner import Scanner
-from faultlens_desktop.pages.archive.signal_form import SignalForm
-from faultlens_desktop.pages.archive.signal_tree import SignalTree
+from faultlens_desktop.pages.archive.signal_panel import SignalPanel
 from faultlens_desktop.pages.archive.signal_view import SignalView
 from faultlens_desktop.pages.archive.spectrum_panel import SpectrumPanel
 from faultlens_desktop.pages.archive.verdict_panel import VerdictPanel
@@ -32,9 +28,7 @@ from faultlens_desktop.widgets.file_dialogs import ask_to_open, ask_to_save
 from faultlens_desktop.widgets.parts import (
     Button,
     ElidedLabel,
-    IconButton,
     Label,
-    Panel,
     SimulatedBadge,
     choice,
     column,
@@ -44,17 +38,11 @@ from faultlens_desktop.widgets.parts import (
 
 
 class ArchivePage(Page):
-    file_opened = Signal(object)
     demo_wanted = Signal()
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Archive"), "waveform")
-        self.source: Source | None = None
-        self.info: SignalInfo | None = None
         self._spectrum_channel = 0
-        self._users_word: dict[tuple[Path, str | None], Source] = {}
-        self._once_shown: Callable[[], None] | None = None
-        self._describing = self.lane(self.update_actions)
         self.scanner = Scanner(self)
         self._make_parts()
         self._lay_out()
@@ -62,11 +50,11 @@ class ArchivePage(Page):
         self._list_models()
 
     def _make_parts(self) -> None:
-        self.tree, self.form, self.marks = SignalTree(), SignalForm(), MarksPanel(self)
+        self.signals, self.marks = SignalPanel(self), MarksPanel(self)
         self.view, self.spectrum = SignalView(self), SpectrumPanel(self.shelf.jobs)
         self.verdicts = VerdictPanel(self._export)
         self.welcome = Welcome(self.ask_for_files, self.demo_wanted.emit)
-        self.rate_prompt = RatePrompt(self.form.use_earlier_rate)
+        self.rate_prompt = RatePrompt(self.signals.form.use_earlier_rate)
         self.summary = ElidedLabel(role="muted")
         self.simulated = SimulatedBadge()
         self.recent = QMenu(self)
@@ -91,13 +79,7 @@ class ArchivePage(Page):
         self.scan = Button(tr("Scan"), self.start_scan, "play", primary=True, key="Ctrl+R")
 
     def _lay_out(self) -> None:
-        self.close_file = IconButton(
-            "close", tr("Close this file"), self.tree.close_current_file, "Ctrl+W"
-        )
-        signals = Panel(
-            row(Label(tr("Signals"), "heading"), None, self.close_file), self.tree, self.form
-        )
-        side = splitter("archive-side", {signals: 470, self.marks: 190}, vertical=True)
+        side = splitter("archive-side", {self.signals: 470, self.marks: 190}, vertical=True)
         results = splitter("archive-results", {self.spectrum: 390, self.verdicts: 620})
         plots = splitter("archive-plots", {self.view: 385, results: 240}, vertical=True)
         actions = row(self.learn, self.per_channel, None, self.mark_class, self.mark, None)
@@ -122,10 +104,7 @@ class ArchivePage(Page):
         self.setLayout(column(header, self.banner, (self._body, 1)))
 
     def _connect(self) -> None:
-        self.tree.chosen.connect(self._on_chosen)
-        self.form.edited.connect(self.banner.clear)
-        self.form.edited.connect(self._describe)
-        self.form.refused.connect(self.banner.show_error)
+        self.signals.changed.connect(self._show_signal)
         self.view.selection_changed.connect(self._show_spectrum)
         self.view.moment_clicked.connect(self._on_moment)
         self.verdicts.verdict_chosen.connect(self._show_verdict)
@@ -138,11 +117,15 @@ class ArchivePage(Page):
         self.shelf.threshold_changed.connect(self._list_verdicts)
 
     @property
-    def _is_ready(self) -> bool:
-        return bool(self.info and self.info.sample_rate_hz) and not self._describing.busy
+    def source(self) -> Source | None:
+        return self.signals.source
+
+    @property
+    def info(self) -> SignalInfo | None:
+        return self.signals.info
 
     def update_actions(self) -> None:
-        ready = self._is_ready
+        ready = bool(self.info and self.info.sample_rate_hz)
         self.learn.setEnabled(ready and not self.training.busy)
         self.per_channel.setEnabled(bool(self.info and self.info.channels > 1))
         self.mark.setEnabled(ready and bool(self.mark_class.currentText().strip()))
@@ -150,66 +133,29 @@ class ArchivePage(Page):
         self.verdicts.export.setEnabled(self.shelf.scanned is not None and not self.scanner.busy)
 
     def ask_for_files(self) -> None:
-        ask_to_open(self, tr("HDF5 archives"), SUFFIXES, self.open_file, several=True)
+        ask_to_open(self, tr("HDF5 archives"), SUFFIXES, self.signals.open_file, several=True)
 
-    def open_file(self, file: Path, then: Callable[[], None] | None = None) -> None:
-        """`then` is called once the file's likeliest signal is shown."""
-
-        def on_done(signals: tuple[SignalInfo, ...]) -> None:
-            self._once_shown = then
-            self.tree.add_file(file, signals)
-            self.file_opened.emit(file)
-
-        file = file.absolute()
-        self.banner.clear()
-        self.errands.start(list_signals, Source(file), on_done, title=tr("Opening"))
-
-    def _on_chosen(self, chosen: Source | None) -> None:
-        if chosen:
-            told = self._users_word.get((chosen.file, chosen.signal), chosen)
-            self._describe(replace(told, channel=chosen.channel))
-        else:
-            self._describing.drop()
-            self.source = self.info = None
-            self.scanner.clear()
-            self._show_signal()
-
-    def _describe(self, source: Source) -> None:
-        def on_done(signals: tuple[SignalInfo, ...]) -> None:
-            same = self.source and replace(self.source, channel=source.channel) == source
-            if not same or signals[0] != self.info:
-                self.scanner.clear()
-                self._spectrum_channel = 0
-            self.source, self.info = source, signals[0]
-            self._users_word[source.file, source.signal] = source
-            self._show_signal()
-
-        self._describing.drop().start(list_signals, source, on_done)
-
-    def _show_signal(self) -> None:
+    def _show_signal(self, is_new: bool) -> None:
         source, info = self.source, self.info
+        if is_new:
+            self.scanner.clear()
+            self.view.show_nothing()
+            self._spectrum_channel = 0
         self._body.setCurrentIndex(1 if source else 0)
         self.simulated.setVisible(bool(info and info.simulated))
         self.summary.setText(
             f"{source.file.name}: {signal_summary(info)}" if source and info else ""
         )
         self._work.setCurrentIndex(1 if info and info.sample_rate_hz else 0)
-        if source and info:
-            self.form.show_signal(source, info)
-            self.tree.show_channels(source, info)
         if source and info and info.sample_rate_hz:
             self.view.show_signal(source, info)
             self._show_spectrum()
         else:
-            self.view.show_nothing()
             self.spectrum.show_nothing()
             if info:
-                self.rate_prompt.ask(info, self.form.earlier_rate_hz)
-                self.form.rate.setFocus()
+                self.rate_prompt.ask(info, self.signals.form.earlier_rate_hz)
+                self.signals.form.rate.setFocus()
         self.update_actions()
-        then, self._once_shown = self._once_shown, None
-        if then:
-            then()
 
     def _show_spectrum(self) -> None:
         source, info = self.source, self.info
@@ -217,20 +163,14 @@ class ArchivePage(Page):
             channel = self._spectrum_channel if source.channel is None else source.channel
             self.spectrum.show_span(source, info, channel, self.view.selection)
 
-    def _selected_as(self, label: str) -> Labelled:
-        assert self.source
-        assert self.info
-        source = replace(self.source, layout=self.info.layout)
-        return Labelled(source, label, "", *(self.view.selection or (None, None)))
-
     def _mark(self) -> None:
-        mark = self._selected_as(self.mark_class.currentText().strip())
-        self.shelf.edit_marks(self.banner, EditMarksSpec(add=(mark,)))
+        label = self.mark_class.currentText().strip()
+        self.marks.add(self.signals.as_labelled(label, self.view.selection))
 
     def _learn(self) -> None:
         assert self.info
         assert self.info.sample_rate_hz
-        normal = self._selected_as(tr("Normal"))
+        normal = self.signals.as_labelled(tr("Normal"), self.view.selection)
         length_s = self.info.total_samples / self.info.sample_rate_hz
         spans = around_other_marks(normal, length_s, self.shelf.marks)
         if not spans:
@@ -241,19 +181,13 @@ class ArchivePage(Page):
         self.train(spans, name, recipe, tr("Press Scan to judge this recording, or open another."))
 
     def _show_mark(self, mark: Labelled) -> None:
-        def show() -> None:
-            whole = mark.start_s is None or mark.stop_s is None
-            self.view.show_span(None if whole else (mark.start_s or 0, mark.stop_s or 0))
+        def show() -> bool:
+            if is_open := self.signals.tree.choose(mark.source):
+                self.view.show_span((mark.start_s or 0, mark.stop_s) if mark.stop_s else None)
+            return is_open
 
-        def choose() -> None:
-            self.tree.choose(mark.source)
-            self._once_shown = show
-            self._describe(mark.source)
-
-        if self.tree.choose(mark.source):
-            choose()
-        else:
-            self.open_file(mark.source.file, then=choose)
+        if not show():
+            self.signals.open_file(mark.source.file, then=show)
 
     def start_scan(self) -> None:
         if self.source and self.info and self.shelf.model:
@@ -280,7 +214,7 @@ class ArchivePage(Page):
         if channel != ALL_CHANNELS:
             self._spectrum_channel = channel
             if self.source.channel is not None:
-                self.tree.choose(replace(self.source, channel=channel))
+                self.signals.tree.choose(replace(self.source, channel=channel))
         start, rate = int(scanned.verdicts.starts[verdict]), scanned.sample_rate_hz
         self.view.show_span((start / rate, (start + scanned.window_samples) / rate))
 
@@ -289,8 +223,6 @@ class ArchivePage(Page):
         self.model.clear()
         self.model.addItems([entry.name for entry in shelf.models])
         self.model.setCurrentIndex(shelf.models.index(shelf.model) if shelf.model else -1)
-        if shelf.scanned_with not in (None, shelf.model) and not self.scanner.busy:
-            self.scanner.clear()  # verdicts must not seem to come from the model now named
         self.update_actions()
 
     def _list_classes(self) -> None:
@@ -303,13 +235,14 @@ class ArchivePage(Page):
         model = self.shelf.scanned_with
         threshold = self.shelf.threshold_of(model) if model else 0.0
         self.verdicts.show_scan(self.shelf.scanned, self.info, threshold)
+        self.verdicts.show_origin(model.name if model else "", self.scanner.stopped_early)
         self.update_actions()
 
     def _export(self) -> None:
         scanned, model = self.shelf.scanned, self.shelf.scanned_with
         assert scanned
         assert model
-        if not self.scanner.is_complete:
+        if self.scanner.stopped_early:
             self.banner.show_notice(tr("The scan stopped early, so its later windows are missing."))
 
         def save(path: Path) -> None:

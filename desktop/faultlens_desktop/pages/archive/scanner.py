@@ -7,7 +7,7 @@ from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned, Verdicts
 from faultlens.jobs.models import ModelEntry
-from faultlens.jobs.scan import ScanSpec, scan
+from faultlens.jobs.scan import ScanSpec, ScanSummary, scan
 from faultlens_desktop.pages.page import Page
 
 _SHORTEST_PAUSE_S = 0.1
@@ -21,14 +21,14 @@ class Scanner:
         self._model: ModelEntry | None = None
         self._waiting: list[Scanned] = []
         self._publish_at = 0.0
-        self.is_complete = False
+        self.stopped_early = False
 
     @property
     def busy(self) -> bool:
         return self._lane.busy
 
     def clear(self) -> None:
-        self._waiting, self.is_complete = [], False
+        self._waiting, self.stopped_early = [], False
         self._lane.drop()
         self._shelf.show_scan(None, None)
 
@@ -44,7 +44,14 @@ class Scanner:
                 tr("This model learnt from simulated data, and knows nothing of a real machine.")
             )
         spec = ScanSpec((source,), model.path)
-        self._lane.start(scan, spec, self._on_done, on_event=self._on_part, title=tr("Scanning"))
+        self._lane.start(
+            scan,
+            spec,
+            self._on_done,
+            on_event=self._on_part,
+            on_abort=self._on_abort,
+            title=tr("Scanning"),
+        )
 
     def _on_part(self, part: Scanned) -> None:
         self._waiting.append(part)
@@ -58,10 +65,16 @@ class Scanner:
         if parts:
             earlier = [self._shelf.scanned] if self._shelf.scanned else []
             verdicts = Verdicts.joined([part.verdicts for part in earlier + parts])
-            self._shelf.show_scan(replace(parts[0], verdicts=verdicts), self._model)
+            model = self._shelf.scanned_with or self._model
+            self._shelf.show_scan(replace(parts[0], verdicts=verdicts), model)
 
-    def _on_done(self, _: object) -> None:
-        self.is_complete = True
+    def _on_done(self, summary: ScanSummary) -> None:
+        for failure in summary.failures:
+            self._page.banner.show_error(failure)
+
+    def _on_abort(self) -> None:
+        self.stopped_early = True
+        self._shelf.scan_changed.emit()
 
     def _on_lane(self) -> None:
         self._publish()

@@ -6,6 +6,8 @@ from itertools import permutations
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from faultlens.core.errors import InputError
+from faultlens.core.numbers import parse_number
 from faultlens.core.recording import CHANNELS, RECORDS, SAMPLES, Layout, SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.reports.wording import rate_origin
@@ -72,11 +74,11 @@ class SignalForm(QWidget):
         if not self._shown or text == self._rate_text(self._shown[1]):
             return
         try:
-            rate = float(text) if text else None
-        except ValueError:
-            self.refused.emit(tr("The rate “{text}” is not a number such as 12800.", text=text))
+            rate = parse_number(text, tr("The rate"), "hz") if text else None
+        except InputError as error:
+            self.show_signal(*self._shown)
+            self.refused.emit(str(error))
             return
-        self.earlier_rate_hz = rate or self.earlier_rate_hz
         self.edited.emit(replace(self._shown[0], sample_rate_hz=rate))
 
     def use_earlier_rate(self) -> None:

@@ -54,7 +54,7 @@ class SignalTree(QTreeWidget):
 
     def choose(self, source: Source) -> bool:
         """False if that file is not open."""
-        item: QTreeWidgetItem | None = self._signals.get(Source(source.file, source.signal))
+        item: QTreeWidgetItem | None = self._signals.get(source.address)
         if item is not None:
             if source.channel is not None and source.channel < item.childCount():
                 item = item.child(source.channel)
@@ -63,10 +63,11 @@ class SignalTree(QTreeWidget):
 
     def show_channels(self, source: Source, info: SignalInfo) -> None:
         """Channels are listed once their signal is chosen, and again if its layout changes."""
-        item = self._signals[Source(source.file, source.signal)]
+        item = self._signals[source.address]
         wanted = info.channels if 1 < info.channels <= MAX_CHANNELS else 0
         if item.childCount() != wanted:
-            self.setCurrentItem(item)
+            with QSignalBlocker(self):
+                self.setCurrentItem(item)
             item.takeChildren()
             for channel in range(wanted):
                 _Item(item, info.channel_name(channel), replace(item.source, channel=channel))

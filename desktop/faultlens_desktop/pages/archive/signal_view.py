@@ -1,11 +1,11 @@
 """The waveform of the chosen signal, with its marks, its verdicts and the selected span."""
 
 import math
-from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollBar
 
+from faultlens.core.examples import marks_on
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.jobs.waveform import Waveform, WaveformSpec, waveform
@@ -77,13 +77,13 @@ class SignalView(Panel):
         self._reading.drop()
         self.plot.set_lanes([], "")
         self._caption.setText("")
-        self.select_all()
+        self.select(None, finished=False)
         self._draw_bands()
 
     def show_signal(self, source: Source, info: SignalInfo) -> None:
-        """Another channel of the same signal keeps the view and the selection."""
+        """The view and the selection stay, unless nothing was being shown."""
         assert info.sample_rate_hz
-        is_new = not self._source or replace(self._source, channel=source.channel) != source
+        is_new = self._source is None
         self._source, self._rate = source, info.sample_rate_hz
         self._reading.drop()
         first = source.channel or 0
@@ -97,15 +97,14 @@ class SignalView(Panel):
         else:
             caption = tr("Drag to select. Scroll to zoom.")
         self._caption.setText(caption)
-        length_s = info.total_samples / self._rate
-        if is_new or length_s != self._length_s:
-            self._length_s = length_s
+        if is_new:
+            self._length_s = length_s = info.total_samples / self._rate
             self._record_s = info.record_samples / self._rate if info.is_stack else None
             self._span_name.setText(tr("Records") if info.is_stack else tr("Seconds"))
             self.plot.strip.count_in(self._record_s)
             self.plot.set_extent(length_s, _SHORTEST_VIEW_SAMPLES / self._rate)
             self.plot.look_at(0, min(length_s, _FIRST_VIEW_SAMPLES / count / self._rate))
-            self.select_all()
+            self.select(None, finished=False)
         self._on_view_changed()
 
     def select_all(self) -> None:
@@ -192,10 +191,9 @@ class SignalView(Panel):
 
     def _draw_bands(self) -> None:
         strip, lanes, shelf, source = [], [], self._shelf, self._source
-        for mark in shelf.marks if source else ():
-            if source and (mark.source.file, mark.source.signal) == (source.file, source.signal):
-                span = mark.start_s or 0, mark.stop_s or self._length_s
-                strip.append(Band(*span, "muted", (mark.label or "",), TimeStrip.MARKS))
+        for mark in marks_on(source, shelf.marks) if source else ():
+            span = mark.start_s or 0, mark.stop_s or self._length_s
+            strip.append(Band(*span, "muted", (mark.label or "",), TimeStrip.MARKS))
         strip.sort(key=lambda band: band.start_s - band.stop_s)  # short marks lie on long ones
         if source and shelf.scanned and shelf.scanned_with:
             threshold = shelf.threshold_of(shelf.scanned_with)

@@ -45,9 +45,7 @@ class SpectrumPanel(Panel):
         self, source: Source, info: SignalInfo, channel: int, span_s: tuple[float, float] | None
     ) -> None:
         def on_done(result: Spectrum) -> None:
-            self.plot.show_spectrum(
-                result.frequencies_hz, result.values, info.unit or tr("file units")
-            )
+            self.plot.show_spectrum(result.frequencies_hz, result.values, info.unit or tr("raw"))
             self.title.setText(tr("Spectrum of {channel}", channel=info.channel_name(channel)))
             detail = tr_count(
                 "{count} frame, lines {hz:.4g} Hz apart",

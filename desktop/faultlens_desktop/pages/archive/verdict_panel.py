@@ -29,6 +29,8 @@ class VerdictPanel(Panel):
         self.rows = VerdictRows()
         self.counts = ElidedLabel(role="heading")
         self.meaning = ElidedLabel(role="muted")
+        self.origin = ElidedLabel(role="muted")
+        self.origin.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.filter = choice(tr("Verdicts to list"), 12)
         self.filter.addItems([tr("All windows"), tr("All but normal"), tr("Unknown only")])
         self.filter.currentIndexChanged.connect(self.rows.show_only)
@@ -36,7 +38,11 @@ class VerdictPanel(Panel):
         self.table = self._make_table()
         self.rows.modelAboutToBeReset.connect(self._remember_place)
         self.rows.modelReset.connect(self._restore_place)
-        self.fill(row((self.counts, 1), self.filter, self.export), self.table, self.meaning)
+        self.fill(
+            row((self.counts, 1), self.filter, self.export),
+            self.table,
+            row((self.meaning, 3), (self.origin, 2)),
+        )
         self.show_scan(None, None, 0)
 
     def _make_table(self) -> QTableView:
@@ -66,6 +72,11 @@ class VerdictPanel(Panel):
             self.table.setColumnHidden(Column.CHANNEL, not scanned.per_channel)
         self.rows.show_scan(scanned, info, threshold)
         self._explain()
+
+    def show_origin(self, model_name: str, stopped_early: bool) -> None:
+        self.origin.setText(tr("Judged by {model}", model=model_name) if model_name else "")
+        if model_name and stopped_early:
+            self.counts.setText(tr("Stopped early: {counts}", counts=self.counts.text()))
 
     def choose(self, verdict: int) -> None:
         self._chosen = verdict
@@ -97,7 +108,7 @@ class VerdictPanel(Panel):
 
     def _explain(self) -> None:
         if self._scanned is None:
-            self.meaning.setText(tr("Choose a model, or learn this as normal. Then press Scan."))
+            self.meaning.setText(tr("Learn this as normal or choose a model, then scan."))
         elif self._chosen is None:
             self.meaning.setText(tr("Click a verdict to see its signal."))
         else:

@@ -41,10 +41,13 @@ class VerdictRows(QAbstractTableModel):
         self._scanned: Scanned | None = None
         self._info: SignalInfo | None = None
         self._status: Integers = np.zeros(0, int)
+        self._ranked: Integers | None = None  # kept while Ω moves, since sorting is slow
         self._show = Show.ALL
         self._sorting = Column.TIME, Qt.SortOrder.AscendingOrder
 
     def show_scan(self, scanned: Scanned | None, info: SignalInfo | None, threshold: float) -> None:
+        if scanned is not self._scanned:
+            self._ranked = None
         self._scanned, self._info = scanned, info
         self._status = scanned.verdicts.status(threshold) if scanned else np.zeros(0, int)
         self._arrange()
@@ -54,7 +57,7 @@ class VerdictRows(QAbstractTableModel):
         self._arrange()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = Column(column), order
+        self._sorting, self._ranked = (Column(column), order), None
         self._arrange()
 
     def _arrange(self) -> None:
@@ -63,15 +66,19 @@ class VerdictRows(QAbstractTableModel):
         self.endResetModel()
 
     def _ordered(self, scanned: Scanned) -> Integers:
-        verdicts, (column, direction) = scanned.verdicts, self._sorting
-        rows = np.arange(len(verdicts))
+        if self._ranked is None or self._sorting[0] == Column.STATUS:
+            self._ranked = self._sorted(scanned)
         if self._show == Show.NOT_NORMAL:
-            rows = rows[~is_normal(scanned, verdicts, self._status)]
-        elif self._show == Show.UNKNOWN:
-            rows = rows[self._status == Status.UNKNOWN]
+            return self._ranked[~is_normal(scanned, scanned.verdicts, self._status)[self._ranked]]
+        if self._show == Show.UNKNOWN:
+            return self._ranked.compress(self._status[self._ranked] == Status.UNKNOWN)
+        return self._ranked
+
+    def _sorted(self, scanned: Scanned) -> Integers:
+        verdicts, (column, direction) = scanned.verdicts, self._sorting
         descending = direction == Qt.SortOrder.DescendingOrder
         if column == Column.TIME:
-            return rows[::-1] if descending else rows
+            return np.arange(len(verdicts))[:: -1 if descending else 1]
         alphabetical = np.argsort(np.argsort([name.casefold() for name in scanned.class_names]))
         keys: dict[Column, np.ndarray] = {
             Column.CHANNEL: verdicts.channels,
@@ -80,8 +87,8 @@ class VerdictRows(QAbstractTableModel):
             Column.CONFIDENCE: verdicts.confidence,
             Column.NOVELTY: verdicts.novelty,
         }
-        key = keys[column][rows]
-        return rows[np.argsort(-key if descending else key, kind="stable")]
+        key = keys[column]
+        return np.argsort(-key if descending else key, kind="stable")
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)

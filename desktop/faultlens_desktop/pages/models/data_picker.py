@@ -29,7 +29,8 @@ class DataPicker(QWidget):
         self.box.addItem("")
         self.box.currentIndexChanged.connect(self._on_choice)
         self.rate = NumberBox(tr("Rate (Hz)"), MAX_RATE_HZ, " Hz", tr("rate from the files"))
-        self.rate.setToolTip(tr("The sample rate, where neither the files nor the table state it"))
+        self.rate.setToolTip(tr("For files that state no sample rate. It overrules any that do."))
+        self.box.currentIndexChanged.connect(lambda: self.rate.setValue(0))  # it was for other data
         self.pick_file = IconButton(
             "file-table-outline",
             tr("Choose a labels table or a labelled stack"),

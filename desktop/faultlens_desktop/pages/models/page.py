@@ -50,6 +50,7 @@ class ModelsPage(Page):
         self._lay_out()
         for picker in (self.form.data, self.test_data):
             picker.changed.connect(self.update_actions)
+        self.test_data.box.currentIndexChanged.connect(self._clear_test)
         shelf.models_changed.connect(self._show_model)
         shelf.loss_reported.connect(self.loss.add_point)
         self.update_actions()
@@ -82,17 +83,22 @@ class ModelsPage(Page):
 
     def _show_model(self) -> None:
         model = self.shelf.model
-        if model != self._shown:
-            self._shown = model
-            self._testing.drop()
+        shown, self._shown = self._shown, model
+        self.summary.setText(f"{model.name}: {model_summary(model.manifest)}" if model else "")
+        if model and model.scores_like(shown):
+            self.shelf.threshold_changed.emit()
+        else:
+            self._clear_test()
             self._loading.drop()
             self.curves.turn_to_model()
-            self.curves.show_test(None)
             self.curves.show_model(None)
-            self.summary.setText(f"{model.name}: {model_summary(model.manifest)}" if model else "")
             if model:
                 self._loading.start(held_out_novelty, model.path, self.curves.show_model)
         self.update_actions()
+
+    def _clear_test(self) -> None:
+        self._testing.drop()
+        self.curves.show_test(None)
 
     def _train(self) -> None:
         form = self.form
@@ -121,9 +127,11 @@ class ModelsPage(Page):
         assert self.shelf.model
         self.banner.clear()
         self.curves.turn_to_model()
-        self.curves.show_test(None)
+        self._clear_test()
         spec, show = TrialSpec(self.test_data.labels, self.shelf.model.path), self.curves.show_test
-        self._testing.drop().start(run_trial, spec, show, on_event=show, title=tr("Test scan"))
+        self._testing.start(
+            run_trial, spec, show, on_event=show, on_abort=self._clear_test, title=tr("Test scan")
+        )
 
     def _keep_threshold(self) -> None:
         assert self.shelf.model

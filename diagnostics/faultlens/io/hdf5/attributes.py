@@ -45,6 +45,12 @@ class Attribute:
                 return number
         return None
 
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        if self.number is not None:
+            return (self.number,)
+        return tuple(self.values.tolist()) if self.values.dtype.kind in "iuf" else ()
+
 
 Attributes = dict[str, Attribute]  # by plain name
 
@@ -65,13 +71,14 @@ def first_of(levels: list[Attributes], *names: str) -> Attribute | None:
     return next((level[name] for level in levels for name in names if name in level), None)
 
 
-def _rate_hz(name: str, attribute: Attribute) -> float | None:
+def _rate_hz(name: str, level: Attributes) -> float | None:
     as_rate = _RATE_NAME.fullmatch(name)
     named = as_rate or _INTERVAL_NAME.fullmatch(name)
-    value = _NUMBER_AND_UNIT.fullmatch(attribute.text or "") if named else None
+    value = _NUMBER_AND_UNIT.fullmatch(level[name].text or "") if named else None
     if named and value:
         units = HERTZ if as_rate else SECONDS | {"": 1.0}
-        unit = plain_name(value[2]) or named[1]
+        beside = first_of([level], f"{name}unit", f"{name}units")
+        unit = plain_name(value[2] or (beside and beside.text) or "") or named[1]
         if named[1] in units and unit in units:
             with suppress(ValueError, ZeroDivisionError):
                 quantity = float(value[1]) * units[unit]
@@ -84,5 +91,15 @@ def is_rate(hz: float) -> bool:
 
 
 def stated_rates(level: Attributes) -> list[StatedRate]:
-    rates = ((_rate_hz(name, found), found.origin) for name, found in level.items())
+    rates = ((_rate_hz(name, level), found.origin) for name, found in level.items())
     return [StatedRate(hz, origin) for hz, origin in rates if hz and is_rate(hz)]
+
+
+def stated_scaling(levels: list[Attributes]) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """Scale and offset. A bare "offset" can mean many things, and counts only beside a scale."""
+    for level in levels:
+        scale = first_of([level], "scalefactor", "scale")
+        offset = first_of([level], "addoffset", *(["offset"] if scale else []))
+        if scale or offset:
+            return scale.numbers if scale else (), offset.numbers if offset else ()
+    return (), ()

@@ -12,7 +12,8 @@ from faultlens.core.limits import MAX_LABELLED_RECORDS
 from faultlens.core.recording import CHANNELS, RECORDS, SAMPLES, Recording, SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.io.hdf5.access import open_file, reporting_damage, require_filters
-from faultlens.io.hdf5.attributes import Attributes, attributes_of, first_of, text_of
+from faultlens.io.hdf5.attributes import attributes_of, first_of, text_of
+from faultlens.io.hdf5.gaps import Box, Gaps, relative_to
 
 
 class Hdf5Recording(Recording):
@@ -23,15 +24,10 @@ class Hdf5Recording(Recording):
             self._file = on_failure.enter_context(open_file(source.file))
             self._dataset = self._file[info.path]
             require_filters(self._dataset)
-            self._fill = self._dataset.fillvalue
-            own = [attributes_of(self._dataset)]
+            self._gaps = Gaps(self._dataset)
+            self._gap_values = _gap_values(self._dataset)
+            self._scale, self._offset = (_per_channel(v, info) for v in (info.scale, info.offset))
             on_failure.pop_all()
-        self._scale = _per_channel(own, info, "scalefactor", "scale")
-        self._offset = _per_channel(own, info, "addoffset")
-        stated_gap = first_of(own, "fillvalue", "missingvalue")
-        self._gap_values = [self._fill] if self._fill != 0 else []
-        if stated_gap and stated_gap.values.dtype.kind in "iuf":
-            self._gap_values += list(stated_gap.values)
 
     def close(self) -> None:
         self._file.close()
@@ -67,8 +63,12 @@ class Hdf5Recording(Recording):
             SAMPLES: slice(start % size, (stop - 1) % size + 1),
         }
         box = tuple(wanted[axis] for axis in layout)
-        raw = self._dataset[box]
-        gaps = [raw == value for value in self._gap_values] + list(self._unwritten(box, raw))
+        raw, unreadable = self._read_raw(box)
+        gaps = [
+            *(raw == value for value in self._gap_values),
+            *self._gaps.within(box, raw),
+            *unreadable,
+        ]
         with np.errstate(over="ignore", invalid="ignore"):  # infinity is judged as missing
             values = raw.astype(np.float32, copy=False)
         for gap in gaps:
@@ -76,22 +76,24 @@ class Hdf5Recording(Recording):
         order = [layout.index(axis) for axis in wanted if axis in layout]
         return np.asarray(values.transpose(order).reshape(len(channels), stop - start))
 
-    def _unwritten(self, box: tuple[slice, ...], raw: np.ndarray) -> Iterator[tuple[slice, ...]]:
-        """Chunks that nobody wrote read as zeros, which must not pass for a quiet machine."""
-        if self._dataset.chunks is None or self._fill != 0:
-            return
-        sizes = np.array(self._dataset.chunks)
-        corner = np.array([axis.start for axis in box])
-        edges = [
-            np.arange(-(c % s), n, s) for c, s, n in zip(corner, sizes, raw.shape, strict=True)
-        ]
-        for index in np.argwhere(raw[np.ix_(*(edge.clip(0) for edge in edges))] == 0):
-            offset = np.array([edge[i] for edge, i in zip(edges, index, strict=True)])
-            part = tuple(map(slice, offset.clip(0), offset + sizes))
-            if not raw[part].any():
-                chunk = self._dataset.id.get_chunk_info_by_coord(tuple((corner + offset).tolist()))
-                if chunk.byte_offset is None:
-                    yield part
+    def _read_raw(self, box: Box) -> tuple[np.ndarray, list[Box]]:
+        """A chunk that will not decompress costs only itself."""
+        try:
+            return self._dataset[box], []
+        except OSError:
+            if self._dataset.chunks is None:
+                raise
+        raw, unreadable = (
+            np.zeros([axis.stop - axis.start for axis in box], self._dataset.dtype),
+            [],
+        )
+        for chunk in self._dataset.iter_chunks(box):
+            try:
+                raw[relative_to(chunk, box)] = self._dataset[chunk]
+            except OSError:
+                unreadable.append(relative_to(chunk, box))
+                self.met_damage = True
+        return raw, unreadable
 
     def record_labels(self) -> tuple[list[str], Integers]:
         with self._reporting():
@@ -121,10 +123,23 @@ def _class_name(value: object) -> str:
     return text_of(value)
 
 
-def _per_channel(levels: list[Attributes], info: SignalInfo, *names: str) -> Floats | None:
-    found = first_of(levels, *names)
-    if found and found.number is not None:
-        return np.full(info.channels, found.number, np.float32)
-    if found and found.values.dtype.kind in "iuf" and len(found.values) == info.channels:
-        return found.values.astype(np.float32)
-    return None
+def _gap_values(dataset: h5py.Dataset) -> list[object]:
+    """Values that mark a sample as missing. A fill value that a count could equal is not one."""
+    stated = first_of([attributes_of(dataset)], "fillvalue", "missingvalue")
+    values = list(stated.values) if stated and stated.values.dtype.kind in "iuf" else []
+    fill = dataset.fillvalue
+    if fill != 0 and (dataset.dtype.kind == "f" or abs(int(fill)) >= np.iinfo(dataset.dtype).max):
+        values.append(fill)
+    return values
+
+
+def _per_channel(values: tuple[float, ...], info: SignalInfo) -> Floats | None:
+    if len(values) not in (0, 1, info.channels):
+        raise InputError(
+            tr(
+                "states {count} scales or offsets for {channels} channels. Check the layout.",
+                count=len(values),
+                channels=info.channels,
+            )
+        )
+    return np.broadcast_to(np.array(values, np.float32), info.channels) if values else None

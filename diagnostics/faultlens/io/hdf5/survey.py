@@ -11,7 +11,7 @@ import numpy as np
 
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_ARCHIVE_OBJECTS, MAX_CHANNELS, MIN_WINDOW_SAMPLES
-from faultlens.core.recording import SignalInfo, StatedRate, Survey, rates_agree
+from faultlens.core.recording import SAMPLES, SignalInfo, StatedRate, Survey, rates_agree
 from faultlens.core.text import tr
 from faultlens.io.hdf5.access import LIBRARY_ERRORS, open_file, reporting_damage
 from faultlens.io.hdf5.attributes import (
@@ -23,12 +23,15 @@ from faultlens.io.hdf5.attributes import (
     is_rate,
     plain_name,
     stated_rates,
+    stated_scaling,
     text_of,
 )
 from faultlens.io.hdf5.layout import guess_layout
 
 _LABEL_NAME = re.compile(r"(?:class|record|event)?labels?|class(?:es)?|targets?|标签")
-_TIME_NAME = re.compile(rf"(?:t|(?:gps|posix|utc|unix)?time(?:stamp)?s?)({'|'.join(SECONDS)})?")
+_TIME_NAME = re.compile(
+    rf"(?:t|(?:gps|posix|utc|unix)?_?time(?:_?stamp)?s?)(?:_({'|'.join(SECONDS)}))?"
+)
 _POSIX_SECONDS = (1e8, 1e10)
 _OUTWEIGHS = 10  # so many times larger, and a dataset is plainly the signal
 
@@ -55,12 +58,15 @@ def _rate_of_times(times: h5py.Dataset, unit_in_name: str | None) -> list[Stated
     step = (float(times[-1]) - head[0]) / (len(times) - 1)
     if unit not in SECONDS or not np.all(np.abs(np.diff(head) - step) < step / 2):
         return []
+    if not rates_agree(step, (head[-1] - head[0]) / (len(head) - 1)):  # a pause, further on
+        return []
     hz = float(f"{1 / (step * SECONDS[unit]):.6g}")
     return [StatedRate(hz, text_of(times.name).lstrip("/"))] if is_rate(hz) else []
 
 
 def _sort_into(group: _Group, path: str, dataset: h5py.Dataset) -> None:
     name = plain_name(PurePosixPath(path).name)
+    words = "_".join(re.findall(r"[^\W_]+", PurePosixPath(path).name.casefold()))
     if not dataset.size:
         return
     is_text = h5py.check_string_dtype(dataset.dtype) is not None
@@ -72,7 +78,7 @@ def _sort_into(group: _Group, path: str, dataset: h5py.Dataset) -> None:
         group.attributes.setdefault("channelnames", Attribute(path, np.ravel(dataset[()])))
     elif is_list and _LABEL_NAME.fullmatch(name):
         group.labels[dataset.size] = path
-    elif is_list and (timed := _TIME_NAME.fullmatch(name)):
+    elif is_list and (timed := _TIME_NAME.fullmatch(words)):
         group.times[dataset.size] += _rate_of_times(dataset, timed[1])
     elif is_number and dataset.ndim <= 3 and max(dataset.shape) >= MIN_WINDOW_SAMPLES // 2:
         group.arrays.append(path)
@@ -118,21 +124,29 @@ def _describe(path: str, dataset: h5py.Dataset, parents: list[_Group]) -> tuple[
     levels = [own, *(group.attributes for group in parents)]
     name = plain_name(PurePosixPath(path).name)
     names = first_of(levels, "channelnames")
+    # The native attribute is the last word; among any others, the user settles a disagreement.
+    rates = stated_rates({key: own[key] for key in own.keys() & {"sampleratehz"}})
+    rates = rates or [rate for level in levels for rate in stated_rates(level)]
+    far_slower = (
+        length
+        for length, ticks in siblings.times.items()
+        if rates and ticks and ticks[0].hz * MIN_WINDOW_SAMPLES <= rates[0].hz
+    )
     layout = guess_layout(
         name,
         dataset.shape,
         native=name == "signal" and "sampleratehz" in own,
-        label_counts=siblings.labels,
+        record_counts=[*siblings.labels, *far_slower],
         time_counts=siblings.times,
         channel_counts=[len(names.values)] if names else [],
     )
-    sizes = SignalInfo(path, dataset.shape, layout)
-    # The native attribute is the last word; among any others, the user settles a disagreement.
-    rates = stated_rates({key: own[key] for key in own.keys() & {"sampleratehz"}})
-    rates = rates or [rate for level in levels for rate in stated_rates(level)]
-    rates = rates or siblings.times.get(sizes.record_samples, [])
+    strength = 2 * (name == "signal") + bool(rates)
+    rates = rates or siblings.times.get(dataset.shape[layout.index(SAMPLES)], [])
+    # Floats beside a group's scale have most likely been scaled already.
+    scale, offset = stated_scaling(levels if dataset.dtype.kind in "iu" else [own])
     agreed = bool(rates) and all(rates_agree(rate.hz, rates[0].hz) for rate in rates)
     unit, rpm = first_of(levels, "unit", "units", "单位"), first_of(levels, "rpm")
+    units = tuple(map(text_of, unit.values)) if unit and not unit.text else ()
     start, simulated = first_of(levels, "starttime"), first_of(levels, "simulated")
     info = SignalInfo(
         path,
@@ -140,14 +154,17 @@ def _describe(path: str, dataset: h5py.Dataset, parents: list[_Group]) -> tuple[
         layout,
         sample_rate_hz=rates[0].hz if agreed else None,
         stated_rates=tuple(rates),
-        unit=unit.text if unit else None,
+        unit=(unit and unit.text) or ", ".join(filter(None, units)) or None,
+        channel_units=units,
+        scale=scale,
+        offset=offset,
         rpm=rpm.number if rpm else None,
         start_time=start.text if start else None,
         channel_names=tuple(map(text_of, names.values)) if names else (),
         label_lists=dict(siblings.labels),
         simulated=bool(simulated and simulated.text in ("True", "true", "1")),
     )
-    return 2 * (name == "signal") + bool(stated_rates(own)), info
+    return strength, info
 
 
 def _touch(dataset: h5py.Dataset) -> None:
@@ -170,7 +187,15 @@ def survey(path: Path) -> Survey:
                 found.append((strength, dataset.size, info))
                 _touch(dataset)
     found.sort(key=lambda entry: entry[:2], reverse=True)
-    obvious = len(found) == 1 or (
-        len(found) > 1 and (found[0][0] > found[1][0] or found[0][1] >= _OUTWEIGHS * found[1][1])
-    )
-    return Survey(tuple(info for _, _, info in found), first_is_obvious=obvious)
+    return Survey(tuple(info for _, _, info in found), _first_is_obvious(found))
+
+
+def _first_is_obvious(ranked: list[tuple[int, int, SignalInfo]]) -> bool:
+    """It is called "signal", or the file points to it and nothing dwarfs it, or it dwarfs all."""
+    if len(ranked) < 2:
+        return True
+    (strength, size, _), (next_strength, _, _) = ranked[:2]
+    largest_other = max(other for _, other, _ in ranked[1:])
+    if strength > next_strength:
+        return strength >= 2 or size * _OUTWEIGHS > largest_other
+    return size >= _OUTWEIGHS * largest_other

@@ -1,0 +1,105 @@
+"""Which signal is chosen, and what the user has said of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+
+from faultlens.core.errors import InputError
+from faultlens.core.examples import Labelled, marks_of, restated
+from faultlens.core.recording import SignalInfo, Source
+from faultlens.core.text import tr
+from faultlens.jobs.info import list_signals
+from faultlens.jobs.marks import EditMarksSpec
+from faultlens_desktop.pages.archive.signal_form import SignalForm
+from faultlens_desktop.pages.archive.signal_tree import SignalTree
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.widgets.parts import IconButton, Label, Panel, row
+
+
+class SignalPanel(Panel):
+    """A file is surveyed once, as it opens. Choosing and editing then take effect at once."""
+
+    changed = Signal(bool)  # whether it is more than the channel that changed
+    file_opened = Signal(object)
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self.source: Source | None = None
+        self.info: SignalInfo | None = None
+        self._surveyed: dict[Source, SignalInfo] = {}
+        self._users_word: dict[Source, Source] = {}
+        self.tree, self.form = SignalTree(), SignalForm()
+        self.close_file = IconButton(
+            "close", tr("Close this file"), self.tree.close_current_file, "Ctrl+W"
+        )
+        self.tree.chosen.connect(self._on_chosen)
+        self.form.edited.connect(self._on_edited)
+        self.form.refused.connect(page.banner.show_error)
+        self.fill(row(Label(tr("Signals"), "heading"), None, self.close_file), self.tree, self.form)
+
+    def open_file(self, file: Path, then: Callable[[], object] = lambda: None) -> None:
+        """`then` is called once the file's likeliest signal is shown."""
+
+        def on_done(signals: tuple[SignalInfo, ...]) -> None:
+            self._surveyed |= {Source(file, info.path): info for info in signals}
+            self.source = None  # the file may have changed since it was last opened
+            self.tree.add_file(file, signals)
+            self.file_opened.emit(file)
+            then()
+
+        file = file.absolute()
+        self._page.banner.clear()
+        self._page.errands.start(list_signals, Source(file), on_done, title=tr("Opening"))
+
+    def as_labelled(self, label: str, span_s: tuple[float, float] | None) -> Labelled:
+        """The rate and layout go with it, since its seconds mean nothing without them."""
+        assert self.source
+        assert self.info
+        source = replace(
+            self.source, sample_rate_hz=self.info.sample_rate_hz, layout=self.info.layout
+        )
+        return Labelled(source, label, "", *(span_s or (None, None)))
+
+    def _on_chosen(self, chosen: Source | None) -> None:
+        if chosen is None:
+            self.source = self.info = None
+            self.changed.emit(True)
+            return
+        marked = (mark.source for mark in marks_of(chosen, self._page.shelf.marks))
+        told = self._users_word.setdefault(chosen.address, next(marked, chosen))
+        if not self._show(replace(told, channel=chosen.channel)):
+            self._show(chosen.address)
+
+    def _on_edited(self, source: Source) -> None:
+        assert self.source
+        assert self.info
+        banner, shelf = self._page.banner, self._page.shelf
+        marks = tuple(marks_of(source, shelf.marks))
+        banner.clear()
+        if marks and (source.layout or self.info.layout) != self.info.layout:
+            banner.show_error(
+                tr("Another layout would move this signal's marks. Remove them first.")
+            )
+        elif self._show(source):
+            self._users_word[source.address] = source
+            self.form.earlier_rate_hz = source.sample_rate_hz or self.form.earlier_rate_hz
+            if marks and (rate := self.info.sample_rate_hz):
+                moved = tuple(restated(mark, rate, source.unit) for mark in marks)
+                shelf.edit_marks(banner, EditMarksSpec(add=moved, remove=marks))
+        self.form.show_signal(self.source, self.info)
+
+    def _show(self, source: Source) -> bool:
+        try:
+            info = self._surveyed[source.address].overruled_by(source)
+        except InputError as error:
+            self._page.banner.show_error(f"{source.file.name}: {error}")
+            return False
+        is_new = not self.source or replace(self.source, channel=source.channel) != source
+        self.source, self.info = source, info
+        self.form.show_signal(source, info)
+        self.tree.show_channels(source, info)
+        self.changed.emit(is_new)
+        return True
