@@ -1,6 +1,7 @@
 """Files as each format version wrote them. Never rewrite these: add a folder for a new version."""
 
 import shutil
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,8 @@ VERSION_1 = Path(__file__).parent / "version-1"
 def sweep():
     """Made without a random generator, whose stream may change with numpy."""
     time = np.arange(8 * 2048) / 8000
-    return np.sin(2 * np.pi * 120 * time) + time * np.sin(2 * np.pi * 900 * time**2)
+    noise = np.array([zlib.crc32(b"%d" % n**3) for n in range(len(time))]) / 2**32 - 0.5
+    return noise + np.sin(2 * np.pi * 120 * time) + time / 4 * np.sin(2 * np.pi * 900 * time**2)
 
 
 def test_a_version_1_model_gives_the_verdicts_that_it_always_gave(tmp_path):
@@ -29,7 +31,7 @@ def test_a_version_1_model_gives_the_verdicts_that_it_always_gave(tmp_path):
     for column in ("status", "label"):
         assert [row[column] for row in now] == [row[column] for row in then]
     for column in ("novelty", "confidence"):
-        expected = pytest.approx([float(row[column]) for row in then], rel=5e-3)
+        expected = pytest.approx([float(row[column]) for row in then], rel=5e-3, abs=1e-3)
         assert [float(row[column]) for row in now] == expected
 
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from faultlens_desktop.look.theme import THEME
 
 _NARROWEST_PX = 2
+_OVERHANG_PX = 6  # lets a single letter name a narrow band
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,11 @@ class Bands(pg.GraphicsObject):
             colour.setAlphaF(self._opacity)
             painter.fillRect(box, colour)
             width_of = painter.fontMetrics().horizontalAdvance
-            if word := next((w for w in band.words if width_of(w) <= box.width() + 1), None):
+            if word := next(
+                (w for w in band.words if width_of(w) <= box.width() + _OVERHANG_PX), None
+            ):
                 words = painter.boundingRect(box, self._alignment, word) & box
                 painter.fillRect(words, QColor(THEME.colours.panel))
                 painter.fillRect(words, colour)
                 painter.setPen(QColor(THEME.colours.text))
-                painter.drawText(box, self._alignment, word)
+                painter.drawText(box, self._alignment | Qt.TextFlag.TextDontClip, word)

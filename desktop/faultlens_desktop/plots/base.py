@@ -24,6 +24,7 @@ class Plot(pg.PlotWidget):
 
     def name_axis(self, side: str, text: str) -> None:
         self.getAxis(side).setLabel(html.escape(text), color=THEME.colours.muted)
+        self.getAxis(side).resizeEvent()  # only this centres the new label
 
     def recolour(self) -> None:
         self.setBackground(THEME.colours.panel)

@@ -1,6 +1,7 @@
 """The waveform of the chosen signal, with its marks, its verdicts and the selected span."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollBar
@@ -203,4 +204,4 @@ class SignalView(Panel):
                 for lane, channel in enumerate(self._channels):
                     lanes += visible.bands(channel, lane, with_normal=False)
         self.plot.strip.bands.show_bands(strip)
-        self.plot.bands.show_bands(lanes)
+        self.plot.bands.show_bands([replace(band, words=band.words[:1]) for band in lanes])

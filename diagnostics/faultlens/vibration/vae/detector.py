@@ -19,7 +19,7 @@ from faultlens.vibration.vae.training import optimise
 from faultlens.vibration.vae.weibull import Tails
 
 _SCALING_SAMPLES = 2**22
-_BATCH_SAMPLES = 2**20
+_BATCH_SAMPLES = 2**19
 _FULL_RESOLUTION_BATCH_SAMPLES = 2**14
 
 
