@@ -43,6 +43,7 @@ def test_omega_and_novelty_are_one_scale(omega):
 def test_omega_near_one_is_not_shown_as_one():
     assert format_omega(novelty_of(0.25)) == "0.250"
     assert format_omega(novelty_of(1 - 1e-8)) == "1 − 1e-8"
+    assert format_omega(900) == "1 (novelty 900.0)"
 
 
 @given(st.text("'=+-@\t a1("))

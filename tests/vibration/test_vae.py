@@ -23,6 +23,11 @@ def test_every_preset_can_be_asked_for():
     assert tuple(PRESETS) == PRESET_NAMES
 
 
+def test_only_the_compact_preset_trains_for_less_on_few_windows():
+    assert [PRESETS["compact"].steps_for(n) for n in (12, 100, 10_000)] == [300, 500, 1600]
+    assert PRESETS["paper"].steps_for(12) == 3000
+
+
 def test_the_paper_preset_is_a_wrn_16_10_with_the_published_settings():
     preset = PRESETS["paper"]
     network = OpenSetVae(preset.network, Fusion(1, 5000, True), 1, 6)

@@ -94,8 +94,9 @@ def learn(examples: Examples, expects: Expectation, recipe: Recipe, context: Con
         )
 
     preset = PRESETS[recipe.preset]
-    preset = replace(preset, steps=recipe.steps or preset.steps)
-    detector = VaeDetector.fit(*_with_overlaps(fitted), preset, recipe.seed, context)
+    windows, labels = _with_overlaps(fitted)
+    preset = replace(preset, steps=recipe.steps or preset.steps_for(len(labels)))
+    detector = VaeDetector.fit(windows, labels, preset, recipe.seed, context)
     scores = detector.score(held_out.windows, context)
     threshold = calibrate(scores.novelty, recipe.false_unknown_rate)
     right = (scores.label == held_out.origins.labels) & (scores.novelty <= threshold)

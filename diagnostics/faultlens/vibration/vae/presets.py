@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from faultlens.core.manifest import NetworkShape
 
+_FEWEST_STEPS = 300
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -12,9 +14,15 @@ class Preset:
     steps: int
     one_cycle: bool  # raise and then anneal the learning rate
     strangers: int  # altered windows in each batch, which the latent must keep at a distance
+    steps_per_window: int | None = None  # a few windows would be memorised in all the steps
     batch: int = 32
     kl_weight: float = 0.1
     tail_share: float = 0.1
+
+    def steps_for(self, windows: int) -> int:
+        if self.steps_per_window is None:
+            return self.steps
+        return min(self.steps, max(_FEWEST_STEPS, self.steps_per_window * windows))
 
 
 PRESETS = {
@@ -24,6 +32,7 @@ PRESETS = {
         steps=1600,
         one_cycle=True,
         strangers=32,
+        steps_per_window=5,
     ),
     "paper": Preset(
         NetworkShape(
