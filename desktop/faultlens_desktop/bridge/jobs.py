@@ -12,6 +12,9 @@ from faultlens.io.hdf5.probe import PROBE
 from faultlens.jobs.runner import Done, Failed, Job, Result, Spec, Stopped, run, run_in_child
 
 _THREADS = 12  # most wait for a child process or a disk, and a plot must not queue behind them
+_IDLE_MS = (
+    500  # an idle thread that once ran torch keeps its OpenMP team, which slows the next scan
+)
 
 
 def _ignore(*_: object) -> None:
@@ -49,7 +52,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running: set[Task] = set()
-        self._pool = QThreadPool(self, maxThreadCount=_THREADS)
+        self._pool = QThreadPool(self, maxThreadCount=_THREADS, expiryTimeout=_IDLE_MS)
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(self, task: Task, job: Job[Spec, Result], spec: Spec, in_child: bool) -> None:

@@ -56,7 +56,12 @@ class Bands(pg.GraphicsObject):
             painter.fillRect(box, colour)
             width_of = painter.fontMetrics().horizontalAdvance
             if word := next(
-                (w for w in band.words if width_of(w) <= box.width() + _OVERHANG_PX), None
+                (
+                    w
+                    for w in band.words
+                    if width_of(w) <= box.width() + _OVERHANG_PX * (len(w) == 1)
+                ),
+                None,
             ):
                 words = painter.boundingRect(box, self._alignment, word) & box
                 painter.fillRect(words, QColor(THEME.colours.panel))

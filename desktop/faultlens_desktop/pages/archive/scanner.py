@@ -10,7 +10,7 @@ from faultlens.jobs.models import ModelEntry
 from faultlens.jobs.scan import ScanSpec, ScanSummary, scan
 from faultlens_desktop.pages.page import Page
 
-_SHORTEST_PAUSE_S = 0.1
+_SHORTEST_PAUSE_S = 0.2
 _PAUSE_PER_REDRAW = 20  # as verdicts pile up, redraws slow down and so must come less often
 
 

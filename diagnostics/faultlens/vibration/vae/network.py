@@ -5,6 +5,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
 
 from faultlens.core.manifest import NetworkShape
 from faultlens.vibration.vae.fusion import Fused, Fusion
@@ -17,21 +18,28 @@ _SPECTRUM_PLACES = 16  # pooling comes before the linear layers, which would oth
 class _Block(nn.Module):
     """A pre-activation residual block, with dropout at each convolution."""
 
-    def __init__(self, inputs: int, outputs: int, stride: int, dropout: float) -> None:
+    def __init__(self, inputs: int, outputs: int, stride: int, shape: NetworkShape) -> None:
         super().__init__()
+        self._recomputes = shape.full_resolution
         self.activate = nn.Sequential(nn.BatchNorm1d(inputs, eps=1e-5), nn.ReLU(inplace=True))
         self.residual = nn.Sequential(
-            nn.Dropout(dropout),
+            nn.Dropout(shape.dropout),
             nn.Conv1d(inputs, outputs, 3, stride, padding=1, bias=False),
             nn.BatchNorm1d(outputs, eps=1e-5),
             nn.ReLU(inplace=True),
-            nn.Dropout(dropout),
+            nn.Dropout(shape.dropout),
             nn.Conv1d(outputs, outputs, 3, padding=1, bias=False),
         )
         reshapes = inputs != outputs or stride > 1
         self.shortcut = nn.Conv1d(inputs, outputs, 1, stride, bias=False) if reshapes else None
 
     def forward(self, x: Tensor) -> Tensor:
+        if self.training and self._recomputes:  # keeping every activation would take 16 GB
+            recomputed: Tensor = checkpoint(self._apply_block, x, use_reentrant=False)
+            return recomputed
+        return self._apply_block(x)
+
+    def _apply_block(self, x: Tensor) -> Tensor:
         active = self.activate(x)
         result: Tensor = self.residual(active) + (self.shortcut(active) if self.shortcut else x)
         return result
@@ -40,8 +48,8 @@ class _Block(nn.Module):
 def _group(shape: NetworkShape, inputs: int, outputs: int, stride: int) -> nn.Sequential:
     blocks = (shape.depth - 4) // 6
     return nn.Sequential(
-        _Block(inputs, outputs, stride, shape.dropout),
-        *(_Block(outputs, outputs, 1, shape.dropout) for _ in range(blocks - 1)),
+        _Block(inputs, outputs, stride, shape),
+        *(_Block(outputs, outputs, 1, shape) for _ in range(blocks - 1)),
     )
 
 
