@@ -54,7 +54,6 @@ class Trial:
     labels: Integers  # into `class_names`
     predicted: Integers  # into `known_classes`
     novelty: Floats
-    seen_in_training: int = 0
 
     @cached_property
     def _expected(self) -> Integers:

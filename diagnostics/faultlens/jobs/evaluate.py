@@ -93,7 +93,7 @@ def run_trial(spec: TrialSpec, context: Context) -> Trial:
     def so_far() -> Trial:
         labels, predicted, novelty = map(np.concatenate, zip(*parts, strict=True))
         names = manifest.class_names, plan.class_names
-        return Trial(*names, manifest.threshold, plan.simulated, labels, predicted, novelty, seen)
+        return Trial(*names, manifest.threshold, plan.simulated, labels, predicted, novelty)
 
     for rows, windows in read_planned(plan, manifest.expects, context.part(0.1, 1)):
         scores = judge.detector.score(windows, context)

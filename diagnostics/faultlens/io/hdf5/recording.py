@@ -101,7 +101,7 @@ class Hdf5Recording(Recording):
                 raise InputError(
                     tr(
                         "has no “labels” dataset that names the class of each record. "
-                        "Give a labels table, or a folder with a subfolder for each class."
+                        "Give a labels table, a folder of classes, or one class with --label."
                     )
                 )
             if self.info.records > MAX_LABELLED_RECORDS:
