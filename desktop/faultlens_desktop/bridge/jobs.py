@@ -12,9 +12,8 @@ from faultlens.io.hdf5.probe import PROBE
 from faultlens.jobs.runner import Done, Failed, Job, Result, Spec, Stopped, run, run_in_child
 
 _THREADS = 12  # most wait for a child process or a disk, and a plot must not queue behind them
-_IDLE_MS = (
-    500  # an idle thread that once ran torch keeps its OpenMP team, which slows the next scan
-)
+# An idle thread that once ran torch keeps its OpenMP team, which slows the next scan.
+_IDLE_MS = 500
 
 
 def _ignore(*_: object) -> None:

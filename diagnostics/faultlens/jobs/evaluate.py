@@ -88,6 +88,7 @@ def run_trial(spec: TrialSpec, context: Context) -> Trial:
         most_in_all=_MOST_TEST_WINDOWS,
     )
     parts: list[tuple[np.ndarray, ...]] = []
+    trained_on = set(judge.fingerprints.tolist())
     seen, redraw_at = 0, 0.0
 
     def so_far() -> Trial:
@@ -98,7 +99,7 @@ def run_trial(spec: TrialSpec, context: Context) -> Trial:
     for rows, windows in read_planned(plan, manifest.expects, context.part(0.1, 1)):
         scores = judge.detector.score(windows, context)
         parts.append((plan.origins.labels[rows], scores.label, scores.novelty))
-        seen += len(judge.fingerprints.intersection(fingerprints(windows).tolist()))
+        seen += len(trained_on.intersection(fingerprints(windows).tolist()))
         if time.monotonic() > redraw_at:
             context.emit(so_far())
             redraw_at = time.monotonic() + _REDRAW_S

@@ -13,7 +13,7 @@ from faultlens.vibration.vae.detector import VaeDetector
 class Judge:
     def __init__(self, model: Model) -> None:
         self.manifest = model.manifest
-        self.fingerprints = set(model.fingerprints.tolist())
+        self.fingerprints = model.fingerprints
         self.detector = VaeDetector.load(model)
 
     def __call__(

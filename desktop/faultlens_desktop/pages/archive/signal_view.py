@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollBar
 
 from faultlens.core.examples import marks_on
@@ -130,9 +130,9 @@ class SignalView(Panel):
                 round(self._length_s / record) - 1,
             )
         for box, value in zip((self.first, self.last), shown, strict=False):
-            box.blockSignals(True)
-            box.setMaximum(shown[2])
-            box.show_value(value)
+            with QSignalBlocker(box):
+                box.setMaximum(shown[2])
+                box.setValue(value)
         if finished:
             self.selection_changed.emit()
 
