@@ -20,7 +20,8 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         spec = RecordsSpec(Path(folder, "records.h5"), 2500, _KNOWN, _SEED)
         records = Source(simulate_records(spec, Context()))
-        recipe = Recipe(per_channel=True, false_unknown_rate=0.003, steps=5000)
+        # At so low a rate, the VAE catches more of the simulated events than the default does.
+        recipe = Recipe("vae", per_channel=True, false_unknown_rate=0.003, steps=5000)
         print(model_card(train(TrainSpec(records, DEMO_MODEL, recipe), Context())))
 
 

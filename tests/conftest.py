@@ -1,5 +1,6 @@
 import os
 import threading
+from itertools import product
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,7 +9,7 @@ from faultlens.core.context import Context
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
 from faultlens.jobs.train import TrainSpec, train
-from support import QUICK_STEPS, machine, write_archive
+from support import FAULTS, QUICK_STEPS, gearbox, machine, write_archive
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile(
@@ -51,8 +52,43 @@ def rig(tmp_path_factory):
     return folder
 
 
+def trained(rig, name, recipe):
+    train(TrainSpec(Source(rig / "labels.csv"), rig / f"{name}.flmodel", recipe), Context())
+    return rig / f"{name}.flmodel"
+
+
 @pytest.fixture(scope="session")
 def model(rig):
-    path = rig / "rig.flmodel"
-    train(TrainSpec(Source(rig / "labels.csv"), path, Recipe(steps=QUICK_STEPS)), Context())
-    return path
+    return trained(rig, "rig", Recipe())
+
+
+@pytest.fixture(scope="session")
+def vae_model(rig):
+    return trained(rig, "rig-vae", Recipe("vae", steps=QUICK_STEPS))
+
+
+@pytest.fixture(scope="session")
+def ensemble_model(rig):
+    return trained(rig, "rig-ensemble", Recipe("ensemble", steps=QUICK_STEPS // 2))
+
+
+@pytest.fixture(params=["model", "vae_model", "ensemble_model"])
+def any_model(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def geared_rig(tmp_path_factory):
+    """Three classes at three speeds to learn from. A fourth class, and a fourth speed, are new."""
+    folder, rows = tmp_path_factory.mktemp("geared"), ["file,label,condition"]
+    for seed, (state, rpm) in enumerate(product(FAULTS, (1200, 1500, 1800, 2100))):
+        write_archive(folder / f"{state}-{rpm}.h5", gearbox(state, rpm, 4, seed), rpm=rpm)
+        if state != "rub" and rpm != 1800:
+            rows.append(f"{state}-{rpm}.h5,{state},at {rpm}")
+    (folder / "labels.csv").write_text("\n".join(rows))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def geared_model(geared_rig):
+    return trained(geared_rig, "geared", Recipe())

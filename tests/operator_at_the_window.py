@@ -37,6 +37,16 @@ class Operator:
         self.qtbot.keyClick(box, Qt.Key.Key_Return)
         self.wait()
 
+    def choose(self, box, text):
+        self.qtbot.keyClick(box, Qt.Key.Key_Home)
+        while box.currentText() != text:
+            assert box.currentIndex() < box.count() - 1
+            self.qtbot.keyClick(box, Qt.Key.Key_Down)
+
+    def open_tab(self, tabs, page):
+        middle = tabs.tabBar().tabRect(tabs.indexOf(page)).center()
+        self.qtbot.mouseClick(tabs.tabBar(), LEFT, pos=middle)
+
     def choose_file(self, button, path):
         self.click(button)
         (dialog,) = [d for d in self.window.findChildren(QFileDialog) if d.isVisible()]

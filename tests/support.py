@@ -25,6 +25,23 @@ def machine(state, seconds, seed=0, channels=1):
     return signal.astype(np.float32)
 
 
+# Strikes for each turn of the shaft, and the frequency at which they ring.
+FAULTS = {"healthy": None, "inner": (5.4, 3100), "outer": (3.6, 2200), "rub": (1.0, 1300)}
+
+
+def gearbox(state, rpm, seconds, seed=0):
+    """Its tones move, and its level and colour change, with its speed."""
+    random = np.random.default_rng(seed)
+    time, shaft_hz = np.arange(round(seconds * RATE)) / RATE, rpm / 60
+    noise = np.diff(random.normal(size=len(time) + 1)) * (rpm / 2400) ** 2
+    signal = 0.3 * (random.normal(size=len(time)) + noise) + np.sin(34 * np.pi * shaft_hz * time)
+    if FAULTS[state]:
+        order, ring_hz = FAULTS[state]
+        since = time % (1 / (order * shaft_hz))
+        signal += 5 * np.exp(-since / 0.002) * np.sin(2 * np.pi * ring_hz * since)
+    return (signal * rpm / 1500).astype(np.float32)[None]
+
+
 def write_archive(path, data, name="signal", rate=RATE, beside=None, options=None, **attributes):
     with h5py.File(path, "w") as file:
         dataset = file.create_dataset(name, data=data, **(options or {}))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from faultlens.cli.main import main
+from faultlens.core.recipe import Recipe
 from support import RATE, machine, read_csv, share, write_archive
 
 
@@ -40,7 +41,7 @@ def test_info_gives_the_fixed_keys_and_null_for_what_is_not_said(faultlens, tmp_
 
 def test_info_describes_a_model(faultlens, model):
     assert json.loads(faultlens("info", model, "--json"))["expects"]["window_samples"] == 800
-    assert "whine: learnt from 150 windows" in faultlens("info", model)
+    assert "whine: learnt from 200 windows" in faultlens("info", model)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ def test_train_scan_and_evaluate_on_the_demo_plant(faultlens, tmp_path):
 
 def test_one_recording_can_be_learnt_as_one_class(faultlens, rig):
     card = faultlens("train", rig / "healthy.h5", "--label", "Normal", "--steps", 5, "--out", "m")
-    assert "Normal: learnt from 150 windows" in card
+    assert "Normal: learnt from 200 windows" in card
 
 
 def test_omega_can_be_set_for_a_scan(faultlens, rig, model, tmp_path):
@@ -106,7 +107,7 @@ def bad_files(tmp_path, rig, model):
     write_archive(tmp_path / "velocity.h5", signal, unit="mm/s")
     write_archive(tmp_path / "three.h5", machine("healthy", 2, channels=3))
     write_archive(tmp_path / "short.h5", signal[:, :500])
-    (tmp_path / "small.csv").write_text("file,label,stop_s\ngood.h5,ok,\nvelocity.h5,rare,0.5\n")
+    (tmp_path / "small.csv").write_text("file,label,stop_s\ngood.h5,ok,\nvelocity.h5,rare,0.2\n")
     (tmp_path / "mixed.csv").write_text("file,label\ngood.h5,ok\nslow.h5,other\n")
     (tmp_path / "out").write_text("earlier results")
 
@@ -131,7 +132,14 @@ def bad_files(tmp_path, rig, model):
         ("scan good.h5 --model cut.flmodel", ["cut.flmodel", "damaged"]),
         ("scan good.h5 --model good.h5", ["good.h5", "not a FaultLens model"]),
         ("scan good.h5 --model good.flmodel --omega 1", ["--omega"]),
-        ("train small.csv", ["small.csv", "“rare” is too small", "5 usable windows"]),
+        ("scan good.h5 --model good.flmodel --threshold nan", ["--threshold"]),
+        ("scan good.h5 --model good.flmodel --rpm inf", ["good.h5", "cannot be a shaft speed"]),
+        ("explain good.h5 --model good.flmodel --at 2", ["good.h5", "from 0 to 2 s"]),
+        ("explain good.h5 --model good.flmodel --at nan", ["good.h5", "no whole window"]),
+        ("explain slow.h5 --model good.flmodel --at 0", ["slow.h5", "4000 Hz"]),
+        ("evaluate small.csv --compare --turns 0", ["--turns"]),
+        ("train good.h5 --label ok --method ensemble", ["good.h5", "needs two"]),
+        ("train small.csv", ["small.csv", "“rare” is too small", "2 usable windows"]),
         ("train mixed.csv", ["slow.h5", "4000 Hz", "8000 Hz"]),
         ("train good.h5", ["good.h5", "labels"]),
         ("train small.csv --window 0.001", ["8 samples"]),
@@ -151,6 +159,7 @@ def test_bad_input_exits_2_names_its_cause_and_loses_nothing(faultlens, tmp_path
         "scan good.h5 --model good.flmodel --out slow.h5",
         "scan good.h5 --model good.flmodel --out good.flmodel",
         "train small.csv --out small.csv",
+        "explain good.h5 --model good.flmodel --at 0 --out good.h5",
         "spectrum good.h5 --out good.h5",
         "spectrum good.h5 --out good.flmodel",
     ],
@@ -196,3 +205,40 @@ def test_the_unwritten_end_of_a_file_does_not_lower_its_spectrum(faultlens, tmp_
     write_archive(tmp_path / "a.h5", np.concatenate([sine, np.zeros(60 * RATE)]))
     faultlens("spectrum", "a.h5", "--out", "s.csv")
     assert float(read_csv(tmp_path / "s.csv")[100]["value"]) == pytest.approx(1, abs=0.02)
+
+
+def test_the_default_method_trains_and_scans_without_torch(rig, tmp_path):
+    code = (
+        "import sys; from faultlens.cli.main import main;"
+        f"assert not main(['train', {str(rig)!r}, '--out', 'm']);"
+        f"assert not main(['scan', {str(rig / 'knock.h5')!r}, '--model', 'm', '--out', 'v']);"
+        "assert 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+def test_the_paper_preset_alone_still_means_the_vae():
+    assert Recipe(preset="paper").chosen_method == "vae"
+    assert Recipe(steps=5).chosen_method == "signature"
+
+
+def test_an_ensemble_takes_a_threshold_in_nats_and_shows_its_votes(faultlens, rig, ensemble_model):
+    words = rig / "fresh-knock.h5", "--model", ensemble_model
+    assert "in nats" in faultlens("scan", *words, "--omega", 0.5, "--out", "v", code=2)
+    assert "60 known" in faultlens("scan", *words, "--threshold", 0.7, "--out", "v")
+    assert faultlens("explain", *words, "--at", 1).count(" votes “") == 5
+
+
+def test_evaluate_writes_a_report_card_and_a_comparison(
+    faultlens, geared_rig, geared_model, tmp_path
+):
+    said = faultlens("evaluate", geared_rig, "--model", geared_model, "--turns", 1, "--out", "e")
+    assert "Leaving one condition out" in said
+    written = {"table.csv", "curves.csv", "curves.svg", "card.html", "card.json"}
+    assert {path.name for path in (tmp_path / "e").iterdir()} == written
+    said = faultlens("evaluate", geared_rig, "--compare", "--steps", 3, "--turns", 1, "--out", "c")
+    assert said.splitlines()[1].split() == ["Signatures", "VAE", "Ensemble"]
+    rows = read_csv(tmp_path / "c" / "comparison.csv")
+    turns = [("nothing", ""), ("class", "healthy"), ("condition", "at 1200")]
+    assert [(row["kind"], row["left_out"]) for row in rows] == turns * 3
+    assert len({(row["kind"], row["known_windows"]) for row in rows}) == 3

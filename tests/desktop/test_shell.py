@@ -87,6 +87,7 @@ def test_records_are_marked_whole_and_marks_can_be_removed_and_brought_back(user
 @pytest.mark.parametrize("stop", ["cancel", "close"])
 def test_training_can_be_stopped_and_leaves_nothing(user, rig, stop):
     user.drop(rig / "labels.csv")
+    user.choose(user.models.form.method, "Ensemble of different views")
     user.type(user.models.form.steps, 5000)
     user.click(user.models.form.train, wait=False)
     user.qtbot.waitUntil(lambda: bool(user.models.loss.points), timeout=120_000)
@@ -123,7 +124,7 @@ def test_a_moved_omega_can_be_kept_as_a_copy(user, model):
     curves = user.models.curves
     user.drop(model)
     own = curves.threshold
-    user.type(curves.omega, 0.9)
+    user.type(curves.typed, 0.9)
     user.click(curves.save)
     copy, original = user.window.shelf.models
     assert original.manifest.threshold == own

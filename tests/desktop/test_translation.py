@@ -9,16 +9,17 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QTableView, QWidget
+from PySide6.QtWidgets import QComboBox, QTabBar, QTableView, QWidget
 
 import faultlens
 import faultlens_desktop
 from faultlens.core import text
 
 PACKAGES = [Path(package.__file__).parent for package in (faultlens, faultlens_desktop)]
-PROPERTIES = "text", "toolTip", "placeholderText", "specialValueText", "accessibleName"
+PROPERTIES = "text", "toolTip", "placeholderText", "specialValueText", "accessibleName", "plainText"
 NOT_WORDS = re.compile(
-    r"«.*»|<[^>]*>|Ctrl\+.|Esc|\b(Hz|mg|mm|in)\b|\S*(healthy|whine|knock|rig|fresh)\S*"
+    r"«.*»|<[^>]*>|Ctrl\+.|Esc|Scroll (Left|Right)"  # Qt translates its own words
+    r"|\b(Hz|mg|mm|in)\b|\S*(healthy|whine|knock|rig|fresh)\S*"
 )
 
 
@@ -46,6 +47,8 @@ def shown_texts(window):
         yield from (widget.property(name) for name in PROPERTIES)
         if isinstance(widget, QComboBox):
             yield from map(widget.itemText, range(widget.count()))
+        if isinstance(widget, QTabBar):
+            yield from map(widget.tabText, range(widget.count()))
         if isinstance(widget, QTableView):
             table = widget.model()
             for column in range(table.columnCount()):
@@ -60,8 +63,11 @@ def test_no_word_in_the_window_escapes_translation(open_window, rig, model):
     user = open_window()
     user.drop(model, rig / "fresh.csv")
     user.click(user.models.test)
+    user.models.card.make.click()
+    user.wait()
     user.drop(rig / "healthy.h5")
     user.click(user.archive.scan)
+    user.click_cell(user.archive.verdicts.table, 0)
     user.drop(rig)
     user.archive.signals.open_file(rig)
     user.wait()

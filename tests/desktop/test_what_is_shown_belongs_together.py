@@ -87,7 +87,7 @@ def test_results_outlive_a_click_on_a_mark_and_a_kept_omega(user, rig, model):
     user.click(archive.scan)
     user.click_cell(archive.marks.list, 0)
     user.turn_to(models)
-    user.type(models.curves.omega, 0.9)
+    user.type(models.curves.typed, 0.9)
     user.click(models.curves.save)
     assert len(models.curves.plot.curves) == 2
     assert archive.verdicts.origin.text() == "Judged by rig (2)"

@@ -32,6 +32,7 @@ def test_open_mark_train_scan_and_move_omega(user, shift, rig, tmp_path):
     assert set(spectrum.frequencies_hz[np.argsort(spectrum.amplitudes)[-2:]]) == {120, 1500}
 
     user.turn_to(models)
+    user.choose(models.form.method, "VAE")
     user.type(models.form.steps, QUICK_STEPS)
     user.click(models.form.train, wait=False)
     user.qtbot.waitUntil(lambda: bool(models.loss.points), timeout=120_000)
@@ -120,7 +121,6 @@ def test_the_demo_shows_known_and_unknown_events_and_says_it_is_simulated(user):
 def test_the_rounds_run_in_the_window_and_export(user, rig, tmp_path):
     models = user.models
     user.drop(rig / "fresh.csv")
-    user.type(models.form.steps, 20)
     user.click(models.form.rounds)
     assert models.curves.showing.currentText() == "Round 2: whine added"
     assert len(models.curves.plot.curves) == 2

@@ -7,13 +7,15 @@ from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
 from faultlens.core.rejection import Trial
 from faultlens.jobs.evaluate import RoundsSpec, TrialSpec, run_rounds, run_trial
-from support import QUICK_STEPS, Listener, read_csv
+from support import Listener, read_csv
 
 
 def test_a_trial_counts_rightly_at_any_threshold():
     labels, predicted = np.array([0, 0, 0, 0, 1, 1]), np.array([1, 1, 0, 1, 0, 0])
     novelty = np.array([0, 1, 1, 3, 2, 5], np.float32)
-    trial = Trial(("other", "OK"), ("ok", "new"), 1, False, labels, predicted, novelty)
+    trial = Trial(
+        ("other", "OK"), ("ok", "new"), 1, False, labels, predicted, novelty, "vae", novelty
+    )
     ok, new = trial.class_results(1)
     assert (ok.known, ok.rejected, ok.named_rightly) == (True, 0.25, 0.5)
     assert (new.known, new.rejected, new.named_rightly) == (False, 1, None)
@@ -40,7 +42,7 @@ def test_the_rounds_add_a_class_each_and_write_matching_tables(rig, tmp_path):
     labels = tmp_path / "labels.csv"
     names = {"healthy": "healthy", "whine": "whine", "knock": "=<knock>&"}
     labels.write_text("file,label\n" + "".join(f"{rig / f}.h5,{n}\n" for f, n in names.items()))
-    spec = RoundsSpec(Source(labels), Recipe(steps=QUICK_STEPS), ("Whine",), out=tmp_path / "out")
+    spec = RoundsSpec(Source(labels), Recipe(), ("Whine",), out=tmp_path / "out")
     trials = run_rounds(spec, Listener().context)
     assert [trial.known_classes for trial in trials] == [("whine",), ("whine", "healthy")]
 

@@ -26,7 +26,7 @@ def test_cancelled_training_leaves_the_old_model(runner, rig, tmp_path):
     (tmp_path / "m").write_text("old")
     events = []
     context = Context(events.append, lambda: any(isinstance(e, LossPoint) for e in events))
-    spec = TrainSpec(Source(rig / "labels.csv"), tmp_path / "m", Recipe(steps=400))
+    spec = TrainSpec(Source(rig / "labels.csv"), tmp_path / "m", Recipe("vae", steps=400))
     assert runner(train, spec, context) == Stopped()
     assert (tmp_path / "m").read_text() == "old"
 

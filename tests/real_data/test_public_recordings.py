@@ -49,7 +49,7 @@ def test_real_bearing_faults_are_named_and_an_unseen_one_is_flagged(tmp_path):
         f"{file},{name},7\n" for name in learnt for file in sorted(rig.glob(f"{name}_*"))
     )
     (tmp_path / "labels.csv").write_text(f"file,label,stop_s\n{rows}")
-    faultlens("train", tmp_path / "labels.csv", "--steps", 500, "--out", tmp_path / "m")
+    faultlens("train", tmp_path / "labels.csv", "--out", tmp_path / "m")
     for name in (*learnt, "inner_021"):
         faultlens(
             "scan", *rig.glob(f"{name}_*"), "--model", tmp_path / "m", "--out", tmp_path / "v"
@@ -61,9 +61,22 @@ def test_real_bearing_faults_are_named_and_an_unseen_one_is_flagged(tmp_path):
 
 def test_a_folder_of_mixed_number_types_trains_and_scans(tmp_path):
     mills = REAL_DATA / "files/bosch"
-    faultlens("train", mills, "--steps", 100, "--out", tmp_path / "m")
+    faultlens("train", mills, "--out", tmp_path / "m")
     files = sorted(mills.glob("*/*.h5"))
     faultlens("scan", *files, "--rate", 2000, "--model", tmp_path / "m", "--out", tmp_path / "v")
     rows = read_csv(tmp_path / "v")
     assert len(rows) == 50 * len(files)
     assert share(rows, status="invalid") == 0
+
+
+def test_real_bearing_faults_are_still_named_at_a_load_that_was_never_learnt(tmp_path):
+    rig, learnt = REAL_DATA / "rigs/cwru", ("ball_007", "inner_007", "outer_007", "outer_021")
+    rows = "".join(f"{rig}/{name}_{n}hp.h5,{name},{n}\n" for name in learnt for n in range(3))
+    (tmp_path / "labels.csv").write_text(f"file,label,condition\n{rows}")
+    faultlens("train", tmp_path / "labels.csv", "--out", tmp_path / "m")
+    for name in (*learnt, "inner_021"):
+        faultlens(
+            "scan", rig / f"{name}_3hp.h5", "--model", tmp_path / "m", "--out", tmp_path / "v"
+        )
+        wanted = {"status": "known", "label": name} if name in learnt else {"status": "unknown"}
+        assert share(read_csv(tmp_path / "v"), **wanted) > 0.9

@@ -28,11 +28,11 @@ def rewritten(model, path, manifest=None, arrays=None):
     return path
 
 
-def test_a_model_is_a_manifest_and_safetensors_with_its_decoder(model):
-    with zipfile.ZipFile(model) as archive:
+def test_a_model_is_a_manifest_and_safetensors_with_its_decoder(vae_model):
+    with zipfile.ZipFile(vae_model) as archive:
         assert archive.namelist() == ["manifest.json", "arrays.safetensors"]
-        assert json.loads(archive.read("manifest.json"))["format_version"] == 1
-    assert any(name.startswith("network.decoder") for name in load_model(model).arrays)
+        assert json.loads(archive.read("manifest.json"))["format_version"] == 2
+    assert any(name.startswith("network.decoder") for name in load_model(vae_model).arrays)
 
 
 def test_a_changed_byte_is_refused_or_changes_nothing(model, tmp_path):
@@ -56,18 +56,31 @@ def test_a_changed_byte_is_refused_or_changes_nothing(model, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"manifest": {"format_version": 2}}, "later FaultLens"),
+        ({"manifest": {"format_version": 3}}, "later FaultLens"),
         ({"manifest": {"threshold": "high"}}, "damaged"),
         ({"manifest": {"classes": []}}, "damaged"),
+        ({"manifest": {"method": "ensemble"}}, "damaged"),
+        ({"arrays": {"held_out_labels": np.zeros(3, "i2")}}, "damaged"),
         ({"arrays": {"tails.means": None}}, "damaged"),
         ({"arrays": {"tails.scales": np.ones(1)}}, "damaged"),
         ({"arrays": {"tails.scales": np.full(2, np.nan)}}, "damaged"),
         ({"arrays": {"network.classifier.bias": np.ones(5, "f4")}}, "damaged"),
     ],
 )
-def test_a_model_that_does_not_hold_together_is_refused(model, tmp_path, change, message):
+def test_a_model_that_does_not_hold_together_is_refused(vae_model, tmp_path, change, message):
     with pytest.raises(InputError, match=f"odd.flmodel: .*{message}"):
-        load_judge(rewritten(model, tmp_path / "odd.flmodel", **change))
+        load_judge(rewritten(vae_model, tmp_path / "odd.flmodel", **change))
+
+
+def test_a_default_model_that_lacks_any_array_is_refused(geared_model, tmp_path):
+    for name in load_model(geared_model).arrays:
+        with pytest.raises(InputError, match="damaged"):
+            load_judge(rewritten(geared_model, tmp_path / "odd", arrays={name: None}))
+
+
+def test_a_model_names_its_files_but_not_where_they_were_kept(rig, model):
+    assert b"whine.h5" in model.read_bytes()
+    assert rig.name.encode() not in model.read_bytes()
 
 
 def test_the_library_overwrites_nothing_and_survives_a_damaged_member(model):
@@ -87,7 +100,7 @@ def test_any_name_stays_inside_the_library(name):
 
 
 def test_marks_are_kept_replaced_and_exported_as_labels(rig, tmp_path):
-    source = Source(rig / "healthy.h5", "signal", 0, 8000, "g", ("channels", "samples"))
+    source = Source(rig / "healthy.h5", "signal", 0, 8000, "g", ("channels", "samples"), 1480)
     first, renamed = Labelled(source, "Rub", "", 1, 2), Labelled(source, "=SUM(1,2)", "", 1, 2)
     other = Labelled(source, "正常")
     edit_marks(EditMarksSpec(add=(first, other)), Context())
@@ -100,6 +113,7 @@ def test_marks_are_kept_replaced_and_exported_as_labels(rig, tmp_path):
     assert [(mark.label, mark.start_s) for mark in back] == [("正常", None), ("=SUM(1,2)", 1)]
     assert back[0].source.file.samefile(source.file)
     assert back[0].source.layout == source.layout
+    assert back[0].source.rpm == 1480
 
 
 def test_a_damaged_marks_file_is_left_as_it_is(rig):

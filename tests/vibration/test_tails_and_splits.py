@@ -6,8 +6,8 @@ from scipy.stats import weibull_min
 
 from faultlens.core.examples import Origins
 from faultlens.core.omega import omega_of
-from faultlens.vibration.learning import calibrate
-from faultlens.vibration.split import split
+from faultlens.vibration.calibration import conformal_threshold
+from faultlens.vibration.split import folds_within, split
 from faultlens.vibration.vae.weibull import Tails, fit_weibull
 
 
@@ -39,7 +39,7 @@ def test_novelty_stays_finite_and_keeps_rising_even_after_equal_distances(spread
 @pytest.mark.parametrize("rate", [0.02, 0.05, 0.2])
 def test_the_threshold_keeps_its_promise_on_fresh_data(rate):
     random = np.random.default_rng(0)
-    exceeded = [1 - calibrate(random.uniform(size=99), rate) for _ in range(2000)]
+    exceeded = [1 - conformal_threshold(random.uniform(size=99), rate) for _ in range(2000)]
     assert np.mean(exceeded) == pytest.approx(rate, abs=0.003)
 
 
@@ -76,3 +76,11 @@ def test_files_are_held_out_whole_where_there_are_enough():
     kept, held = split(origins, 100, 0.25, seed=0)
     assert not set(files[kept]) & set(files[held])
     assert np.bincount(origins.labels[held]).tolist() == [20, 20]
+
+
+@given(st.integers(1, 6), st.integers(3, 9), st.integers(1, 3))
+def test_folds_keep_moments_together_and_files_too_where_there_are_enough(files, moments, channels):
+    file, moment, channel = np.indices((files, moments, channels)).reshape(3, -1)
+    folds = folds_within(np.zeros(len(file), int), origins_of(file, 100 * moment, channels=channel))
+    assert set(folds) == {0, 1, 2}
+    assert not np.ptp(folds.reshape(files if files >= 3 else files * moments, -1), axis=1).any()

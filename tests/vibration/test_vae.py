@@ -46,11 +46,11 @@ def test_the_full_resolution_path_learns_to_classify_and_to_reconstruct():
     )
     windows = np.concatenate([windows_of(state, 40, 101) for state in ("healthy", "whine")])
     labels = np.arange(80) // 40
-    detector = VaeDetector.fit(windows, labels, narrow, 0, heard.context)
+    detector = VaeDetector.trained(windows, labels, narrow, 0, heard.context)
     first, *_, last = heard.of(LossPoint)
     assert last.reconstruction < 0.8 * first.reconstruction
     assert last.separation == 0 < last.divergence
-    assert np.mean(detector.score(windows, Context()).label == labels) > 0.95
+    assert np.mean(detector.score(windows, None, Context()).label == labels) > 0.95
 
 
 @pytest.mark.parametrize(
@@ -59,6 +59,8 @@ def test_the_full_resolution_path_learns_to_classify_and_to_reconstruct():
 def test_any_window_length_trains_and_any_level_scores(samples, channels):
     windows = windows_of("healthy", 12, samples, channels)
     preset = replace(PRESETS["compact"], steps=3)
-    detector = VaeDetector.fit(windows, np.zeros(12, int), preset, 0, Context())
+    detector = VaeDetector.trained(windows, np.zeros(12, int), preset, 0, Context())
     for level in (1e-30, 1, 1e37):
-        assert np.isfinite(detector.score(windows * np.float32(level), Context()).novelty).all()
+        assert np.isfinite(
+            detector.score(windows * np.float32(level), None, Context()).novelty
+        ).all()

@@ -77,7 +77,13 @@ QPushButton:hover, QPushButton:focus, QToolButton:focus { border-color: $accent;
 QPushButton[role="primary"] { background: $accent_fill; border-color: $accent_fill; color: white; }
 QPushButton[role="primary"]:focus { border-color: $text; }
 QPushButton:disabled { background: transparent; border-color: $line; color: $muted; }
-QTreeView, QListView, QTableView { border: none; background: $panel; }
+QTreeView, QListView, QTableView, QPlainTextEdit, QScrollArea { border: none; background: $panel; }
+QTabWidget::pane { border: none; }
+QTabBar::tab { color: $muted; padding: 4px 12px; margin-bottom: 4px;
+    border-bottom: 2px solid transparent; }
+QTabBar::tab:selected { color: $text; border-color: $accent; }
+QTabBar::tab:focus { background: $raised; }
+QHeaderView { background: $panel; }
 QHeaderView::section { background: $panel; color: $muted; border: none;
     border-bottom: 1px solid $line; padding: 3px 6px; }
 QProgressBar { background: $line; border: none; border-radius: 3px; max-height: 6px; }

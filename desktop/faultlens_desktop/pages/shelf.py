@@ -1,4 +1,4 @@
-"""What the pages share: the models, the one in use and its Ω, the marks, and the latest scan."""
+"""What the pages share: the models, the one in use and its threshold, marks, the latest scan."""
 
 from collections.abc import Callable
 from pathlib import Path

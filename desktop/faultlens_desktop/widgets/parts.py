@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSplitter,
+    QTabWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -159,6 +160,13 @@ class Panel(QFrame):
 
     def fill(self, *parts: Stretched) -> None:
         self.setLayout(column(*parts, margin=8))
+
+
+def tabs(pages: dict[str, QWidget]) -> QTabWidget:
+    widget = QTabWidget()
+    for name, page in pages.items():
+        widget.addTab(page, name)
+    return widget
 
 
 def splitter(name: str, sizes: dict[QWidget, int], vertical: bool = False) -> QSplitter:

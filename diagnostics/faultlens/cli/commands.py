@@ -2,6 +2,7 @@
 
 import glob
 import json
+import math
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,6 @@ from faultlens.cli.console import Command, Reply
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.examples import Labelled
-from faultlens.core.omega import novelty_of
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import SignalInfo, Source, parse_layout
 from faultlens.core.text import tr
@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 def _source(file: Path, options: Namespace) -> Source:
     layout = parse_layout(options.layout) if options.layout else None
-    return Source(file, options.signal, options.channel, options.rate, options.unit, layout)
+    return Source(
+        file, options.signal, options.channel, options.rate, options.unit, layout, options.rpm
+    )
 
 
 def _matches(name: Path) -> list[Path]:
@@ -108,18 +110,60 @@ def _scan(options: Namespace, context: Context) -> Reply:
         raise InputError(
             tr("--omega is {omega:g}, and must be from 0 to below 1.", omega=options.omega)
         )
-    threshold = None if options.omega is None else novelty_of(options.omega)
+    if options.threshold is not None and not 0 <= options.threshold < math.inf:
+        raise InputError(
+            tr("--threshold is {value:g}, and must be 0 or more.", value=options.threshold)
+        )
     sources = tuple(_source(file, options) for name in options.files for file in _matches(name))
-    summary = scan(ScanSpec(sources, options.model, options.out, threshold), context)
+    spec = ScanSpec(sources, options.model, options.out, options.threshold, options.omega)
+    summary = scan(spec, context)
     return Reply(wording.verdict_counts(list(summary.counts.values())), summary.failures)
 
 
-def _evaluate(options: Namespace, context: Context) -> Reply:
-    from faultlens.jobs.evaluate import RoundsSpec, TrialSpec, run_rounds, run_trial
+def _explain(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.explain import ExplainSpec, explain
+    from faultlens.reports.reasons_wording import reasons_text
 
+    spec = ExplainSpec(_source(options.file, options), options.model, options.at, options.out)
+    return Reply(reasons_text(explain(spec, context)))
+
+
+def _report_card(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.card import CardSpec, check_card_folder, make_card
+    from faultlens.jobs.evaluate import ReportSpec, TrialSpec, check_report, run_trial, write_report
+    from faultlens.reports.card_content import card_text
+
+    labels, turns = _labels(options), options.turns or CardSpec.most_turns
+    check_report(options.out, labels)
+    check_card_folder(options.out, labels)
+    trial = run_trial(TrialSpec(labels, options.model), context.part(0, 0.1))
+    spec = CardSpec(labels, options.model, options.leave_out, turns, out=options.out)
+    card = make_card(spec, context.part(0.1, 1))
+    write_report(ReportSpec((trial,), options.out), context)
+    return Reply(f"{wording.trial_summary(trial)}\n\n{card_text(card)}")
+
+
+def _compare(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.compare import CompareSpec, compare
+    from faultlens.reports.comparison_table import comparison_notes, comparison_table
+
+    methods = tuple(options.compare) or CompareSpec.methods
+    turns = options.turns or CompareSpec.most_turns
+    found = compare(
+        CompareSpec(_labels(options), _recipe(options), methods, turns, options.out), context
+    )
+    return Reply("\n".join([comparison_table(found).as_text(), *comparison_notes(found)]))
+
+
+def _evaluate(options: Namespace, context: Context) -> Reply:
+    from faultlens.jobs.evaluate import RoundsSpec, run_rounds
+
+    if options.turns is not None and options.turns < 1:
+        raise InputError(tr("--turns is {count}, and must be 1 or more.", count=options.turns))
     if options.model:
-        trial = run_trial(TrialSpec(_labels(options), options.model, options.out), context)
-        return Reply(wording.trial_summary(trial))
+        return _report_card(options, context)
+    if options.compare is not None:
+        return _compare(options, context)
     order = tuple(options.order)
     spec = RoundsSpec(_labels(options), _recipe(options), order, options.rounds, options.out)
     return Reply("\n\n".join(map(wording.trial_summary, run_rounds(spec, context))))
@@ -142,6 +186,7 @@ COMMANDS: dict[str, Command] = {
     "spectrum": _spectrum,
     "train": _train,
     "scan": _scan,
+    "explain": _explain,
     "evaluate": _evaluate,
     "demo": _demo,
 }

@@ -31,9 +31,11 @@ class _Console:
         self._interval_s = 0.1 if self._is_terminal else 2.0
         self._shown_at = time.monotonic()
         self._width = 0
+        self._noticed: set[str] = set()
 
     def show(self, event: object) -> None:
-        if isinstance(event, Notice):
+        if isinstance(event, Notice) and event.message not in self._noticed:
+            self._noticed.add(event.message)  # a command may read the same labels twice
             self.say(event.message)
         elif isinstance(event, Progress) and time.monotonic() > self._shown_at + self._interval_s:
             self._shown_at = time.monotonic()

@@ -1,6 +1,6 @@
 """The command line's words."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 
 from faultlens import __version__
@@ -14,6 +14,7 @@ def _add_source(parser: ArgumentParser) -> None:
     add("--channel", type=int, metavar="N", help=tr("one channel alone, counted from 0"))
     add("--rate", type=float, metavar="HZ", help=tr("the sample rate, if the file lacks it"))
     add("--unit", help=tr("the unit, such as g or mm/s, if the file lacks it"))
+    add("--rpm", type=float, help=tr("the shaft speed, if the file lacks it"))
     add("--layout", metavar="AXES", help=tr("the array's axes in order, such as samples,channels"))
 
 
@@ -24,7 +25,7 @@ def _add_recipe(parser: ArgumentParser) -> None:
         "--preset",
         choices=PRESET_NAMES,
         default=Recipe.preset,
-        help=tr("paper is the published size, and takes hours without a GPU"),
+        help=tr("paper is as published; for the VAE it takes hours without a GPU"),
     )
     add("--window", type=float, metavar="SECONDS", help=tr("default: 0.1, or a whole record"))
     add("--per-channel", action="store_true", help=tr("judge each channel of an array apart"))
@@ -36,7 +37,7 @@ def _add_recipe(parser: ArgumentParser) -> None:
         help=tr("the share of known windows that may be called unknown (default: %(default)s)"),
     )
     add("--seed", type=int, default=Recipe.seed, metavar="N", help=tr("default: %(default)s"))
-    add("--steps", type=int, metavar="N", help=tr("training steps (default: the preset's)"))
+    add("--steps", type=int, metavar="N", help=tr("a network's training steps (default: its own)"))
 
 
 def _add_labels(parser: ArgumentParser) -> None:
@@ -84,7 +85,18 @@ def _scan(parser: ArgumentParser) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
     parser.add_argument("--model", type=Path, required=True)
     _add_out(parser, "OUT.csv")
-    parser.add_argument("--omega", type=float, help=tr("a threshold in place of the model's own"))
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--omega", type=float, help=tr("a threshold in place of the model's own"))
+    add("--threshold", type=float, metavar="NOVELTY", help=tr("the same, as a novelty"))
+    _add_source(parser)
+
+
+def _explain(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE")
+    add("--model", type=Path, required=True)
+    add("--at", type=float, required=True, metavar="SECONDS", help=tr("a moment in the window"))
+    add("--out", type=Path, metavar="OUT.csv", help=tr("also write the band spectra"))
     _add_source(parser)
 
 
@@ -92,7 +104,26 @@ def _evaluate(parser: ArgumentParser) -> None:
     add = parser.add_argument
     _add_labels(parser)
     _add_out(parser, "FOLDER")
-    add("--model", type=Path, help=tr("test this model, rather than train one each round"))
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--model", type=Path, help=tr("test this model, and write its report card"))
+    either(
+        "--compare",
+        nargs="*",
+        choices=METHODS,
+        metavar="METHOD",
+        help=tr("put these methods, or all of them, side by side"),
+    )
+    add(
+        "--leave-out",
+        action=BooleanOptionalAction,
+        help=tr("train afresh without each class and condition (default: unless it is a network)"),
+    )
+    add(
+        "--turns",
+        type=int,
+        metavar="N",
+        help=tr("the most classes, and conditions, to leave out (default: 20, or 3 to compare)"),
+    )
     add("--rounds", type=int, default=6, metavar="N", help=tr("default: %(default)s"))
     add("--order", nargs="+", default=(), metavar="CLASS", help=tr("the classes to learn first"))
     _add_recipe(parser)
@@ -119,7 +150,8 @@ def build_parser() -> ArgumentParser:
         ("spectrum", _spectrum, tr("write the averaged spectrum of one channel")),
         ("train", _train, tr("learn classes from labelled recordings")),
         ("scan", _scan, tr("judge every window of some recordings")),
-        ("evaluate", _evaluate, tr("write rejection curves, adding a class each round")),
+        ("explain", _explain, tr("give the reasons for one verdict")),
+        ("evaluate", _evaluate, tr("write a report card, compare methods, or run the rounds")),
         ("demo", _demo, tr("write the simulated demo plant's archives")),
     ):
         add_arguments(commands.add_parser(name, help=summary, description=summary))

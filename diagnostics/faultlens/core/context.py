@@ -48,5 +48,14 @@ class Context:
 
         return Context(emit, self.is_cancelled)
 
+    def as_one(self, activity: str) -> "Context":
+        """For work inside other work: its progress takes this name, and all else is dropped."""
+
+        def emit(event: object) -> None:
+            if isinstance(event, Progress):
+                self.emit(Progress(event.share, activity))
+
+        return Context(emit, self.is_cancelled)
+
     def step(self, index: int, count: int) -> "Context":
         return self.part(index / count, (index + 1) / count)

@@ -51,11 +51,11 @@ def marks_on(source: Source, marks: Iterable[Labelled]) -> list[Labelled]:
     ]
 
 
-def restated(mark: Labelled, sample_rate_hz: float, unit: str | None) -> Labelled:
-    """The same samples, once the signal's rate or unit has been corrected."""
+def restated(mark: Labelled, sample_rate_hz: float, told: Source) -> Labelled:
+    """The same samples, once the signal's rate, unit or speed has been corrected."""
     stretch = (mark.source.sample_rate_hz or sample_rate_hz) / sample_rate_hz
     start, stop = (seconds and seconds * stretch for seconds in (mark.start_s, mark.stop_s))
-    source = replace(mark.source, sample_rate_hz=sample_rate_hz, unit=unit)
+    source = replace(mark.source, sample_rate_hz=sample_rate_hz, unit=told.unit, rpm=told.rpm)
     return replace(mark, source=source, start_s=start, stop_s=stop)
 
 
@@ -108,12 +108,24 @@ class Examples:
     class_names: tuple[str, ...]
     condition_names: tuple[str, ...]
     simulated: bool
+    sources: tuple[Source, ...]
+    source_rpm: Floats  # NaN where none is stated
+
+    @property
+    def rpm(self) -> Floats:
+        return self.source_rpm[self.origins.sources]
 
     def __getitem__(self, rows: Integers | Flags) -> "Examples":
         return replace(self, windows=self.windows[rows], origins=self.origins[rows])
 
     def counts(self) -> Integers:
         return np.bincount(self.origins.labels, minlength=len(self.class_names))
+
+    def without_empty_classes(self) -> "Examples":
+        present = np.flatnonzero(self.counts())
+        if len(present) == len(self.class_names):
+            return self
+        return self.of_classes(tuple(self.class_names[label] for label in present))
 
     def of_classes(self, names: tuple[str, ...]) -> "Examples":
         """These classes alone, numbered afresh in this order."""

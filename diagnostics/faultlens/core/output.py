@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -59,6 +59,15 @@ def check_output(path: Path, inputs: Iterable[Path] = (), is_model: bool = False
         draft = _draft_for(path)
         draft.touch()
         draft.unlink()
+
+
+def check_folder(folder: Path, names: Iterable[str], inputs: Collection[Path]) -> None:
+    """For these files in it. The folder itself is made last, so that a failure leaves nothing."""
+    if folder.exists():
+        for name in names:
+            check_output(folder / name, inputs)
+    else:
+        check_output(next(f for f in (folder, *folder.parents) if f.parent.exists()))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr
 
-METHODS = ("auto", "vae")
+METHODS = ("auto", "signature", "vae", "ensemble")
 PRESET_NAMES = ("compact", "paper")
 MAX_SEED = 2**31 - 1
 
@@ -16,9 +16,16 @@ class Recipe:
     preset: str = "compact"
     window_s: float | None = None  # by default 0.1 s, or a whole record of a stack
     per_channel: bool = False
-    false_unknown_rate: float = 0.05  # the share of known windows that Ω may reject
+    false_unknown_rate: float = 0.05  # the share of known windows that may be called unknown
     seed: int = 0
     steps: int | None = None  # by default the preset's
+
+    @property
+    def chosen_method(self) -> str:
+        """The default has no published size, so `paper` alone asks for the VAE's."""
+        if self.method != "auto":
+            return self.method
+        return "vae" if self.preset == "paper" else "signature"
 
     def __post_init__(self) -> None:
         rules = {

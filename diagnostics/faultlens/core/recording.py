@@ -9,7 +9,7 @@ from typing import Self
 
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.errors import InputError
-from faultlens.core.limits import MAX_RATE_HZ, MIN_RATE_HZ
+from faultlens.core.limits import MAX_RATE_HZ, MAX_RPM, MIN_RATE_HZ
 from faultlens.core.text import tr
 
 RECORDS, CHANNELS, SAMPLES = "records", "channels", "samples"
@@ -44,6 +44,7 @@ class Source:
     sample_rate_hz: float | None = None
     unit: str | None = None
     layout: Layout | None = None
+    rpm: float | None = None
 
     @property
     def address(self) -> "Source":
@@ -103,6 +104,11 @@ class SignalInfo:
         """The dataset that names each record's class."""
         return self.label_lists.get(self.records) if self.is_stack else None
 
+    @property
+    def running_rpm(self) -> float:
+        """In either direction. NaN if none is stated, or 0, which loggers write for the same."""
+        return abs(self.rpm) if self.rpm and abs(self.rpm) <= MAX_RPM else math.nan
+
     def channel_name(self, channel: int) -> str:
         if len(self.channel_names) == self.channels:
             return self.channel_names[channel]
@@ -121,8 +127,13 @@ class SignalInfo:
             )
         if rate is not None and not MIN_RATE_HZ <= rate <= MAX_RATE_HZ:
             raise InputError(tr("{rate:g} Hz cannot be a sample rate.", rate=rate))
+        if source.rpm is not None and not abs(source.rpm) <= MAX_RPM:
+            raise InputError(tr("{rpm:g} rpm cannot be a shaft speed.", rpm=source.rpm))
         info = replace(
-            self, layout=source.layout or self.layout, sample_rate_hz=rate or self.sample_rate_hz
+            self,
+            layout=source.layout or self.layout,
+            sample_rate_hz=rate or self.sample_rate_hz,
+            rpm=self.rpm if source.rpm is None else source.rpm,
         )
         if channel is not None and not 0 <= channel < info.channels:
             raise InputError(

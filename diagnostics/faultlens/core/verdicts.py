@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from enum import IntEnum, IntFlag
 
 import numpy as np
 
@@ -37,6 +37,14 @@ class Defect(IntEnum):
         }[self]
 
 
+class Note(IntFlag):
+    """What to bear in mind about a verdict."""
+
+    LOUDER = 1
+    OUTSIDE_SPEEDS = 2
+    PROVISIONAL = 4
+
+
 @dataclass(frozen=True)
 class Verdicts:
     """A row for each window. Status is left to a threshold, which can then move freely."""
@@ -47,6 +55,7 @@ class Verdicts:
     labels: Integers  # the nearest known class
     confidence: Floats
     novelty: Floats
+    notes: Integers
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -96,8 +105,10 @@ class Scanned:
             return rows
         return rows[np.isin(self.verdicts.channels[rows], (channel, ALL_CHANNELS))]
 
+    def only(self, rows: slice) -> "Scanned":
+        return replace(self, verdicts=self.verdicts[rows])
+
     def in_blocks(self, rows: int = 5000) -> Iterator[tuple[float, "Scanned"]]:
         """Each block, with the share of all rows that lies before it."""
         for first in range(0, len(self.verdicts), rows):
-            block = self.verdicts[first : first + rows]
-            yield first / len(self.verdicts), replace(self, verdicts=block)
+            yield first / len(self.verdicts), self.only(slice(first, first + rows))

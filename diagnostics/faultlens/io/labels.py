@@ -1,5 +1,6 @@
 """The three ways to give labelled data: a table, a folder of classes, or a labelled stack."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -67,6 +68,7 @@ def _from_row(row: Row, folder: Path, given: Source) -> Labelled:
         given.sample_rate_hz if rate is None else rate,
         cells.get("unit", given.unit),
         parse_layout(cells["layout"]) if "layout" in cells else given.layout,
+        row.number("rpm", "rpm") if re.search(r"\d", cells.get("rpm", "")) else given.rpm,
     )
     condition = cells.get("condition", "")
     return Labelled(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from faultlens.core.arrays import Integers
+from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.examples import Labelled, Origins, class_key
@@ -28,6 +28,7 @@ class Plan:
     class_names: tuple[str, ...]
     condition_names: tuple[str, ...]
     simulated: bool
+    source_rpm: Floats
 
 
 @dataclass(frozen=True)
@@ -177,7 +178,7 @@ def plan_examples(
         by_source[entry.source].append(entry)
     classes, conditions = _Numbering(), _Numbering()
     files: dict[Path, int] = {}
-    stretches, simulated, size = [], False, expects.window_samples
+    stretches, speeds, simulated, size = [], [], False, expects.window_samples
     for number, (source, entries) in enumerate(by_source.items()):
         context.progress(number / len(by_source), tr("Opening {file}", file=source.file.name))
         with open_recording(source) as recording:
@@ -185,6 +186,7 @@ def plan_examples(
             note_overruled_rate(recording, context)
             info = recording.info
             simulated |= info.simulated
+            speeds.append(info.running_rpm)
             if info.record_samples < size:
                 context.notice(tr("{file}: is shorter than one window.", file=source.file))
             file = files.setdefault(source.file.resolve(), len(files))
@@ -236,4 +238,5 @@ def plan_examples(
         for stretch, picks in zip(own, _thinned(counts, most), strict=True):
             parts.append(_rows(stretch, picks, expects))
     origins = Origins(*np.unique(np.concatenate(parts, axis=1), axis=1))
-    return Plan(origins, sources, tuple(classes.names), tuple(conditions.names), simulated)
+    names = tuple(classes.names), tuple(conditions.names)
+    return Plan(origins, sources, *names, simulated, np.array(speeds))

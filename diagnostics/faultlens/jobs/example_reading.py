@@ -96,14 +96,7 @@ def read_planned(
         context.notice(reason)
 
 
-def gather_examples(
-    entries: Sequence[Labelled], recipe: Recipe, context: Context
-) -> tuple[Examples, Expectation]:
-    """The first signal sets the rate and channels, and the first stated unit sets the unit."""
-    with open_recording(entries[0].source) as first:
-        expects = expectation_from(first, recipe)
-    units = (describe(source).unit for source in dict.fromkeys(e.source for e in entries))
-    expects = expects.model_copy(update={"unit": next(filter(None, units), None)})
+def read_examples(entries: Sequence[Labelled], expects: Expectation, context: Context) -> Examples:
     plan = plan_examples(
         entries,
         expects,
@@ -113,5 +106,16 @@ def gather_examples(
     )
     rows, windows = zip(*read_planned(plan, expects, context.part(0.3, 1)), strict=True)
     origins = plan.origins[np.concatenate(rows)]
-    names = plan.class_names, plan.condition_names
-    return Examples(np.concatenate(windows), origins, *names, plan.simulated), expects
+    about = plan.class_names, plan.condition_names, plan.simulated, plan.sources, plan.source_rpm
+    return Examples(np.concatenate(windows), origins, *about)
+
+
+def gather_examples(
+    entries: Sequence[Labelled], recipe: Recipe, context: Context
+) -> tuple[Examples, Expectation]:
+    """The first signal sets the rate and channels, and the first stated unit sets the unit."""
+    with open_recording(entries[0].source) as first:
+        expects = expectation_from(first, recipe)
+    units = (describe(source).unit for source in dict.fromkeys(e.source for e in entries))
+    expects = expects.model_copy(update={"unit": next(filter(None, units), None)})
+    return read_examples(entries, expects, context), expects

@@ -10,7 +10,7 @@ from faultlens.core.examples import Labelled
 from faultlens.reports.csv_file import write_csv
 from faultlens.store.marks import change_marks, read_marks
 
-_COLUMNS = "file label signal channel start_s stop_s sample_rate_hz unit layout"
+_COLUMNS = "file label signal channel start_s stop_s sample_rate_hz unit layout rpm"
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ def _rows(spec: ExportMarksSpec) -> Iterator[tuple[object, ...]]:
             source.sample_rate_hz,
             source.unit,
             source.layout and ",".join(source.layout),
+            source.rpm,
         )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
-from faultlens.core.manifest import Manifest
+from faultlens.core.manifest import Manifest, Model
 from faultlens.core.output import check_output
 from faultlens.store.library import free_path, model_paths
 from faultlens.store.model_file import load_model, read_manifest, save_model
@@ -26,7 +26,7 @@ class ModelEntry:
         return self.path.stem
 
     def scores_like(self, other: "ModelEntry | None") -> bool:
-        """True of a copy that differs in Ω alone."""
+        """True of a copy that differs in its threshold alone."""
         alike = {"threshold": self.manifest.threshold}
         return other is not None and other.manifest.model_copy(update=alike) == self.manifest
 
@@ -38,13 +38,15 @@ class CopyModelSpec:
     threshold: float | None = None  # a novelty to save in place of the model's own
 
 
-def load_judge(path: Path) -> "Judge":
-    model = load_model(path)
-
-    from faultlens.vibration.judge import Judge  # torch is slow to import
+def judge_of(model: Model, path: Path) -> "Judge":
+    from faultlens.vibration.judge import Judge  # scipy is slow to import
 
     with naming(path):
         return Judge(model)
+
+
+def load_judge(path: Path) -> "Judge":
+    return judge_of(load_model(path), path)
 
 
 def list_models(extra: tuple[Path, ...], context: Context) -> list[ModelEntry]:

@@ -10,13 +10,15 @@ import numpy as np
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
+from faultlens.core.manifest import Manifest
+from faultlens.core.omega import novelty_of
 from faultlens.core.output import check_output, replacing
-from faultlens.core.recording import Source
+from faultlens.core.recording import Recording, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned, Status
-from faultlens.core.windows import Grid, read_grid
+from faultlens.core.windows import Grid, Windows, read_grid
 from faultlens.io.archives import open_recording
-from faultlens.jobs.expectations import factor_to_suit, note_overruled_rate
+from faultlens.jobs.expectations import factor_to_suit, note_new_speed, note_overruled_rate
 from faultlens.jobs.models import load_judge
 from faultlens.reports.verdict_table import VerdictTable
 
@@ -30,6 +32,7 @@ class ScanSpec:
     model: Path
     out: Path | None = None
     threshold: float | None = None  # a novelty; by default the model's own
+    omega: float | None = None  # the same, as Ω
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,36 @@ class _PartlyDamaged(InputError):
     """The file's rows stand, with its damaged stretches judged invalid."""
 
 
+def judged(judge: "Judge", recording: Recording, windows: Windows, context: Context) -> Scanned:
+    info, source = recording.info, recording.source
+    return Scanned(
+        str(source.file),
+        recording.sample_rate_hz,
+        judge.manifest.expects.window_samples,
+        info.record_samples if info.is_stack else None,
+        judge.manifest.class_names,
+        info.simulated,
+        judge(windows, recording.channels, source.channel, info.running_rpm, context),
+    )
+
+
+def _threshold(spec: ScanSpec, manifest: Manifest) -> float:
+    if spec.omega is None:
+        return manifest.threshold if spec.threshold is None else spec.threshold
+    if manifest.method == "ensemble":
+        raise InputError(
+            tr("{file}: an ensemble has no Ω. Give --threshold, in nats.", file=spec.model)
+        )
+    return novelty_of(spec.omega)
+
+
 def _scan_source(judge: "Judge", source: Source, context: Context) -> Iterator[Scanned]:
     manifest = judge.manifest
     size = manifest.expects.window_samples
     with open_recording(source) as recording:
         factor = factor_to_suit(manifest.expects, recording)
         note_overruled_rate(recording, context)
+        note_new_speed(manifest, recording, context)
         info = recording.info
         grid = Grid.over(recording, range(info.total_samples), size)
         if not grid:
@@ -60,15 +87,7 @@ def _scan_source(judge: "Judge", source: Source, context: Context) -> Iterator[S
                 )
             )
         for share, windows in read_grid(recording, recording.channels, grid, size):
-            yield Scanned(
-                str(source.file),
-                recording.sample_rate_hz,
-                size,
-                info.record_samples if info.is_stack else None,
-                manifest.class_names,
-                info.simulated,
-                judge(windows.scaled(factor), recording.channels, source.channel, context),
-            )
+            yield judged(judge, recording, windows.scaled(factor), context)
             context.progress(share, tr("Scanning {file}", file=source.file.name))
         if recording.met_damage:
             raise _PartlyDamaged(
@@ -82,7 +101,7 @@ def scan(spec: ScanSpec, context: Context) -> ScanSummary:
         check_output(spec.out, [spec.model, *(source.file for source in spec.sources)])
     context.progress(0, tr("Loading the model"))
     judge = load_judge(spec.model)
-    threshold = judge.manifest.threshold if spec.threshold is None else spec.threshold
+    threshold = _threshold(spec, judge.manifest)
     counts, failures = np.zeros(len(Status), int), []
     with ExitStack() as stack:
         table = None

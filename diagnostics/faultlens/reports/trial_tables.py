@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from faultlens.core.arrays import Floats
 from faultlens.core.omega import novelty_of, omega_of
 from faultlens.core.rejection import Trial, rejected_share
 from faultlens.reports.csv_file import write_csv
@@ -14,6 +15,18 @@ _ALL_KNOWN = "(all known)"
 
 def _kind(known: bool) -> str:
     return "known" if known else "unknown"
+
+
+def _omega(trial: Trial, novelty: float) -> float | None:
+    return None if trial.method == "ensemble" else omega_of(novelty)
+
+
+def _thresholds(trial: Trial) -> Floats:
+    highest = float(trial.novelty.max())
+    if trial.method == "ensemble":
+        return trial.scale.at_place(np.linspace(0, float(trial.scale.place(highest)), 200))
+    even_in_omega = [novelty_of(step / 100) for step in range(100)]
+    return np.concatenate([even_in_omega, np.linspace(2, max(2, highest), 100)])
 
 
 def _table_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
@@ -27,7 +40,7 @@ def _table_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
                 result.windows,
                 round(result.rejected, 4),
                 None if result.named_rightly is None else round(result.named_rightly, 4),
-                omega_of(trial.threshold),
+                _omega(trial, trial.threshold),
                 round(trial.threshold, 6),
                 int(trial.simulated),
             )
@@ -35,9 +48,7 @@ def _table_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
 
 def _curve_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
     for number, trial in enumerate(trials, 1):
-        even_in_omega = [novelty_of(step / 100) for step in range(100)]
-        past_saturation = np.linspace(2, max(2, float(trial.novelty.max())), 100)
-        thresholds = np.unique([*even_in_omega, *past_saturation, trial.threshold])
+        thresholds = np.union1d(_thresholds(trial), [trial.threshold])
         for group in trial.groups:
             shares = rejected_share(group.sorted_novelty, thresholds)
             for threshold, share in zip(thresholds.tolist(), shares.tolist(), strict=True):
@@ -45,7 +56,7 @@ def _curve_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
                     number,
                     group.unknown_class or _ALL_KNOWN,
                     _kind(group.unknown_class is None),
-                    round(omega_of(threshold), 12),
+                    (omega := _omega(trial, threshold)) and round(omega, 12),
                     round(threshold, 6),
                     round(share, 4),
                     int(trial.simulated),

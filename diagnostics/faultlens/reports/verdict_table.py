@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from faultlens.core.verdicts import ALL_CHANNELS, Defect, Scanned, Status
+from faultlens.core.verdicts import ALL_CHANNELS, Defect, Note, Scanned, Status
 from faultlens.reports.csv_file import CsvFile
 
-_COLUMNS = (
+COLUMNS = (
     "file",
     "channel",
     "start_s",
@@ -17,14 +17,18 @@ _COLUMNS = (
     "record",
     "reason",
     "simulated",
+    "notes",
 )
 _STATUS_CODES = [status.name.lower() for status in Status]
+_NOTE_CODES = [
+    " ".join(str(note.name).lower() for note in Note(notes)) for notes in range(2 ** len(Note))
+]
 
 
-def _rows(scanned: Scanned, threshold: float) -> Iterator[tuple[object, ...]]:
+def verdict_rows(scanned: Scanned, threshold: float) -> Iterator[tuple[object, ...]]:
     verdicts = scanned.verdicts
     columns = (*vars(verdicts).values(), verdicts.status(threshold))
-    for start, channel, defect, label, confidence, novelty, status in zip(
+    for start, channel, defect, label, confidence, novelty, notes, status in zip(
         *(column.tolist() for column in columns), strict=True
     ):
         judged = scanned.class_names[label], round(confidence, 5), float(f"{novelty:.7g}")
@@ -37,12 +41,13 @@ def _rows(scanned: Scanned, threshold: float) -> Iterator[tuple[object, ...]]:
             start // scanned.record_samples if scanned.record_samples else None,
             Defect(defect).name.lower() if defect else None,
             int(scanned.simulated),
+            _NOTE_CODES[notes],
         )
 
 
 class VerdictTable(CsvFile):
     def __init__(self, path: Path) -> None:
-        super().__init__(path, _COLUMNS)
+        super().__init__(path, COLUMNS)
 
     def write(self, scanned: Scanned, threshold: float) -> None:
-        self.write_rows(_rows(scanned, threshold))
+        self.write_rows(verdict_rows(scanned, threshold))

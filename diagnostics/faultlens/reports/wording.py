@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from faultlens.core.omega import format_omega
 from faultlens.core.recording import SignalInfo
 from faultlens.core.rejection import Trial
+from faultlens.core.scales import scale_of
 from faultlens.core.text import tr, tr_count
 from faultlens.core.verdicts import Status
 
 if TYPE_CHECKING:
-    from faultlens.core.manifest import Manifest
+    from faultlens.core.manifest import ClassSummary, Manifest
+
+_MOST_SPEEDS_LISTED = 4
 
 
 def _channels(count: int) -> str:
@@ -42,6 +44,16 @@ def signal_summary(info: SignalInfo) -> str:
     return ", ".join(filter(None, parts))
 
 
+def method_name(method: str) -> str:
+    return {"signature": tr("Signatures"), "vae": tr("VAE"), "ensemble": tr("Ensemble")}[method]
+
+
+def speeds_summary(speeds_rpm: Sequence[float]) -> str:
+    if len(speeds_rpm) > _MOST_SPEEDS_LISTED:
+        return tr("{low:g} to {high:g} rpm", low=min(speeds_rpm), high=max(speeds_rpm))
+    return f"{', '.join(f'{rpm:g}' for rpm in speeds_rpm)} rpm" if speeds_rpm else ""
+
+
 def model_summary(manifest: "Manifest") -> str:
     expects = manifest.expects
     together = tr("{channels} together", channels=_channels(expects.channels))
@@ -51,25 +63,43 @@ def model_summary(manifest: "Manifest") -> str:
         expects.unit,
         tr("each channel apart") if expects.per_channel else joint,
         tr("windows of {seconds:.6g} s", seconds=expects.window_s),
-        tr("{preset} VAE", preset=manifest.preset),
-        tr("seed {seed}", seed=manifest.seed),
+        speeds_summary(manifest.speeds_rpm),
+        " ".join(filter(None, (manifest.preset, method_name(manifest.method)))),
+        tr("seed {seed}", seed=manifest.seed) if manifest.steps else "",
         tr("trained on simulated data") if manifest.simulated else "",
     ]
     return ", ".join(filter(None, parts))
 
 
 def threshold_origin(manifest: "Manifest", threshold: float) -> str:
+    scale = scale_of(manifest.method)
     if threshold != manifest.calibrated_threshold:
         return tr(
-            "Ω = {omega}, moved by hand from {calibrated}",
-            omega=format_omega(threshold),
-            calibrated=format_omega(manifest.calibrated_threshold),
+            "{threshold}, moved by hand from {calibrated}",
+            threshold=scale.stated(threshold),
+            calibrated=scale.digits(manifest.calibrated_threshold),
         )
     return tr(
-        "Ω = {omega}, set on {count:,} held-out windows",
-        omega=format_omega(threshold),
+        "{threshold}, set on {count:,} held-out windows",
+        threshold=scale.stated(threshold),
         count=sum(summary.held_out_windows for summary in manifest.classes),
     )
+
+
+def held_out_in_training(manifest: "Manifest") -> str:
+    if manifest.method == "signature":
+        return tr(
+            "Training held out each third of every class at every condition in turn: whole files "
+            "where there were three or more, and otherwise stretches of time."
+        )
+    return tr(
+        "Training held out a quarter of every class at every condition: whole files where there "
+        "were five or more, and otherwise the end of each."
+    )
+
+
+def class_title(summary: "ClassSummary") -> str:
+    return tr("{name} (provisional)", name=summary.name) if summary.provisional else summary.name
 
 
 def model_card(manifest: "Manifest") -> str:
@@ -77,15 +107,15 @@ def model_card(manifest: "Manifest") -> str:
         tr(
             "  {name}: learnt from {fitted:,} windows; {right:.0%} of {held:,} held out are "
             "named rightly",
-            name=summary.name,
+            name=class_title(summary),
             fitted=summary.fitted_windows,
             right=summary.held_out_named_rightly,
             held=summary.held_out_windows,
         )
         for summary in manifest.classes
     )
-    omega = threshold_origin(manifest, manifest.threshold)
-    return "\n".join([model_summary(manifest), omega, *classes])
+    threshold = threshold_origin(manifest, manifest.threshold)
+    return "\n".join([model_summary(manifest), threshold, *classes])
 
 
 def verdict_counts(counts: Sequence[int]) -> str:
@@ -99,9 +129,9 @@ def verdict_counts(counts: Sequence[int]) -> str:
 
 def trial_summary(trial: Trial) -> str:
     heading = tr(
-        "Knowing {classes}, at Ω = {omega}",
+        "Knowing {classes}, at {threshold}",
         classes=", ".join(trial.known_classes),
-        omega=format_omega(trial.threshold),
+        threshold=trial.scale.stated(trial.threshold),
     )
     lines = [f"{heading} ({tr('simulated data')})" if trial.simulated else heading]
     if known := trial.known_result(trial.threshold):

@@ -68,4 +68,8 @@ def load_model(path: Path) -> Model:
         finite = all(np.isfinite(array).all() for array in model.arrays.values())
         if not (finite and len(model.held_out_novelty) and len(model.fingerprints)):
             raise ValueError("an array is empty or not finite")
+        for answers in model.held_out_answers if manifest.format_version > 1 else ():
+            in_range = answers.min() >= 0 and answers.max() <= max(1, len(manifest.classes) - 1)
+            if not in_range or answers.shape != model.held_out_novelty.shape:
+                raise ValueError("the held-out answers do not fit")
         return model

@@ -1,30 +1,22 @@
 """From labelled windows to a model whose threshold was set on data that it never learnt from."""
 
-import math
-from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
 
 from faultlens import __version__
-from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.examples import Examples, fingerprints
-from faultlens.core.limits import MIN_CLASS_WINDOWS
+from faultlens.core.limits import FEWEST_CLASS_WINDOWS, FEWEST_CLASSES, SETTLED_CLASS_MOMENTS
 from faultlens.core.manifest import ClassSummary, Expectation, Manifest, Model
 from faultlens.core.recipe import Recipe
+from faultlens.core.speeds import learnt_speeds
 from faultlens.core.text import tr
-from faultlens.vibration.split import split
-from faultlens.vibration.vae.detector import VaeDetector
-from faultlens.vibration.vae.presets import PRESETS
-
-_HELD_OUT_SHARE = 0.25
-_FEWEST_TO_FIT = 6
-_AMPLE_WINDOWS, _AMPLE_SAMPLES = 2000, 2**27
-_MOST_HOPS = 16
-# Rounding differs a little with batch size, and must not flip a window that set the threshold.
-_ROUNDING_MARGIN = 1e-3
+from faultlens.vibration.exemplars import exemplar_arrays
+from faultlens.vibration.methods import detector_class
+from faultlens.vibration.scores import Fitted
+from faultlens.vibration.split import FOLDS, moments_in, too_few_moments
 
 
 def require_windows(examples: Examples, fewest: int, window_s: float) -> None:
@@ -42,48 +34,51 @@ def require_windows(examples: Examples, fewest: int, window_s: float) -> None:
             )
 
 
-def _with_overlaps(examples: Examples) -> tuple[Floats, Integers]:
-    """Small classes gain windows that lie across each two that touch, to curb memorising."""
-    windows, origins = examples.windows, examples.origins
-    size = windows.shape[-1]
-    order = np.lexsort((origins.starts, origins.channels, origins.sources, origins.labels))
-    early, late = origins[order[:-1]], origins[order[1:]]
-    touching = late.starts - early.starts == size
-    for key in ("sources", "channels", "records", "labels"):
-        touching &= getattr(early, key) == getattr(late, key)
-    ample = min(_AMPLE_WINDOWS, _AMPLE_SAMPLES // windows[0].size // len(examples.class_names))
-    parts, labels = [windows], [origins.labels]
-    for label, count in enumerate(examples.counts()):
-        pairs = np.flatnonzero(touching & (early.labels == label))
-        hops = min(_MOST_HOPS, ample // count)
-        for cut in (size * hop // hops for hop in range(1, hops)):
-            halves = windows[order[pairs], :, cut:], windows[order[pairs + 1], :, :cut]
-            parts.append(np.concatenate(halves, -1))
-            labels.append(np.full(len(pairs), label))
-    return np.concatenate(parts), np.concatenate(labels)
+def _moments_by_class(examples: Examples) -> list[int]:
+    origins = examples.origins
+    return [moments_in(origins[origins.labels == n]) for n in range(len(examples.class_names))]
 
 
-def calibrate(held_out_novelty: Floats, false_unknown_rate: float) -> float:
-    """The conformal quantile: fresh known windows exceed it at no more than the given rate."""
-    rank = math.ceil((len(held_out_novelty) + 1) * (1 - false_unknown_rate) - 1e-9)
-    return float(np.sort(held_out_novelty)[min(rank, len(held_out_novelty)) - 1]) + _ROUNDING_MARGIN
-
-
-def learn(examples: Examples, expects: Expectation, recipe: Recipe, context: Context) -> Model:
-    require_windows(examples, MIN_CLASS_WINDOWS, expects.window_s)
-    kept, held = split(examples.origins, expects.window_samples, _HELD_OUT_SHARE, recipe.seed)
-    fitted, held_out = examples[kept], examples[held]
-    for label, name in enumerate(examples.class_names):
-        if fitted.counts()[label] < _FEWEST_TO_FIT or not held_out.counts()[label]:
-            raise InputError(
-                tr(
-                    "the class “{name}” is too small to fit: it comes from too few moments for "
-                    "some to be held out. Add examples from other times.",
-                    name=name,
-                )
+def _check(examples: Examples, expects: Expectation, method: str) -> None:
+    if len(examples.class_names) < FEWEST_CLASSES[method]:
+        raise InputError(
+            tr(
+                "has one class, and the ensemble needs two: with one, its members cannot "
+                "disagree. Use the default method."
             )
-    held_count = len(held_out.origins)
-    if (held_count + 1) * recipe.false_unknown_rate < 1:
+        )
+    require_windows(examples, FEWEST_CLASS_WINDOWS[method], expects.window_s)
+    for name, moments in zip(examples.class_names, _moments_by_class(examples), strict=True):
+        if method == "signature" and moments < FOLDS:
+            raise too_few_moments(name)
+
+
+def _summaries(examples: Examples, fitted: Fitted) -> tuple[ClassSummary, ...]:
+    labels = examples.origins.labels
+    held = labels[fitted.held_out]
+    right = (fitted.scores.label == held) & (fitted.scores.novelty <= fitted.threshold)
+    return tuple(
+        ClassSummary(
+            name=examples.class_names[label],
+            fitted_windows=int((labels[fitted.learnt] == label).sum()),
+            held_out_windows=int((held == label).sum()),
+            held_out_named_rightly=float(right[held == label].mean()),
+            provisional=moments < SETTLED_CLASS_MOMENTS,
+        )
+        for label, moments in enumerate(_moments_by_class(examples))
+    )
+
+
+def _note_unmet_wishes(recipe: Recipe, held_count: int, context: Context) -> None:
+    method = recipe.chosen_method
+    if method == "signature" and recipe.steps:
+        context.notice(tr("The default method has no training steps, so their number is ignored."))
+    if method == "ensemble":
+        if recipe.false_unknown_rate != Recipe.false_unknown_rate:
+            context.notice(
+                tr("The ensemble's threshold is Q3 + 1.5 IQR, whatever the false-unknown rate.")
+            )
+    elif (held_count + 1) * recipe.false_unknown_rate < 1:
         context.notice(
             tr(
                 "Only {count} windows could be held out, so about {share:.0%} of known windows "
@@ -93,39 +88,37 @@ def learn(examples: Examples, expects: Expectation, recipe: Recipe, context: Con
             )
         )
 
-    preset = PRESETS[recipe.preset]
-    windows, labels = _with_overlaps(fitted)
-    preset = replace(preset, steps=recipe.steps or preset.steps_for(len(labels)))
-    detector = VaeDetector.fit(windows, labels, preset, recipe.seed, context)
-    scores = detector.score(held_out.windows, context)
-    threshold = calibrate(scores.novelty, recipe.false_unknown_rate)
-    right = (scores.label == held_out.origins.labels) & (scores.novelty <= threshold)
+
+def learn(examples: Examples, expects: Expectation, recipe: Recipe, context: Context) -> Model:
+    method = recipe.chosen_method
+    _check(examples, expects, method)
+    fitted = detector_class(method).fit(examples, expects, recipe, context)
+    _note_unmet_wishes(recipe, int(fitted.held_out.sum()), context)
     conditions = (examples.condition_names[i] for i in np.unique(examples.origins.conditions))
-    manifest = Manifest(
-        preset=recipe.preset,
-        network=preset.network,
-        expects=expects,
-        classes=tuple(
-            ClassSummary(
-                name=name,
-                fitted_windows=int(fitted.counts()[label]),
-                held_out_windows=int(held_out.counts()[label]),
-                held_out_named_rightly=float(right[held_out.origins.labels == label].mean()),
-            )
-            for label, name in enumerate(examples.class_names)
-        ),
-        conditions=tuple(filter(None, conditions)),
-        threshold=threshold,
-        calibrated_threshold=threshold,
-        false_unknown_rate=recipe.false_unknown_rate,
-        seed=recipe.seed,
-        steps=preset.steps,
-        simulated=examples.simulated,
-        trained_at=datetime.now(UTC).replace(microsecond=0),
-        trained_with=__version__,
+    manifest = Manifest.model_validate(
+        {
+            "method": method,
+            "expects": expects,
+            "classes": _summaries(examples, fitted),
+            "conditions": tuple(filter(None, conditions)),
+            "speeds_rpm": learnt_speeds(examples.rpm),
+            "threshold": fitted.threshold,
+            "calibrated_threshold": fitted.threshold,
+            "false_unknown_rate": recipe.false_unknown_rate,
+            "seed": recipe.seed,
+            "simulated": examples.simulated,
+            "trained_at": datetime.now(UTC).replace(microsecond=0),
+            "trained_with": __version__,
+            **fitted.settings,
+        }
     )
+    order = np.argsort(fitted.scores.novelty, kind="stable")
     evidence = {
-        "held_out_novelty": np.sort(scores.novelty),
+        "held_out_novelty": fitted.scores.novelty[order],
+        "held_out_labels": examples.origins.labels[fitted.held_out][order].astype(np.int16),
+        "held_out_predicted": fitted.scores.label[order].astype(np.int16),
+        "held_out_confidence": fitted.scores.confidence[order].astype(np.float32),
         "fingerprints": np.unique(fingerprints(examples.windows)),
     }
-    return Model(manifest, detector.arrays() | evidence)
+    exemplars = exemplar_arrays(examples, expects, context)
+    return Model(manifest, fitted.detector.arrays() | evidence | exemplars)

@@ -13,10 +13,12 @@ from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.io.archives import SUFFIXES
+from faultlens.jobs.explain import ExplainSpec
 from faultlens.jobs.scan import ExportVerdictsSpec, export_verdicts
 from faultlens.reports.wording import signal_summary
 from faultlens_desktop.pages.archive.marks_panel import MarksPanel
 from faultlens_desktop.pages.archive.prompts import RatePrompt, Welcome
+from faultlens_desktop.pages.archive.reasons_panel import ReasonsPanel
 from faultlens_desktop.pages.archive.scanner import Scanner
 from faultlens_desktop.pages.archive.signal_panel import SignalPanel
 from faultlens_desktop.pages.archive.signal_view import SignalView
@@ -52,7 +54,7 @@ class ArchivePage(Page):
     def _make_parts(self) -> None:
         self.signals, self.marks = SignalPanel(self), MarksPanel(self)
         self.view, self.spectrum = SignalView(self), SpectrumPanel(self.shelf.jobs)
-        self.verdicts = VerdictPanel(self._export)
+        self.verdicts, self.reasons = VerdictPanel(self._export), ReasonsPanel(self.shelf.jobs)
         self.welcome = Welcome(self.ask_for_files, self.demo_wanted.emit)
         self.rate_prompt = RatePrompt(self.signals.form.use_earlier_rate)
         self.summary = ElidedLabel(role="muted")
@@ -81,7 +83,8 @@ class ArchivePage(Page):
     def _lay_out(self) -> None:
         side = splitter("archive-side", {self.signals: 470, self.marks: 190}, vertical=True)
         results = splitter("archive-results", {self.spectrum: 390, self.verdicts: 620})
-        plots = splitter("archive-plots", {self.view: 385, results: 240}, vertical=True)
+        above = splitter("archive-reasons", {self.view: 560, self.reasons: 450})
+        plots = splitter("archive-plots", {above: 385, results: 240}, vertical=True)
         actions = row(self.learn, self.per_channel, None, self.mark_class, self.mark, None)
         actions.addLayout(row(Label(tr("Model")), self.model, self.scan))
         self._work = QStackedWidget()
@@ -217,6 +220,11 @@ class ArchivePage(Page):
                 self.signals.tree.choose(replace(self.source, channel=channel))
         start, rate = int(scanned.verdicts.starts[verdict]), scanned.sample_rate_hz
         self.view.show_span((start / rate, (start + scanned.window_samples) / rate))
+        source, model = self.scanner.source, self.shelf.scanned_with
+        assert source
+        assert model
+        source = source if channel == ALL_CHANNELS else replace(source, channel=channel)
+        self.reasons.explain(ExplainSpec(source, model.path, start / rate))
 
     def _list_models(self) -> None:
         shelf = self.shelf
@@ -235,6 +243,9 @@ class ArchivePage(Page):
         model = self.shelf.scanned_with
         threshold = self.shelf.threshold_of(model) if model else 0.0
         self.verdicts.show_scan(self.shelf.scanned, self.info, threshold)
+        self.reasons.show_threshold(threshold)
+        if not model:
+            self.reasons.show_nothing()
         self.verdicts.show_origin(model.name if model else "", self.scanner.stopped_early)
         self.update_actions()
 

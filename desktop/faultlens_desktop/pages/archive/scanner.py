@@ -22,6 +22,7 @@ class Scanner:
         self._waiting: list[Scanned] = []
         self._publish_at = 0.0
         self.stopped_early = False
+        self.source: Source | None = None  # as it was scanned
 
     @property
     def busy(self) -> bool:
@@ -38,7 +39,7 @@ class Scanner:
         if expects.per_channel or expects.channels == info.channels:
             source = replace(source, channel=None)
         self.clear()
-        self._model, self._publish_at = model, 0.0
+        self.source, self._model, self._publish_at = source, model, 0.0
         if model.manifest.simulated and not info.simulated:
             self._page.banner.show_notice(
                 tr("This model learnt from simulated data, and knows nothing of a real machine.")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import permutations
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
@@ -19,6 +20,10 @@ def _layout_text(layout: Layout) -> str:
     return " × ".join(words[axis] for axis in layout)
 
 
+def _number_text(value: float | None) -> str:
+    return f"{value:.10g}" if value else ""
+
+
 class SignalForm(QWidget):
     edited = Signal(object)  # the Source, with the user's word added
     refused = Signal(str)
@@ -31,6 +36,7 @@ class SignalForm(QWidget):
         self.rate = choice(tr("Rate (Hz)"), 6, editable=True)
         self.unit = choice(tr("Unit"), 6, editable=True)
         self.unit.addItems(["g", "mg", "m/s²", "mm/s", "in/s", "µm", "V"])
+        self.speed = choice(tr("Speed (rpm)"), 6, editable=True)
         self.axes = choice(tr("Layout"), 6)
         self._origin = ElidedLabel(role="muted")
         form = QFormLayout(self)
@@ -39,8 +45,10 @@ class SignalForm(QWidget):
         form.addRow(tr("Rate (Hz)"), self.rate)
         form.addRow(self._origin)
         form.addRow(tr("Unit"), self.unit)
+        form.addRow(tr("Speed (rpm)"), self.speed)
         form.addRow(tr("Layout"), self.axes)
-        for box, on_edit in ((self.rate, self._on_rate), (self.unit, self._on_unit)):
+        boxes = (self.rate, self._on_rate), (self.unit, self._on_unit), (self.speed, self._on_speed)
+        for box, on_edit in boxes:
             editor = box.lineEdit()
             assert editor
             editor.setPlaceholderText(tr("not stated"))
@@ -55,7 +63,8 @@ class SignalForm(QWidget):
         self.rate.clear()
         self.rate.addItems([f"{hz:.10g}" for hz in offered])
         self.rate.setCurrentIndex(-1)
-        self.rate.setEditText(self._rate_text(info))
+        self.rate.setEditText(_number_text(info.sample_rate_hz))
+        self.speed.setEditText(_number_text(info.rpm))
         self._origin.setText(rate_origin(info))
         self.unit.setEditText(info.unit or "")
         orders = permutations((RECORDS, CHANNELS, SAMPLES), len(info.shape))
@@ -65,21 +74,22 @@ class SignalForm(QWidget):
         self.axes.setCurrentIndex(self._layouts.index(info.layout))
         self.axes.setToolTip(" × ".join(f"{length:,}" for length in info.shape))
 
-    @staticmethod
-    def _rate_text(info: SignalInfo) -> str:
-        return f"{info.sample_rate_hz:.10g}" if info.sample_rate_hz else ""
-
     def _on_rate(self) -> None:
-        text = self.rate.currentText().strip()
-        if not self._shown or text == self._rate_text(self._shown[1]):
+        self._on_number(self.rate.currentText().strip(), "sample_rate_hz", tr("The rate"), "hz")
+
+    def _on_speed(self) -> None:
+        self._on_number(self.speed.currentText().strip(), "rpm", tr("The speed"), "rpm")
+
+    def _on_number(self, text: str, field: str, name: str, unit: str) -> None:
+        if not self._shown or text == _number_text(getattr(self._shown[1], field)):
             return
         try:
-            rate = parse_number(text, tr("The rate"), "hz") if text else None
+            told: dict[str, Any] = {field: parse_number(text, name, unit) if text else None}
         except InputError as error:
             self.show_signal(*self._shown)
             self.refused.emit(str(error))
             return
-        self.edited.emit(replace(self._shown[0], sample_rate_hz=rate))
+        self.edited.emit(replace(self._shown[0], **told))
 
     def use_earlier_rate(self) -> None:
         if self._shown:

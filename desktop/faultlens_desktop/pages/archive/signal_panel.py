@@ -87,7 +87,7 @@ class SignalPanel(Panel):
             self._users_word[source.address] = source
             self.form.earlier_rate_hz = source.sample_rate_hz or self.form.earlier_rate_hz
             if marks and (rate := self.info.sample_rate_hz):
-                moved = tuple(restated(mark, rate, source.unit) for mark in marks)
+                moved = tuple(restated(mark, rate, source) for mark in marks)
                 shelf.edit_marks(banner, EditMarksSpec(add=moved, remove=marks))
         self.form.show_signal(self.source, self.info)
 

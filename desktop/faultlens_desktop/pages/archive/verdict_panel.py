@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from faultlens.core.recording import SignalInfo
 from faultlens.core.text import tr
-from faultlens.core.verdicts import Defect, Scanned, Status
+from faultlens.core.verdicts import Scanned
+from faultlens.reports.reasons_wording import verdict_meaning
 from faultlens.reports.wording import verdict_counts
 from faultlens_desktop.pages.archive.verdict_rows import Column, VerdictRows
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, row
@@ -110,16 +111,7 @@ class VerdictPanel(Panel):
         if self._scanned is None:
             self.meaning.setText(tr("Learn this as normal or choose a model, then scan."))
         elif self._chosen is None:
-            self.meaning.setText(tr("Click a verdict to see its signal."))
+            self.meaning.setText(tr("Click a verdict to see its signal, and why."))
         else:
-            one = self._scanned.verdicts[self._chosen : self._chosen + 1]
-            name, reason = (
-                self._scanned.class_names[one.labels[0]],
-                Defect(one.defects[0]).describe(),
-            )
-            meanings = {
-                Status.KNOWN: tr("Like the “{name}” examples that were learnt.", name=name),
-                Status.UNKNOWN: tr("Unlike anything learnt so far. Nearest: “{name}”.", name=name),
-                Status.INVALID: tr("Cannot be judged, because {reason}.", reason=reason),
-            }
-            self.meaning.setText(meanings[Status(one.status(self._threshold)[0])])
+            one = self._scanned.only(slice(self._chosen, self._chosen + 1))
+            self.meaning.setText(" ".join(verdict_meaning(one, self._threshold)))

@@ -11,6 +11,7 @@ from faultlens.core.arrays import Integers
 from faultlens.core.recording import SignalInfo
 from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS, Defect, Scanned, Status
+from faultlens.reports.reasons_wording import note_words
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.archive.verdict_look import is_normal, status_word
 
@@ -41,7 +42,9 @@ class VerdictRows(QAbstractTableModel):
         self._scanned: Scanned | None = None
         self._info: SignalInfo | None = None
         self._status: Integers = np.zeros(0, int)
-        self._ranked: Integers | None = None  # kept while Ω moves, since sorting is slow
+        self._ranked: Integers | None = (
+            None  # kept while the threshold moves, since sorting is slow
+        )
         self._show = Show.ALL
         self._sorting = Column.TIME, Qt.SortOrder.AscendingOrder
 
@@ -137,7 +140,9 @@ class VerdictRows(QAbstractTableModel):
                 )
             case Column.LABEL:
                 name = scanned.class_names[verdicts.labels[verdict]]
-                return name if status == Status.KNOWN else tr("nearest: {name}", name=name)
+                text = name if status == Status.KNOWN else tr("nearest: {name}", name=name)
+                notes = ", ".join(note_words(int(verdicts.notes[verdict])))
+                return f"{text} ({notes})" if notes else text
             case Column.CONFIDENCE:
                 return f"{verdicts.confidence[verdict]:.0%}" if status == Status.KNOWN else ""
             case Column.NOVELTY:

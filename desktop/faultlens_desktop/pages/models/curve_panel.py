@@ -1,16 +1,19 @@
-"""The rejection curve of the model in use, or of one round of the experiment, and its Ω."""
+"""The rejection curve of the model in use, or of one round, and its threshold."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtCore import QSignalBlocker
+
 from faultlens.core.arrays import Floats
-from faultlens.core.omega import novelty_of, omega_of
 from faultlens.core.rejection import Group, Trial, rejected_share
+from faultlens.core.scales import Scale, scale_of
 from faultlens.core.text import tr
+from faultlens.reports.figures import histogram_chart, rejection_chart
 from faultlens.reports.wording import threshold_origin, verdict_counts
 from faultlens_desktop.pages.models.results_table import ResultsTable
 from faultlens_desktop.pages.shelf import Shelf
-from faultlens_desktop.plots.rejection import RejectionPlot
+from faultlens_desktop.plots.chart import ThresholdPlot
 from faultlens_desktop.widgets.numbers import NumberBox
 from faultlens_desktop.widgets.parts import (
     Button,
@@ -24,7 +27,7 @@ from faultlens_desktop.widgets.parts import (
 
 
 class CurvePanel(Panel):
-    """Scores are kept, so moving Ω needs no network."""
+    """Scores are kept, so moving the threshold needs no network."""
 
     def __init__(
         self, shelf: Shelf, on_save: Callable[[], None], on_export: Callable[[], None]
@@ -35,21 +38,23 @@ class CurvePanel(Panel):
         self._test: Trial | None = None
         self._rounds: list[Trial] = []
         self._round_threshold = 0.0
-        self.plot, self.results = RejectionPlot(), ResultsTable()
+        self.plot, self.histogram = ThresholdPlot(), ThresholdPlot(legend_inside=True)
+        self.results = ResultsTable()
         self.showing = choice(tr("Curves to show"), 22)
         self.showing.addItem(tr("This model"))
         self.showing.hide()
         self.simulated = SimulatedBadge()
-        self.omega = NumberBox("Ω", 1 - 1e-9)
-        self.omega.setSingleStep(0.01)
-        self.omega.setFixedWidth(96)
+        self._symbol, self.typed = Label(), NumberBox(tr("Threshold"), 1)
+        self.typed.setSingleStep(0.01)
+        self.typed.setFixedWidth(96)
         self.origin, self.counts = ElidedLabel(role="muted"), ElidedLabel()
         self.reset = Button(tr("Reset"), lambda: self._move(self._own_threshold))
-        self.save = Button(tr("Keep this Ω"), on_save, hint=tr("Save a copy of the model with it"))
+        self.save = Button(tr("Keep it"), on_save, hint=tr("Save a copy of the model with it"))
         self.export = Button(tr("Export curves…"), on_export, "tray-arrow-down")
 
-        self.plot.threshold_dragged.connect(self._move)
-        self.omega.valueChanged.connect(lambda omega: self._move(novelty_of(omega)))
+        for plot in (self.plot, self.histogram):
+            plot.threshold_dragged.connect(lambda at: self._move(float(self._scale.at_place(at))))
+        self.typed.valueChanged.connect(lambda value: self._move(self._scale.novelty(value)))
         self.showing.currentIndexChanged.connect(self._on_showing)
         shelf.threshold_changed.connect(self._show_threshold)
         shelf.scan_changed.connect(self._show_threshold)
@@ -57,7 +62,7 @@ class CurvePanel(Panel):
         self.fill(
             row(title, self.simulated, None, self.showing, self.export),
             (self.plot, 1),
-            row(Label("Ω"), self.omega, self.reset, self.save, (self.origin, 1)),
+            row(self._symbol, self.typed, self.reset, self.save, (self.origin, 1)),
             self.counts,
         )
         self._redraw()
@@ -91,6 +96,13 @@ class CurvePanel(Panel):
     def _round(self) -> Trial | None:
         index = self.showing.currentIndex()
         return self._rounds[index - 1] if index > 0 else None
+
+    @property
+    def _scale(self) -> Scale:
+        model = self._shelf.model
+        return (
+            self._round.scale if self._round else scale_of(model.manifest.method if model else "")
+        )
 
     @property
     def _own_threshold(self) -> float:
@@ -127,17 +139,23 @@ class CurvePanel(Panel):
         lacks_known = not groups or groups[0].unknown_class is not None
         if lacks_known and self._held_out is not None and not self._round:
             groups, known_name = [Group(None, self._held_out), *groups], tr("Known (held out)")
-        self.plot.show_groups(groups, known_name, max(self._own_threshold, self.threshold))
+        scale, furthest = self._scale, max(self._own_threshold, self.threshold)
+        self.plot.show_chart(rejection_chart("", groups, furthest, scale, known_name))
+        self.histogram.show_chart(histogram_chart(groups, furthest, scale))
+        self._symbol.setText(scale.symbol)
+        with QSignalBlocker(self.typed):
+            self.typed.setMaximum(scale.highest)
         of_model = bool(model and model.manifest.simulated and not self._round)
         self.simulated.setVisible(of_model or bool(trial and trial.simulated))
-        self.omega.setEnabled(bool(groups))
+        self.typed.setEnabled(bool(groups))
         self.export.setEnabled(trial is not None)
         self._show_threshold()
 
     def _show_threshold(self) -> None:
-        threshold, model = self.threshold, self._shelf.model
-        self.plot.show_threshold(threshold)
-        self.omega.show_value(round(omega_of(threshold), 4 if threshold < 2 else 9))
+        threshold, model, scale = self.threshold, self._shelf.model, self._scale
+        self.plot.show_threshold(float(scale.place(threshold)), scale.stated(threshold))
+        self.histogram.show_threshold(float(scale.place(threshold)))
+        self.typed.show_value(round(scale.shown(threshold), 4 if 0.01 < threshold < 2 else 9))
         moved = threshold != self._own_threshold
         self.reset.setEnabled(moved)
         self.save.setEnabled(moved and not self._round)
@@ -146,7 +164,7 @@ class CurvePanel(Panel):
         else:
             self.results.show_training(model.manifest if model else None)
         if self._round:
-            self.origin.setText(tr("Each round sets its own Ω on held-out windows"))
+            self.origin.setText(tr("Each round sets its own threshold on held-out windows"))
             self.counts.setText(
                 tr("Knowing {classes}", classes=", ".join(self._round.known_classes))
             )

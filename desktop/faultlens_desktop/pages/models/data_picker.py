@@ -58,6 +58,12 @@ class DataPicker(QWidget):
         index = self.box.currentIndex()
         return self._paths[index - 1] if index > 0 else None
 
+    def follow(self, other: "DataPicker") -> None:
+        """Take the other's data, unless something is chosen here already."""
+        if other._path and not self._path:
+            self.use(other._path)
+            self.rate.setValue(other.rate.value())
+
     def use(self, path: Path) -> None:
         if path not in self._paths:
             self._paths.append(path)

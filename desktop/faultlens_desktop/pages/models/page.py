@@ -1,9 +1,10 @@
-"""The Models page: joins the library, training and the rejection curve."""
+"""The Models page: joins the library, training, the threshold and the reports."""
 
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from faultlens.core.loss import LossPoint
 from faultlens.core.rejection import Trial
 from faultlens.core.text import tr
 from faultlens.jobs.evaluate import (
@@ -16,6 +17,8 @@ from faultlens.jobs.evaluate import (
 )
 from faultlens.jobs.models import CopyModelSpec, ModelEntry, copy_model, held_out_novelty
 from faultlens.reports.wording import model_summary
+from faultlens_desktop.pages.models.card_panel import CardPanel
+from faultlens_desktop.pages.models.compare_panel import ComparePanel
 from faultlens_desktop.pages.models.curve_panel import CurvePanel
 from faultlens_desktop.pages.models.data_picker import DataPicker
 from faultlens_desktop.pages.models.library_panel import LibraryPanel
@@ -24,7 +27,16 @@ from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.plots.loss import LossPlot
 from faultlens_desktop.widgets.file_dialogs import ask_for_folder
-from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, column, row, splitter
+from faultlens_desktop.widgets.parts import (
+    Button,
+    ElidedLabel,
+    Label,
+    Panel,
+    column,
+    row,
+    splitter,
+    tabs,
+)
 
 
 class ModelsPage(Page):
@@ -47,23 +59,35 @@ class ModelsPage(Page):
             hint=tr("Each class that the model has not learnt gets a dashed curve"),
             key="Ctrl+R",
         )
+        self.card = CardPanel(self, self.test_data)
+        self.comparison = ComparePanel(self, self.test_data, self.form)
         self._lay_out()
         for picker in (self.form.data, self.test_data):
             picker.changed.connect(self.update_actions)
         self.test_data.box.currentIndexChanged.connect(self._clear_test)
         shelf.models_changed.connect(self._show_model)
-        shelf.loss_reported.connect(self.loss.add_point)
+        shelf.loss_reported.connect(self._show_loss)
         self.update_actions()
 
     def _lay_out(self) -> None:
         side = QWidget()
         side.setLayout(column((self.library, 1), self.form))
-        loss = Panel(Label(tr("Latest training"), "heading"), self.loss)
-        below = splitter("models-results", {Panel(self.curves.results): 560, loss: 370})
-        plots = splitter("models-plots", {self.curves: 400, below: 225}, vertical=True)
+        self.small_plots = tabs(
+            {tr("Histogram"): self.curves.histogram, tr("Latest training"): self.loss}
+        )
+        parts: dict[QWidget, int] = {Panel(self.curves.results): 520, Panel(self.small_plots): 410}
+        below = splitter("models-results", parts)
+        plots = splitter("models-plots", {self.curves: 370, below: 230}, vertical=True)
+        self.tabs = tabs(
+            {
+                tr("Threshold"): plots,
+                tr("Report card"): self.card,
+                tr("Compare methods"): self.comparison,
+            }
+        )
         testing = row(Label(tr("Test on")), (self.test_data, 1), self.test_data.rate, self.test)
         work = QWidget()
-        work.setLayout(column(testing, (plots, 1)))
+        work.setLayout(column(testing, (self.tabs, 1)))
         body = splitter("models", {side: 330, work: 930})
         body.setStretchFactor(1, 1)
         header = row(Label(self.title, "title"), (self.summary, 1))
@@ -85,6 +109,8 @@ class ModelsPage(Page):
         model = self.shelf.model
         shown, self._shown = self._shown, model
         self.summary.setText(f"{model.name}: {model_summary(model.manifest)}" if model else "")
+        if model != shown:
+            self.card.show_model(model)
         if model and model.scores_like(shown):
             self.shelf.threshold_changed.emit()
         else:
@@ -92,9 +118,15 @@ class ModelsPage(Page):
             self._loading.drop()
             self.curves.turn_to_model()
             self.curves.show_model(None)
+            self.small_plots.setCurrentWidget(self.curves.histogram)
             if model:
                 self._loading.start(held_out_novelty, model.path, self.curves.show_model)
         self.update_actions()
+
+    def _show_loss(self, point: LossPoint) -> None:
+        if not self.loss.points or point.step <= self.loss.points[-1].step:
+            self.small_plots.setCurrentWidget(self.loss)
+        self.loss.add_point(point)
 
     def _clear_test(self) -> None:
         self._testing.drop()
@@ -102,6 +134,7 @@ class ModelsPage(Page):
 
     def _train(self) -> None:
         form = self.form
+        self.test_data.follow(form.data)
         next_step = tr("Test it here, or scan with it on the Archive page.")
         self.train(form.data.labels, form.model_name, form.recipe, next_step)
 
@@ -113,6 +146,7 @@ class ModelsPage(Page):
                 self.shelf.loss_reported.emit(event)
 
         self.banner.clear()
+        self.tabs.setCurrentIndex(0)
         self.curves.clear_rounds()
         self.training.start(
             run_rounds,
@@ -126,6 +160,7 @@ class ModelsPage(Page):
     def start_test(self) -> None:
         assert self.shelf.model
         self.banner.clear()
+        self.tabs.setCurrentIndex(0)
         self.curves.turn_to_model()
         self._clear_test()
         spec, show = TrialSpec(self.test_data.labels, self.shelf.model.path), self.curves.show_test

@@ -1,10 +1,11 @@
-"""What becomes of each class at the present Ω."""
+"""What becomes of each class at the present threshold."""
 
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from faultlens.core.manifest import Manifest
 from faultlens.core.rejection import ClassResult, Trial
 from faultlens.core.text import tr
+from faultlens.reports.wording import class_title
 from faultlens_desktop.widgets.tables import make_plain
 
 
@@ -31,10 +32,12 @@ class ResultsTable(QTableWidget):
         self._show(header, [_cells(result) for result in ([pooled] if pooled else []) + results])
 
     def show_training(self, manifest: Manifest | None) -> None:
-        header = tr("Class"), tr("Learnt from"), tr("Held out"), tr("Of those, named rightly")
+        in_turn = manifest is not None and manifest.method == "signature"
+        held_out = tr("Held out in turn") if in_turn else tr("Held out")
+        header = tr("Class"), tr("Learnt from"), held_out, tr("Named rightly")
         rows = [
             [
-                c.name,
+                class_title(c),
                 f"{c.fitted_windows:,}",
                 f"{c.held_out_windows:,}",
                 f"{c.held_out_named_rightly:.1%}",

@@ -19,9 +19,12 @@ class TrainingForm(Panel):
         super().__init__()
         self.data = DataPicker(shelf, tr("Examples"))
         self.name = QLineEdit()
-        self.preset = choice(tr("Size"))
-        self.preset.addItem(tr("Compact"), "compact")
-        self.preset.addItem(tr("As published (hours without a GPU)"), "paper")
+        self.method = choice(tr("Method"))
+        self.method.addItem(tr("Signatures (the default)"), "auto compact")
+        self.method.addItem(tr("VAE"), "vae compact")
+        self.method.addItem(tr("VAE as published (hours without a GPU)"), "vae paper")
+        self.method.addItem(tr("Ensemble of different views"), "ensemble compact")
+        self.method.addItem(tr("Ensemble as published"), "ensemble paper")
         self.window_s = NumberBox(tr("Window"), 1e6, " s", tr("0.1 s, or a record"))
         self.false_unknown = NumberBox(tr("False unknowns"), 50, " %")
         self.false_unknown.setMinimum(0.01)
@@ -42,7 +45,7 @@ class TrainingForm(Panel):
         form.addRow(tr("Examples"), self.data)
         form.addRow(tr("Rate"), self.data.rate)
         form.addRow(tr("Name"), self.name)
-        form.addRow(tr("Size"), self.preset)
+        form.addRow(tr("Method"), self.method)
         form.addRow(tr("Window"), self.window_s)
         form.addRow(tr("False unknowns"), self.false_unknown)
         form.addRow(tr("Steps"), self.steps)
@@ -50,7 +53,15 @@ class TrainingForm(Panel):
         form.addRow(self.per_channel)
         self.fill(Label(tr("Train a model"), "heading"), form, row(self.rounds, (self.train, 1)))
         self.data.changed.connect(self._suggest_name)
+        self.method.currentIndexChanged.connect(self._enable_what_applies)
         self._suggest_name()
+        self._enable_what_applies()
+
+    def _enable_what_applies(self) -> None:
+        method = self.method.currentData().split()[0]
+        self.false_unknown.setEnabled(method != "ensemble")
+        for box in (self.steps, self.seed):
+            box.setEnabled(method != "auto")
 
     def _suggest_name(self) -> None:
         self.name.setPlaceholderText(self.data.suggested_name)
@@ -61,11 +72,16 @@ class TrainingForm(Panel):
 
     @property
     def recipe(self) -> Recipe:
+        method, preset = self.method.currentData().split()
+        rate = self.false_unknown.value() / 100
         return Recipe(
-            preset=self.preset.currentData(),
+            method=method,
+            preset=preset,
             window_s=self.window_s.value() or None,
             per_channel=self.per_channel.isChecked(),
-            false_unknown_rate=self.false_unknown.value() / 100,
+            false_unknown_rate=rate
+            if self.false_unknown.isEnabled()
+            else Recipe.false_unknown_rate,
             seed=self.seed.value(),
-            steps=self.steps.value() or None,
+            steps=(self.steps.isEnabled() and self.steps.value()) or None,
         )

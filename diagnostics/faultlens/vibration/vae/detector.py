@@ -1,7 +1,6 @@
 """The trained method: from windows to a class, a confidence and a novelty."""
 
-from dataclasses import dataclass, fields
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import torch
@@ -9,28 +8,30 @@ from torch import nn
 
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError
-from faultlens.core.manifest import Model
-from faultlens.core.text import tr
+from faultlens.core.examples import Examples
+from faultlens.core.manifest import Expectation, Model
+from faultlens.core.recipe import Recipe
+from faultlens.vibration.calibration import conformal_threshold
+from faultlens.vibration.networks import (
+    best_device,
+    load_weights,
+    require_settled,
+    seeded,
+    weights_of,
+)
+from faultlens.vibration.overlaps import with_overlaps
+from faultlens.vibration.scores import Fitted, Scores
+from faultlens.vibration.split import hold_out_a_quarter
 from faultlens.vibration.vae.fusion import Fused, Fusion
 from faultlens.vibration.vae.network import OpenSetVae
-from faultlens.vibration.vae.presets import Preset
+from faultlens.vibration.vae.presets import PRESETS, Preset
 from faultlens.vibration.vae.training import optimise
 from faultlens.vibration.vae.weibull import Tails
 
+_HOPS = 16
 _SCALING_SAMPLES = 2**22
 _BATCH_SAMPLES = 2**19
 _FULL_RESOLUTION_BATCH_SAMPLES = 2**14
-
-
-class Scores(NamedTuple):
-    label: Integers
-    confidence: Floats
-    novelty: Floats
-
-
-def _device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 @torch.inference_mode()
@@ -56,6 +57,20 @@ class VaeDetector:
 
     @classmethod
     def fit(
+        cls, examples: Examples, expects: Expectation, recipe: Recipe, context: Context
+    ) -> Fitted:
+        kept, held = hold_out_a_quarter(examples, expects.window_samples, recipe.seed)
+        preset = PRESETS[recipe.preset]
+        windows, labels = with_overlaps(examples[kept], _HOPS)
+        preset = replace(preset, steps=recipe.steps or preset.steps_for(len(labels)))
+        detector = cls.trained(windows, labels, preset, recipe.seed, context)
+        scores = detector.score(examples.windows[held], examples.rpm[held], context)
+        threshold = conformal_threshold(scores.novelty, recipe.false_unknown_rate)
+        settings = {"preset": recipe.preset, "network": preset.network, "steps": preset.steps}
+        return Fitted(detector, threshold, kept, held, scores, settings)
+
+    @classmethod
+    def trained(
         cls, windows: Floats, labels: Integers, preset: Preset, seed: int, context: Context
     ) -> "VaeDetector":
         """Learn from windows x channels x samples, whose labels count up from 0."""
@@ -64,14 +79,12 @@ class VaeDetector:
         tensor = torch.from_numpy(windows)
         fusion = Fusion(channels, samples, preset.network.full_resolution)
         fusion.fit(tensor[:: 1 + windows.size // _SCALING_SAMPLES])
-        with torch.random.fork_rng(), torch.backends.cudnn.flags(enabled=True, deterministic=True):
-            torch.manual_seed(seed)
-            network = OpenSetVae(preset.network, fusion, channels, classes).to(_device())
+        with seeded(seed):
+            network = OpenSetVae(preset.network, fusion, channels, classes).to(best_device())
             optimise(network, fusion, tensor, torch.from_numpy(labels).long(), preset, context)
 
         latents, probabilities = _embed(fusion, network, windows, context)
-        if not np.isfinite(latents).all():
-            raise InputError(tr("training did not settle. Try another seed."))
+        require_settled(latents)
         named_rightly = probabilities.argmax(1) == labels
         by_class = []
         for label in range(classes):
@@ -81,32 +94,29 @@ class VaeDetector:
             by_class.append(latents[members & named_rightly if enough else members])
         return cls(fusion, network, Tails.fit(by_class, preset.tail_share))
 
-    def score(self, windows: Floats, context: Context) -> Scores:
+    def score(self, windows: Floats, rpm: Floats, context: Context) -> Scores:
         latents, probabilities = _embed(self.fusion, self.network, windows, context)
         labels = probabilities.argmax(1)
         return Scores(labels, probabilities.max(1), self.tails.novelty(latents, labels))
 
+    def embed(self, windows: Floats, rpm: Floats, context: Context) -> Floats:
+        return _embed(self.fusion, self.network, windows, context)[0]
+
     def arrays(self) -> dict[str, np.ndarray]:
-        state = _bundle(self.fusion, self.network).state_dict()
-        weights = {name: tensor.cpu().numpy() for name, tensor in state.items()}
+        weights = weights_of(_bundle(self.fusion, self.network))
         return weights | {f"tails.{name}": value for name, value in vars(self.tails).items()}
 
     @classmethod
     def load(cls, model: Model) -> "VaeDetector":
         shape, expects = model.manifest.network, model.manifest.expects
+        assert shape
         classes = len(model.manifest.classes)
         fusion = Fusion(expects.channels, expects.window_samples, shape.full_resolution)
         network = OpenSetVae(shape, fusion, expects.channels, classes)
-        bundle = _bundle(fusion, network)
-        try:
-            bundle.load_state_dict({n: torch.tensor(model.arrays[n]) for n in bundle.state_dict()})
-            tails = Tails(*(model.arrays[f"tails.{field.name}"] for field in fields(Tails)))
-            tails.novelty(np.zeros((classes, shape.latent)), np.arange(classes))
-        except (KeyError, IndexError, RuntimeError, ValueError) as error:
-            raise InputError(
-                tr("the model is damaged: its weights do not fit its manifest.")
-            ) from error
-        return cls(fusion, network.to(_device()).eval(), tails)
+        load_weights(_bundle(fusion, network), model.arrays)
+        tails = Tails(*(model.arrays[f"tails.{field.name}"] for field in fields(Tails)))
+        tails.novelty(np.zeros((classes, shape.latent)), np.arange(classes))
+        return cls(fusion, network.to(best_device()).eval(), tails)
 
 
 def _bundle(fusion: Fusion, network: OpenSetVae) -> nn.Module:

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 from faultlens.core.manifest import NetworkShape
+from faultlens.vibration.networks import pooling_matrix
 from faultlens.vibration.vae.fusion import Fused, Fusion
 
 _STEM_WIDTH = 16
@@ -53,13 +53,6 @@ def _group(shape: NetworkShape, inputs: int, outputs: int, stride: int) -> nn.Se
     )
 
 
-def _pooling(length: int, places: int) -> Tensor:
-    """Averages as a matrix: adaptive pooling has no repeatable gradient on a GPU."""
-    place_of = torch.arange(length) * places // length
-    members = functional.one_hot(place_of, places).float()
-    return members / members.sum(0)
-
-
 class Encoder(nn.Module):
     """Waveform and spectrum lie end to end, and pass through the same residual groups.
 
@@ -84,7 +77,9 @@ class Encoder(nn.Module):
         )
         self._spectrum_length = -(-length // _SHRINK)
         places = min(_SPECTRUM_PLACES, self._spectrum_length)
-        self.register_buffer("pooling", _pooling(self._spectrum_length, places), persistent=False)
+        self.register_buffer(
+            "pooling", pooling_matrix(self._spectrum_length, places), persistent=False
+        )
         self.head = nn.Linear(shape.widths[-1] * (places + 2), 2 * shape.latent)
 
     def forward(self, fused: Fused) -> tuple[Tensor, Tensor]:

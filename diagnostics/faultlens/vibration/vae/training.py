@@ -10,6 +10,7 @@ from torch.nn import functional
 from faultlens.core.context import Context
 from faultlens.core.loss import LossPoint
 from faultlens.core.text import tr
+from faultlens.vibration.networks import one_cycle
 from faultlens.vibration.vae.fusion import LOG_POWER_UNIT, Fused, Fusion
 from faultlens.vibration.vae.network import OpenSetVae
 from faultlens.vibration.vae.presets import Preset
@@ -106,7 +107,7 @@ def optimise(
     for step in range(preset.steps):
         context.check()
         if preset.one_cycle:
-            optimiser.param_groups[0]["lr"] = preset.learning_rate * _cycle(step / preset.steps)
+            optimiser.param_groups[0]["lr"] = preset.learning_rate * one_cycle(step / preset.steps)
         chosen = torch.multinomial(evenly_by_class, preset.batch, replacement=True)
         batch = _drawn(known, chosen)
         if preset.strangers:
@@ -125,10 +126,3 @@ def optimise(
             context.progress(point.step / preset.steps, activity)
             recent.clear()
     network.eval()
-
-
-def _cycle(share: float) -> float:
-    """The learning rate's factor: up over the first fifth, then down along a cosine."""
-    if share < 0.2:
-        return 0.04 + 0.96 * share / 0.2
-    return 0.5 + 0.5 * math.cos(math.pi * (share - 0.2) / 0.8)

@@ -1,0 +1,109 @@
+"""Any `Chart`, and one whose threshold can be dragged."""
+
+import html
+from itertools import cycle
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QWheelEvent
+
+from faultlens.reports.figures import Chart, Series
+from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.plots.base import Plot
+
+_LEGEND_ROW = 20
+_MOST_IN_THE_LEGEND = 13
+_MARKS = {"dots": ("o", "s", "t"), "crosses": ("x", "+")}  # colours run out before classes do
+
+
+def _drawn(series: Series, colour: str, lap: int) -> pg.PlotCurveItem | pg.ScatterPlotItem:
+    if marks := _MARKS.get(series.style):
+        size = 5 if series.style == "dots" else 8
+        symbol = marks[lap % len(marks)]
+        return pg.ScatterPlotItem(
+            series.x, series.y, symbol=symbol, size=size, pen=None, brush=colour
+        )
+    if series.style == "bars":
+        fill = QColor(colour)
+        fill.setAlpha(70)
+        return pg.PlotCurveItem(
+            series.x, series.y, stepMode="center", fillLevel=0, brush=fill, pen=colour
+        )
+    style = Qt.PenStyle.DashLine if series.style == "dashed" else Qt.PenStyle.SolidLine
+    return pg.PlotCurveItem(
+        series.x, series.y, pen=pg.mkPen(colour, width=2, style=style), antialias=True
+    )
+
+
+class ChartPlot(Plot):
+    def __init__(self, legend_inside: bool = False) -> None:
+        super().__init__()
+        self.chart: Chart | None = None
+        self.curves: list[pg.PlotCurveItem | pg.ScatterPlotItem] = []
+        self.setAntialiasing(True)
+        self.view.setMouseEnabled(x=False, y=False)
+        self._legend = pg.LegendItem(verSpacing=-6, offset=(-4, 2) if legend_inside else None)
+        if legend_inside:
+            self._legend.setParentItem(self.view)
+        else:
+            self.plotItem.layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignTop)
+        self.line = pg.InfiniteLine(label="", labelOpts={"position": 0.5})
+        self.line.setZValue(10)
+        self.line.hide()
+        self.addItem(self.line, ignoreBounds=True)
+        self.recolour()
+
+    def show_chart(self, chart: Chart) -> None:
+        self.chart = chart
+        for side, axis in (("bottom", chart.x), ("left", chart.y)):
+            self.name_axis(side, axis.name)
+            self.getAxis(side).setTicks([list(axis.ticks)])
+        self.view.setXRange(chart.x.low, chart.x.high, padding=0.03)
+        self.view.setYRange(chart.y.low, chart.y.high, padding=0.04)
+        self.line.setVisible(chart.threshold is not None and bool(chart.series))
+        self.line.setBounds((chart.x.low, chart.x.high))
+        self.line.setValue(chart.threshold or 0)
+        self._redraw()
+
+    def _redraw(self) -> None:
+        while self.curves:
+            self.removeItem(self.curves.pop())
+        self._legend.clear()
+        palette = THEME.colours.series
+        colours = enumerate(cycle(palette))
+        for series in self.chart.series if self.chart else ():
+            number, colour = (0, THEME.colours.text) if series.plain else next(colours)
+            self.curves.append(_drawn(series, colour, number // len(palette)))
+            self.addItem(self.curves[-1])
+            if len(self._legend.items) < _MOST_IN_THE_LEGEND:
+                name = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, 140)
+                self._legend.addItem(self.curves[-1], html.escape(name))
+        self._legend.setMaximumHeight(_LEGEND_ROW * (len(self._legend.items) + 0.5))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # it is for the page that holds the chart
+
+    def recolour(self) -> None:
+        super().recolour()
+        self.line.setPen(THEME.colours.accent, width=2)
+        self.line.setHoverPen(THEME.colours.accent, width=4)
+        self.line.label.setColor(THEME.colours.accent)
+        self._legend.setLabelTextColor(THEME.colours.text)
+        self._redraw()
+
+
+class ThresholdPlot(ChartPlot):
+    threshold_dragged = Signal(float)  # a place along the axis
+
+    def __init__(self, legend_inside: bool = False) -> None:
+        super().__init__(legend_inside)
+        self.line.setMovable(True)
+        self.line.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.line.addMarker("<|>", 0.42, 12)
+        self.line.sigDragged.connect(lambda line: self.threshold_dragged.emit(line.value()))
+
+    def show_threshold(self, place: float, words: str = "") -> None:
+        self.line.setValue(place)
+        on_the_left = bool(self.chart and place > 0.6 * self.chart.x.high)
+        self.line.label.anchors = [(1, 0.5) if on_the_left else (0, 0.5)] * 2
+        self.line.label.setFormat(words)

@@ -1,0 +1,72 @@
+"""A window's spectrum against the range of its nearest class."""
+
+import html
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QColor
+
+from faultlens.core.reasons import Reasons
+from faultlens.core.text import tr
+from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.plots.base import Plot
+
+
+def _faint(colour: str, alpha: int) -> QColor:
+    faint = QColor(colour)
+    faint.setAlpha(alpha)
+    return faint
+
+
+class LikenessPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__()
+        self.own, self.low, self.high, self.similar = (pg.PlotCurveItem() for _ in range(4))
+        self._range = pg.FillBetweenItem(self.low, self.high)
+        self.differing: list[pg.LinearRegionItem] = []
+        for item in (self._range, self.similar, self.own):
+            self.addItem(item)
+        self.view.setMouseEnabled(x=True, y=False)
+        self.name_axis("bottom", tr("Frequency (Hz)"))
+        self.recolour()
+
+    def show_reasons(self, reasons: Reasons | None, channel: int = 0) -> None:
+        while self.differing:
+            self.removeItem(self.differing.pop())
+        for curve in (self.own, self.low, self.high, self.similar):
+            curve.setData([], [])
+        if not reasons or reasons.levels_db is None:
+            return
+        levels, likeness = {self.own: reasons.levels_db}, reasons.likeness
+        if likeness:
+            levels |= {self.low: likeness.low_db, self.high: likeness.high_db}
+            levels[self.similar] = likeness.similar.levels_db
+        for curve, by_channel in levels.items():
+            curve.setData(reasons.edges_hz.repeat(2)[1:-1], by_channel[channel].repeat(2))
+        for each in likeness.differences if likeness else ():
+            if each.channel == channel:
+                span, brush = (each.low_hz, each.high_hz), _faint(THEME.colours.unknown, 55)
+                self.differing.append(
+                    pg.LinearRegionItem(span, brush=brush, pen=brush, movable=False)
+                )
+                self.addItem(self.differing[-1])
+        shown = np.array([by_channel[channel] for by_channel in levels.values()])
+        self.view.setLimits(xMin=0, xMax=float(reasons.edges_hz[-1]))
+        self.view.setRange(xRange=(0, reasons.edges_hz[-1]), yRange=(shown.min(), shown.max()))
+        self.name_axis("left", tr("dB re 1 ({unit})²/Hz", unit=reasons.unit or tr("raw")))
+
+    def recolour(self) -> None:
+        super().recolour()
+        colours = THEME.colours
+        self.own.setPen(colours.text, width=2)
+        self.similar.setPen(colours.accent)
+        self._range.setBrush(_faint(colours.muted, 90))
+        key = (
+            (colours.text, "━", tr("This window")),
+            (colours.muted, "█", tr("The class")),
+            (colours.accent, "─", tr("Most similar")),
+        )
+        spans = (
+            f"<span style='color: {c}'>{mark} {html.escape(name)}</span>" for c, mark, name in key
+        )
+        self.setTitle("&nbsp; ".join(spans), size="8pt")

@@ -1,0 +1,100 @@
+"""The reasons for one verdict."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from faultlens.core.arrays import Floats
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError
+from faultlens.core.output import check_output
+from faultlens.core.reasons import Reasons, Vote
+from faultlens.core.recording import Recording, Source
+from faultlens.core.text import tr
+from faultlens.core.windows import read_windows
+from faultlens.io.archives import open_recording
+from faultlens.jobs.expectations import factor_to_suit, note_overruled_rate
+from faultlens.jobs.models import load_judge
+from faultlens.jobs.scan import judged
+from faultlens.reports.reasons_table import write_reasons
+
+if TYPE_CHECKING:
+    from faultlens.vibration.judge import Judge
+
+
+@dataclass(frozen=True)
+class ExplainSpec:
+    source: Source
+    model: Path
+    at_s: float  # any moment in the window
+    out: Path | None = None
+
+
+def _window_start(recording: Recording, at_s: float, size: int) -> int:
+    """Of the window that a scan would judge."""
+    info = recording.info
+    sample = at_s * recording.sample_rate_hz + 1e-3  # a scan's start_s is rounded
+    if 0 <= sample < info.total_samples:
+        record, within = divmod(int(sample), info.record_samples)
+        if (first := within // size * size) + size <= info.record_samples:
+            return record * info.record_samples + first
+    raise InputError(
+        tr(
+            "{file}: no whole window lies at {at:g} s. The signal runs from 0 to {length:g} s.",
+            file=recording.source.file,
+            at=at_s,
+            length=info.total_samples / recording.sample_rate_hz,
+        )
+    )
+
+
+def _votes(judge: "Judge", window: Floats, context: Context) -> tuple[Vote, ...]:
+    manifest = judge.manifest
+    if not manifest.members:
+        return ()
+    votes = judge.detector.score(window, np.full(1, np.nan), context).votes
+    assert votes is not None
+    return tuple(
+        Vote(member.network, member.view, manifest.class_names[own.argmax()], float(own.max()))
+        for member, own in zip(manifest.members, votes[0], strict=True)
+    )
+
+
+def explain(spec: ExplainSpec, context: Context) -> Reasons:
+    """Where each channel is judged apart and none is chosen, it is the strangest one's verdict."""
+    from faultlens.vibration.exemplars import band_edges_hz, band_levels_db  # scipy is slow
+
+    if spec.out:
+        check_output(spec.out, [spec.model, spec.source.file])
+    judge = load_judge(spec.model)
+    expects = judge.manifest.expects
+    with open_recording(spec.source) as recording:
+        factor = factor_to_suit(expects, recording)
+        note_overruled_rate(recording, context)
+        start = np.array([_window_start(recording, spec.at_s, expects.window_samples)])
+        channels = recording.channels
+        windows = read_windows(recording, channels, start, expects.window_samples).scaled(factor)
+        scanned = judged(judge, recording, windows, context)
+    row = int(np.nan_to_num(scanned.verdicts.novelty, nan=-1).argmax())
+    scanned, own = scanned.only(slice(row, row + 1)), slice(row, row + expects.channels)
+    window, levels_db, likeness = windows.samples[:, own], None, None
+    if not scanned.verdicts.defects[0]:
+        levels_db = band_levels_db(window, expects)[0]
+        label = int(scanned.verdicts.labels[0])
+        likeness = judge.exemplars.likeness(levels_db, label) if judge.exemplars else None
+    reasons = Reasons(
+        scanned,
+        judge.manifest.threshold,
+        expects.unit or recording.info.unit,
+        channels[own],
+        tuple(map(recording.info.channel_name, channels[own])),
+        band_edges_hz(expects),
+        levels_db,
+        likeness,
+        () if levels_db is None else _votes(judge, window, context),
+    )
+    if spec.out:
+        write_reasons(reasons, spec.out)
+    return reasons

@@ -1,0 +1,54 @@
+"""A window's spectrum in bands that widen with frequency."""
+
+from functools import cache
+
+import numpy as np
+from scipy import fft
+
+from faultlens.core.arrays import Floats, Integers
+
+_TAPERED_SHARE = 0.05  # of each end; a full Hann window would hide a burst that comes early
+_FLOOR = 1e-10  # of the mean power: below any sensor's noise, and above rounding
+DB_PER_LOG_POWER = 10 / np.log(10)
+
+
+def band_edges(lines: int, bands: int, widening: float = 1.5) -> Integers:
+    """Every band holds at least one line."""
+    spare = (lines - bands) * np.linspace(0, 1, bands + 1) ** widening
+    return np.asarray(np.arange(bands + 1) + spare.round(), np.int64)
+
+
+def band_means(values: np.ndarray, edges: Integers) -> np.ndarray:
+    sums = np.add.reduceat(values[..., : edges[-1]], edges[:-1], axis=-1)
+    return np.asarray(sums / np.diff(edges).astype(np.float32))
+
+
+def power_of(lines: np.ndarray) -> Floats:
+    return np.asarray(np.square(lines.real) + np.square(lines.imag))
+
+
+def floored_log(relative_power: Floats) -> Floats:
+    return np.asarray(np.log(relative_power + np.float32(_FLOOR)))
+
+
+@cache
+def _taper(samples: int) -> Floats:
+    position = (np.arange(samples) + 0.5) / samples
+    ramp = np.minimum(np.minimum(position, 1 - position) / _TAPERED_SHARE, 1)
+    return np.asarray(np.sin(np.pi / 2 * ramp) ** 2, np.float32)
+
+
+def unit_lines(windows: Floats) -> tuple[np.ndarray, Floats]:
+    """The FFT lines above 0 Hz, scaled to a mean power of 1, and the log of the power taken out.
+
+    The two are kept apart so that no unit, however large or small, overflows a float32.
+    """
+    peak = np.maximum(windows.max(-1, keepdims=True), -windows.min(-1, keepdims=True))
+    scaled = windows / peak
+    scaled -= scaled.mean(-1, keepdims=True)
+    scaled *= _taper(windows.shape[-1])
+    lines = fft.rfft(scaled, norm="ortho", overwrite_x=True)[..., 1:]
+    parts = lines.view(lines.real.dtype)
+    power = np.einsum("...i,...i", parts, parts)[..., None] / lines.shape[-1] + np.float32(1e-30)
+    parts /= np.sqrt(power)
+    return lines, np.log(power) + 2 * np.log(peak)

@@ -1,0 +1,1 @@
+"""The deep ensemble: five networks, and the entropy of their mean answer."""
