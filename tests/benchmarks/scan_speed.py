@@ -1,4 +1,4 @@
-"""Scan 13 simulated channels at 50 kHz from disk, beside the limit and the paper preset.
+"""Scan 13 simulated channels at 50 kHz from disk, with each method, beside the limit.
 
 Run it on an idle machine. It needs 2 GB of temporary space, and exits 1 if a target is missed.
 """
@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import h5py
@@ -15,6 +16,7 @@ import psutil
 from scipy import fft
 
 from faultlens.core.context import Context
+from faultlens.core.examples import Labelled
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
 from faultlens.jobs.scan import ScanSpec, scan
@@ -55,8 +57,8 @@ def through_the_api(model):
     return work
 
 
-def through_the_command(path):
-    words = "scan", path, "--model", DEMO_MODEL, "--out", path.with_suffix(".csv")
+def through_the_command(model, path):
+    words = "scan", path, "--model", model, "--out", path.with_suffix(".csv")
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process, peak = psutil.Popen([sys.executable, "-m", "faultlens", *words], **quiet), 0
     while process.poll() is None:
@@ -73,23 +75,36 @@ def main():
             seconds: simulate_plant(PlantSpec(folder / f"{seconds}.h5", seconds, seed=9), Context())
             for seconds in (2, 60, 600)
         }
-        # Speed does not depend on the weights, so one step of training is enough.
-        records = simulate_records(RecordsSpec(folder / "records.h5", 12, ("Wave",)), Context())
-        recipe = Recipe(preset="paper", per_channel=True, steps=1)
-        train(TrainSpec(Source(records), folder / "paper", recipe), Context())
+        spec = RecordsSpec(
+            folder / "records.h5", 40, ("Normal", "Wave", "Noise", "Check", "Impact")
+        )
+        records = Source(simulate_records(spec, Context()))
+        # A network's speed does not depend on its weights, so one step of training is enough.
+        for name, labels, recipe in (
+            ("default", records, Recipe(per_channel=True)),
+            ("joint", (Labelled(Source(files[60]), "Normal"),), Recipe()),
+            ("ensemble", records, Recipe("ensemble", per_channel=True, steps=1)),
+            ("paper", records, Recipe(preset="paper", per_channel=True, steps=1)),
+        ):
+            train(TrainSpec(labels, folder / name, recipe), Context())
         through_the_api(DEMO_MODEL)(files[2])
 
         limit, _ = timed("read and FFT, nothing more", read_and_fft, files[600], 600)
-        paper, _ = timed("paper preset, API", through_the_api(folder / "paper"), files[2], 2)
-        timed("compact, API", through_the_api(DEMO_MODEL), files[60], 60)
-        compact, _ = timed("compact, API", through_the_api(DEMO_MODEL), files[600], 600)
-        _, short_mb = timed("compact, command line", through_the_command, files[60], 60)
-        command, long_mb = timed("compact, command line", through_the_command, files[600], 600)
+        default, _ = timed("default, API", through_the_api(folder / "default"), files[600], 600)
+        command = partial(through_the_command, folder / "default")
+        _, short_mb = timed("default, command line", command, files[60], 60)
+        apart, long_mb = timed("default, command line", command, files[600], 600)
+        command = partial(through_the_command, folder / "joint")
+        joint, _ = timed("default, 13 together, command", command, files[600], 600)
+        vae, _ = timed("VAE, API", through_the_api(DEMO_MODEL), files[600], 600)
+        timed("VAE, command line", partial(through_the_command, DEMO_MODEL), files[600], 600)
+        paper, _ = timed("VAE as published, API", through_the_api(folder / "paper"), files[2], 2)
+        timed("ensemble, API", through_the_api(folder / "ensemble"), files[60], 60)
 
-    print(f"compact: {compact / paper:.0f} × the paper preset, {compact / limit:.2f} of the limit")
+    print(f"default: {default / limit:.2f} of the limit. VAE: {vae / paper:.0f} × as published")
     targets = {
-        "10 × real time": command >= 10 * WINDOWS_PER_SECOND,
-        "200 × the paper preset": compact >= 200 * paper,
+        "20 × real time": min(apart, joint) >= 20 * WINDOWS_PER_SECOND,
+        "the VAE at 200 × its published size": vae >= 200 * paper,
         "memory within 10% at ten times the length": long_mb <= 1.1 * short_mb,
     }
     for target, met in targets.items():

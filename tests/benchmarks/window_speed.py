@@ -28,12 +28,17 @@ def steps(window, folder):
     yield "open 10 minutes of 13 channels", lambda: idle() and archive.source.file.stem == "long"
     archive.scan.click()
     yield "scan them", idle
+    archive.verdicts.table.selectRow(5)
+    yield "give a verdict's reasons", idle
     window.turn_to(models)
     yield "turn the page", idle
     models.curves.plot.threshold_dragged.emit(0.5)
     yield "move Ω over 78,000 verdicts", idle
     models.form.train.click()
     yield "train", idle
+    models.tabs.setCurrentWidget(models.card)
+    models.card.make.click()
+    yield "fill in its report card", idle
 
 
 def main():

@@ -8,13 +8,18 @@ import numpy as np
 import pytest
 
 from faultlens.core.context import Context
+from faultlens.core.examples import Labelled
 from faultlens.core.recording import Source
+from faultlens.jobs.card import CardSpec, make_card
+from faultlens.jobs.explain import ExplainSpec, explain
 from faultlens.jobs.scan import ScanSpec, scan
+from faultlens.reports.reasons_wording import reasons_text
 from faultlens.store.home import home
 from faultlens.store.marks import read_marks
 from support import read_csv, write_archive
 
 VERSION_1 = Path(__file__).parent / "version-1"
+VERSION_2 = Path(__file__).parent / "version-2"
 
 
 def sweep():
@@ -24,10 +29,33 @@ def sweep():
     return noise + np.sin(2 * np.pi * 120 * time) + time / 4 * np.sin(2 * np.pi * 900 * time**2)
 
 
+def sweeps_at_speeds(folder):
+    for rpm in (0, 1200, 1350, 1500):
+        yield Source(write_archive(folder / f"{rpm}.h5", sweep() * (1 + rpm / 3000), rpm=rpm))
+
+
 def test_a_version_1_model_gives_the_verdicts_that_it_always_gave(tmp_path):
     source = Source(write_archive(tmp_path / "sweep.h5", sweep()))
     scan(ScanSpec((source,), VERSION_1 / "rig.flmodel", tmp_path / "now.csv"), Context())
-    now, then = read_csv(tmp_path / "now.csv"), read_csv(VERSION_1 / "verdicts.csv")
+    assert_alike(read_csv(tmp_path / "now.csv"), read_csv(VERSION_1 / "verdicts.csv"))
+
+
+def test_a_version_1_model_gets_a_card_and_says_why_it_has_no_reasons(tmp_path):
+    source, model = Source(write_archive(tmp_path / "a.h5", sweep())), VERSION_1 / "rig.flmodel"
+    assert "Train it again" in reasons_text(explain(ExplainSpec(source, model, 0), Context()))
+    card = make_card(CardSpec((Labelled(source, "sweep"),), model), Context())
+    assert [(row.name, row.known) for row in card.confusion] == [("sweep", False)]
+
+
+@pytest.mark.parametrize("method", ["signature", "ensemble"])
+def test_a_version_2_model_gives_the_verdicts_and_reasons_that_it_always_gave(tmp_path, method):
+    sources, model = tuple(sweeps_at_speeds(tmp_path)), VERSION_2 / f"{method}.flmodel"
+    scan(ScanSpec(sources, model, tmp_path / "now.csv"), Context())
+    assert_alike(read_csv(tmp_path / "now.csv"), read_csv(VERSION_2 / f"{method}.csv"))
+    assert explain(ExplainSpec(sources[1], model, 0), Context()).likeness.similar.file == "1200.h5"
+
+
+def assert_alike(now, then):
     for column in ("status", "label"):
         assert [row[column] for row in now] == [row[column] for row in then]
     for column in ("novelty", "confidence"):

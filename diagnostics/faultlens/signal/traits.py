@@ -1,5 +1,7 @@
 """What a window sounds like, as a row of numbers that owe nothing to where the window starts."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 from functools import cached_property
 
@@ -14,6 +16,7 @@ _WIDENING = 1.35
 _HIGHEST_ORDER = 40
 _QUANTILES = np.array([0.25, 0.5, 0.75, 0.9, 0.97, 0.999])
 _CHANNELS_IN_FULL = 6  # more channels get less detail each, so that the row stays short
+_MOST_THREADS = 8
 _BLOCK_SAMPLES = 2**17  # stays in the processor's cache
 
 
@@ -80,11 +83,15 @@ class Traits:
         """A row for each of windows x channels x samples. Without a speed, its orders are 0."""
         rows = np.zeros((len(windows), len(self.views)), np.float32)
         step = max(1, _BLOCK_SAMPLES // (self.channels * self._samples))
-        for first in range(0, len(windows), step):
+
+        def fill(first: int) -> None:
             block = slice(first, first + step)
             views = self._views_of(windows[block], rpm[block])
             values = np.concatenate([view.reshape(len(view), -1) for view in views], 1)
             rows[block, : values.shape[1]] = values
+
+        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+            list(pool.map(fill, range(0, len(windows), step)))
         return rows
 
     def _views_of(self, windows: Floats, rpm: Floats) -> list[Floats]:

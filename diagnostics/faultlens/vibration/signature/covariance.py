@@ -5,7 +5,7 @@ import numpy as np
 from faultlens.core.arrays import Floats, Integers
 
 _SHRINKAGE = 0.25
-_NEAREST = 1e-3
+_NEAREST = 1e-4
 _LEAST_VARIANCE = 1e-4  # a pure tone never varies, and must not make rounding look strange
 
 

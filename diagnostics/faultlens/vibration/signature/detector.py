@@ -13,10 +13,10 @@ from faultlens.core.manifest import Expectation, Model
 from faultlens.core.recipe import Recipe
 from faultlens.core.text import tr
 from faultlens.signal.traits import Traits, View
-from faultlens.vibration.calibration import conformal_threshold
+from faultlens.vibration.calibration import ROUNDING_MARGIN, conformal_threshold
 from faultlens.vibration.overlaps import overlaps
 from faultlens.vibration.scores import Fitted, Scores
-from faultlens.vibration.signature.bank import Bank, Lesson
+from faultlens.vibration.signature.bank import Bank, Judgement, Lesson
 from faultlens.vibration.signature.cells import find_cells
 from faultlens.vibration.signature.loudness import MARGIN_DB, Loudness
 from faultlens.vibration.signature.storage import flattened, rebuilt
@@ -59,6 +59,17 @@ def _lesson(examples: Examples, traits: Traits, context: Context) -> Lesson:
     return Lesson(np.concatenate(parts), np.concatenate(halves), cells, folds, rpm)
 
 
+def _threshold(bank: Bank, lesson: Lesson, held: Judgement, rate: float) -> float:
+    """The wide view only ever lets more in, so the tight view alone keeps the rate.
+
+    It must hold for the examples too: where they hardly vary, the folds' own differences show.
+    """
+    some = np.arange(len(lesson.rpm))[:: 1 + len(lesson.rpm) // _BLOCK_ROWS]
+    learnt = bank.weigh(bank.measure(lesson.rows[some]), lesson.rpm[some])
+    least = float(np.quantile(_novelty(learnt.tight_steps), 1 - rate)) + ROUNDING_MARGIN
+    return max(conformal_threshold(_novelty(held.tight_steps), rate), least)
+
+
 @dataclass(frozen=True)
 class SignatureDetector:
     traits: Traits
@@ -82,8 +93,7 @@ class SignatureDetector:
         cells, everything = lesson.cells, np.ones(len(lesson.rpm), bool)
         levels = traits.levels(lesson.rows[: len(everything)])
         loudness = Loudness.fit(levels, cells.of_window, cells.labels, cells.speeds(lesson.rpm))
-        # The wide view only ever lets more in, so the tight view alone keeps the rate.
-        threshold = conformal_threshold(_novelty(held.tight_steps), recipe.false_unknown_rate)
+        threshold = _threshold(banks[name], own_lesson, held, recipe.false_unknown_rate)
         scores = Scores(held.label, held.confidence, _novelty(held.steps))
         return Fitted(cls(traits, banks, loudness), threshold, everything, everything, scores, {})
 

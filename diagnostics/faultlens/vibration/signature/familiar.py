@@ -15,6 +15,7 @@ from faultlens.vibration.split import groups_of
 
 _MOST_AXES, _MOST_AXES_IN_ALL = 32, 8192
 _BACKGROUND_WEIGHT = 0.5
+_NEAREST = 0.05  # of a typical squared distance: nearer still is no more familiar
 
 
 def _pooled_scatter(residuals: Floats, cells: Integers) -> Floats:
@@ -75,7 +76,8 @@ class Familiar:
         along = (points @ axes.reshape(-1, axes.shape[-1]).T).reshape(-1, *axes.shape[:2])
         along -= np.einsum("crt,ct->cr", axes, means)
         plain = squared_distances(points, means) / self.variances[cells]
-        squares = np.maximum(plain - np.einsum("ncr,ncr->nc", along, along), 1e-4 * plain)
+        least = np.maximum(1e-4 * plain, _NEAREST * axes.shape[-1])
+        squares = np.maximum(plain - np.einsum("ncr,ncr->nc", along, along), least)
         return np.asarray(np.log(squares) / 2)
 
     def unlikelihood(self, rows: Floats) -> Floats:
