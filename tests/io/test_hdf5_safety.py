@@ -10,7 +10,7 @@ import pytest
 from faultlens.core.errors import InputError
 from faultlens.core.recording import Source
 from faultlens.io.archives import open_recording
-from faultlens.io.hdf5.probe import Probe
+from faultlens.io.probe import Probe
 from support import machine, write_archive
 
 

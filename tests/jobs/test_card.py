@@ -10,13 +10,13 @@ from sklearn.metrics import roc_auc_score
 from faultlens.core import metrics
 from faultlens.core.card import Card
 from faultlens.core.context import Context
+from faultlens.core.home import home
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
 from faultlens.core.rejection import Trial
 from faultlens.jobs.card import CardSpec, latest_card, make_card
 from faultlens.jobs.compare import CompareSpec, compare
 from faultlens.reports.card_content import card_text
-from faultlens.store.home import home
 from support import read_csv
 
 NOVELTIES = st.lists(st.integers(0, 12), min_size=1, max_size=30)

@@ -8,11 +8,11 @@ import safetensors.numpy
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.examples import Labelled
+from faultlens.core.home import home
 from faultlens.core.recording import Source
 from faultlens.io.labels import read_labels
 from faultlens.jobs.marks import EditMarksSpec, ExportMarksSpec, edit_marks, export_marks
 from faultlens.jobs.models import import_model, list_models, load_judge
-from faultlens.store.home import home
 from faultlens.store.library import free_path
 from faultlens.store.model_file import load_model
 from support import Listener

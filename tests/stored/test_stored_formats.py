@@ -9,12 +9,12 @@ import pytest
 
 from faultlens.core.context import Context
 from faultlens.core.examples import Labelled
+from faultlens.core.home import home
 from faultlens.core.recording import Source
 from faultlens.jobs.card import CardSpec, make_card
 from faultlens.jobs.explain import ExplainSpec, explain
 from faultlens.jobs.scan import ScanSpec, scan
 from faultlens.reports.reasons_wording import reasons_text
-from faultlens.store.home import home
 from faultlens.store.marks import read_marks
 from support import read_csv, write_archive
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from faultlens.store.home import home
+from faultlens.core.home import home
 
 _FORMAT_VERSION = 1
 _RECENT_FILES = 10

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 
 from faultlens.core.context import Context, Notice, Progress
-from faultlens.io.hdf5.probe import PROBE
+from faultlens.io.probe import PROBE
 from faultlens.jobs.runner import Done, Failed, Job, Result, Spec, Stopped, run, run_in_child
 
 _THREADS = 12  # most wait for a child process or a disk, and a plot must not queue behind them

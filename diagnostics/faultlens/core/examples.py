@@ -55,7 +55,13 @@ def restated(mark: Labelled, sample_rate_hz: float, told: Source) -> Labelled:
     """The same samples, once the signal's rate, unit or speed has been corrected."""
     stretch = (mark.source.sample_rate_hz or sample_rate_hz) / sample_rate_hz
     start, stop = (seconds and seconds * stretch for seconds in (mark.start_s, mark.stop_s))
-    source = replace(mark.source, sample_rate_hz=sample_rate_hz, unit=told.unit, rpm=told.rpm)
+    source = replace(
+        mark.source,
+        sample_rate_hz=sample_rate_hz,
+        unit=told.unit,
+        rpm=told.rpm,
+        sensitivity_mv=told.sensitivity_mv,
+    )
     return replace(mark, source=source, start_s=start, stop_s=stop)
 
 

@@ -11,6 +11,7 @@ from faultlens.core.arrays import Floats, Integers
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_RATE_HZ, MAX_RPM, MIN_RATE_HZ
 from faultlens.core.text import tr
+from faultlens.core.units import conversion_factor
 
 RECORDS, CHANNELS, SAMPLES = "records", "channels", "samples"
 Layout = tuple[str, ...]  # what each axis of the stored array counts
@@ -45,6 +46,7 @@ class Source:
     unit: str | None = None
     layout: Layout | None = None
     rpm: float | None = None
+    sensitivity_mv: float | None = None  # millivolts for each `unit`, of a file in volts
 
     @property
     def address(self) -> "Source":
@@ -55,6 +57,15 @@ class Source:
 class StatedRate:
     hz: float
     origin: str  # the attribute or dataset that states it
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A file of a folder, as a record of its timeline."""
+
+    file: str
+    signal: str
+    start_s: float | None  # since the first
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,12 @@ class SignalInfo:
     channel_units: tuple[str, ...] = ()  # where they differ
     scale: tuple[float, ...] = ()  # one for all channels, or one for each
     offset: tuple[float, ...] = ()
+    columns: tuple[int, ...] = ()  # those that are channels, in a table that has others
+    mirror: Path | None = None  # the HDF5 copy of a file in another format
+    snapshots: tuple[Snapshot, ...] = ()
+    left_out: tuple[str, ...] = ()  # a folder's files that are damaged, or unlike the rest
+    stored_unit: str | None = None  # before the user's word
+    gain: float = 1.0  # from the sensor's sensitivity
 
     def _count(self, axis: str) -> int:
         return self.shape[self.layout.index(axis)] if axis in self.layout else 1
@@ -110,7 +127,7 @@ class SignalInfo:
         return abs(self.rpm) if self.rpm and abs(self.rpm) <= MAX_RPM else math.nan
 
     def channel_name(self, channel: int) -> str:
-        if len(self.channel_names) == self.channels:
+        if len(self.channel_names) == self.channels and self.channel_names[channel]:
             return self.channel_names[channel]
         return tr("Channel {number}", number=channel)
 
@@ -125,6 +142,8 @@ class SignalInfo:
                     shape=" × ".join(map(str, self.shape)),
                 )
             )
+        if source.layout not in (None, self.layout) and (self.columns or self.snapshots):
+            raise InputError(tr("the layout of a table or a folder cannot be changed."))
         if rate is not None and not MIN_RATE_HZ <= rate <= MAX_RATE_HZ:
             raise InputError(tr("{rate:g} Hz cannot be a sample rate.", rate=rate))
         if source.rpm is not None and not abs(source.rpm) <= MAX_RPM:
@@ -145,17 +164,33 @@ class SignalInfo:
             )
         has_own_unit = channel is not None and len(self.channel_units) == info.channels
         unit = self.channel_units[channel or 0] if has_own_unit else self.unit
-        return replace(info, unit=source.unit or unit)
+        if source.sensitivity_mv is None:
+            return replace(info, unit=source.unit or unit, stored_unit=self.unit)
+        gain = _gain(unit, source.sensitivity_mv)
+        return replace(info, unit=source.unit or "g", stored_unit=self.unit, gain=gain)
+
+
+def _gain(stored_unit: str | None, sensitivity_mv: float) -> float:
+    if not 1e-9 < sensitivity_mv < 1e9:
+        raise InputError(tr("{value:g} mV cannot be a sensitivity.", value=sensitivity_mv))
+    to_millivolts = conversion_factor(stored_unit or "V", "mV")
+    if to_millivolts is None:
+        raise InputError(
+            tr("is in {unit} and not in volts, so it takes no sensitivity.", unit=stored_unit)
+        )
+    return to_millivolts / sensitivity_mv
 
 
 @dataclass(frozen=True)
 class Survey:
     signals: tuple[SignalInfo, ...]  # the likeliest first
     first_is_obvious: bool
+    aliases: dict[str, str] = field(default_factory=dict)  # links, and where they lead
 
     @cached_property
     def by_path(self) -> dict[str, SignalInfo]:
-        return {info.path: info for info in self.signals}
+        own = {info.path: info for info in self.signals}
+        return {link: own[path] for link, path in self.aliases.items() if path in own} | own
 
 
 class Recording(ABC):
@@ -174,8 +209,19 @@ class Recording(ABC):
         )
 
     @abstractmethod
-    def read(self, channels: range, start: int, stop: int) -> Floats:
+    def read_stored(self, channels: range, start: int, stop: int) -> Floats:
         """Channels x samples as float32, with NaN where data is missing."""
+
+    def read(self, channels: range, start: int, stop: int) -> Floats:
+        """The same, in the signal's unit."""
+        block = self.read_stored(channels, start, stop)
+        if self.info.gain != 1:
+            block *= self.info.gain
+        return block
+
+    @abstractmethod
+    def record_starts_s(self) -> Floats | None:
+        """When each record of a stack began, if that is known."""
 
     @abstractmethod
     def close(self) -> None: ...

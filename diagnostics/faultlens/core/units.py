@@ -23,7 +23,10 @@ _UNITS = {
     "mm": ("displacement", 1e-3),
     "um": ("displacement", 1e-6),
     "mil": ("displacement", _INCH * 1e-3),
+    "pa": ("pressure", 1.0),
     "v": ("voltage", 1.0),
+    "volt": ("voltage", 1.0),
+    "volts": ("voltage", 1.0),
     "mv": ("voltage", 1e-3),
     "uv": ("voltage", 1e-6),
 }
@@ -33,6 +36,14 @@ def _simplify(unit: str) -> str:
     plain = unicodedata.normalize("NFKC", unit).casefold().replace("μ", "u").replace("−", "-")
     plain = re.sub(r"[\s^*·.]", "", plain).replace("sec", "s")
     return plain.replace("/s/s", "/s2").replace("s-2", "/s2").replace("s-1", "/s")
+
+
+def is_unit(text: str) -> bool:
+    return _simplify(text) in _UNITS
+
+
+def quantity_of(unit: str | None) -> str | None:
+    return _UNITS.get(_simplify(unit or ""), (None,))[0]
 
 
 def conversion_factor(unit: str | None, wanted: str | None) -> float | None:

@@ -1,36 +1,77 @@
 """From a file and what the user says of it to an open recording."""
 
 import stat
-from functools import lru_cache
+from collections import OrderedDict
+from dataclasses import replace
 from pathlib import Path
+from threading import Lock
 
+from faultlens.core.cache import cache_path, still_cached, trim_cache, version_of
+from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.limits import MAX_CHANNELS
 from faultlens.core.output import is_hdf5
 from faultlens.core.recording import Recording, SignalInfo, Source, Survey
 from faultlens.core.text import tr
-from faultlens.io.hdf5.probe import PROBE
+from faultlens.io.folders import FolderRecording, snapshot_files, survey_folder
+from faultlens.io.probe import PROBE
 
-SUFFIXES = (".h5", ".hdf5", ".hdf", ".he5")
+HDF5_SUFFIXES = (".h5", ".hdf5", ".hdf", ".he5")
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".asc", ".gz", ".xlsx", ".xls", ".ods")
+SUFFIXES = (*HDF5_SUFFIXES, ".mat", ".tdms", ".uff", ".unv", ".wav", ".flac", ".npy", ".npz")
+ALL_SUFFIXES = SUFFIXES + TEXT_SUFFIXES
+
+_UNHEARD = Context()
+_MOST_REMEMBERED = 8192
+_WORTH_A_TRIM_BYTES = 2**26
+_surveys: OrderedDict[tuple[object, ...], Survey] = OrderedDict()
+_remembering = Lock()
+_copied_bytes = _WORTH_A_TRIM_BYTES  # since the last trim; the first copy always trims
 
 
-@lru_cache(maxsize=4096)
-def _survey_of_version(path: Path, _version: tuple[int, ...]) -> Survey:
-    if not is_hdf5(path):
+def _survey_of_a_copy(path: Path, context: Context) -> Survey:
+    global _copied_bytes
+    mirror = cache_path((path.resolve(), version_of(path)), ".h5")
+    is_new = not still_cached(mirror)
+    found = PROBE.survey(path, mirror, context)
+    _copied_bytes += mirror.stat().st_size if is_new else 0
+    if is_new and _copied_bytes >= _WORTH_A_TRIM_BYTES:
+        _copied_bytes = 0
+        trim_cache(keep=mirror)
+    return replace(found, signals=tuple(replace(info, mirror=mirror) for info in found.signals))
+
+
+def _survey_afresh(path: Path, context: Context) -> Survey:
+    status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        return survey_folder(snapshot_files(path, ALL_SUFFIXES), survey, context)
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError(tr("is a device, not a file."))
+    if not status.st_size:
+        raise InputError(tr("is empty."))
+    if is_hdf5(path):
+        found = PROBE.survey(path, None, context)
+    elif path.suffix.casefold() in HDF5_SUFFIXES:
         raise InputError(tr("is not an HDF5 file."))
-    found = PROBE.survey(path)
+    else:
+        found = _survey_of_a_copy(path, context)
     if not found.signals:
         raise InputError(tr("holds no signal: no numeric dataset of one to three dimensions."))
     return found
 
 
-def survey(path: Path) -> Survey:
+def survey(path: Path, context: Context = _UNHEARD) -> Survey:
     with naming(path):
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError(tr("is a folder or a device, not a file."))
-        version = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
-        return _survey_of_version(path.absolute(), version)
+        key = path.absolute(), version_of(path)
+        found = _surveys.get(key)
+        if not found or ((mirror := found.signals[0].mirror) and not still_cached(mirror)):
+            found = _survey_afresh(path.absolute(), context)
+    with _remembering:
+        _surveys[key] = found
+        _surveys.move_to_end(key)
+        if len(_surveys) > _MOST_REMEMBERED:
+            _surveys.popitem(last=False)
+    return found
 
 
 def _choose(found: Survey, wanted: str | None) -> SignalInfo:
@@ -46,9 +87,9 @@ def _choose(found: Survey, wanted: str | None) -> SignalInfo:
     raise InputError(tr("has no signal “{name}”. It has: {choices}", name=wanted, choices=choices))
 
 
-def describe(source: Source) -> SignalInfo:
+def describe(source: Source, context: Context = _UNHEARD) -> SignalInfo:
     """What the file says of a signal, overruled by whatever the user says."""
-    found = survey(source.file)
+    found = survey(source.file, context)
     with naming(source.file):
         return _choose(found, source.signal).overruled_by(source)
 
@@ -73,10 +114,12 @@ def _check_readable(info: SignalInfo) -> None:
         raise InputError(f"{cause} {mend}")
 
 
-def open_recording(source: Source) -> Recording:
-    info = describe(source)
+def open_recording(source: Source, context: Context = _UNHEARD) -> Recording:
+    info = describe(source, context)
     with naming(source.file):
         _check_readable(info)
+    if info.snapshots:
+        return FolderRecording(source, info, open_recording)
     from faultlens.io.hdf5.recording import Hdf5Recording  # `info` and start-up do without h5py
 
     return Hdf5Recording(source, info)

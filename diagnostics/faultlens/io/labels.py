@@ -9,7 +9,7 @@ from faultlens.core.examples import Labelled
 from faultlens.core.output import is_hdf5
 from faultlens.core.recording import Source, parse_layout
 from faultlens.core.text import tr
-from faultlens.io.archives import SUFFIXES
+from faultlens.io.archives import SUFFIXES, TEXT_SUFFIXES
 from faultlens.io.tables import Row, read_table
 
 TABLE_IN_A_FOLDER = "labels.csv"
@@ -56,7 +56,7 @@ def _from_row(row: Row, folder: Path, given: Source) -> Labelled:
         if column not in cells:
             raise InputError(tr("the {column} cell is empty.", column=column))
     file = folder / cells["file"].replace("\\", "/")
-    if not file.is_file():
+    if not file.exists():
         raise InputError(tr("there is no file {file}.", file=file))
     channel, rate = row.number("channel"), row.number("sample_rate_hz", "hz")
     if channel is not None and not channel.is_integer():
@@ -69,6 +69,7 @@ def _from_row(row: Row, folder: Path, given: Source) -> Labelled:
         cells.get("unit", given.unit),
         parse_layout(cells["layout"]) if "layout" in cells else given.layout,
         row.number("rpm", "rpm") if re.search(r"\d", cells.get("rpm", "")) else given.rpm,
+        row.number("sensitivity_mv") or given.sensitivity_mv,
     )
     condition = cells.get("condition", "")
     return Labelled(
@@ -81,11 +82,12 @@ def _from_folder(given: Source) -> list[Labelled]:
     for folder in sorted(given.file.glob("[!.]*/")):
         files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
         archives = [file for file in files if file.suffix.casefold() in SUFFIXES or is_hdf5(file)]
+        archives = archives or [file for file in files if file.suffix.casefold() in TEXT_SUFFIXES]
         if files and not archives:
             raise InputError(
-                tr("the subfolder “{name}” holds no HDF5 file to learn from.", name=folder.name)
+                tr("the subfolder “{name}” holds no recording to learn from.", name=folder.name)
             )
         labelled += [Labelled(replace(given, file=file), folder.name) for file in archives]
     if not labelled:
-        raise InputError(tr("has no labels.csv, and no subfolder of HDF5 files for each class."))
+        raise InputError(tr("has no labels.csv, and no subfolder of recordings for each class."))
     return labelled

@@ -76,13 +76,17 @@ def _rows(records: Iterator[tuple[int, list[str]]], header: list[str], separator
     return [Row(line, cells, marks) for line, cells in rows]
 
 
+def encoding_of(data: bytes) -> str:
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_TABLE_BYTES)
+    return found["encoding"] or "utf-8"
+
+
 def read_table(path: Path, required: Collection[str]) -> list[Row]:
     """The header is the first line that names the required columns, with whichever separator."""
     if path.stat().st_size > MAX_TABLE_BYTES:
         raise InputError(tr("is larger than {limit} MiB.", limit=MAX_TABLE_BYTES // 2**20))
     data = path.read_bytes()
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_TABLE_BYTES)
-    text = data.decode(found["encoding"] or "utf-8", errors="replace")
+    text = data.decode(encoding_of(data), errors="replace")
     for separator in _SEPARATORS:
         records = _records(text, separator)
         for _, cells in islice(records, _LINES_ABOVE_THE_HEADER):

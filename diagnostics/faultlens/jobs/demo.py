@@ -4,7 +4,7 @@ from pathlib import Path
 
 from faultlens import __version__
 from faultlens.core.context import Context
-from faultlens.store.home import home
+from faultlens.core.home import home
 
 _TEST_RECORDS_PER_CLASS = 50
 

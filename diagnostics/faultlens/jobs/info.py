@@ -7,14 +7,14 @@ from zipfile import is_zipfile
 
 from faultlens.core.context import Context
 from faultlens.core.recording import SignalInfo, Source
-from faultlens.io.archives import SUFFIXES, describe, survey
+from faultlens.io.archives import ALL_SUFFIXES, describe, survey
 
 if TYPE_CHECKING:
     from faultlens.core.manifest import Manifest
 
 
 def manifest_if_model(file: Path) -> "Manifest | None":
-    if file.suffix.casefold() in SUFFIXES or not (file.is_file() and is_zipfile(file)):
+    if file.suffix.casefold() in ALL_SUFFIXES or not (file.is_file() and is_zipfile(file)):
         return None
     from faultlens.store.model_file import read_manifest  # archives need not wait for pydantic
 
@@ -23,7 +23,8 @@ def manifest_if_model(file: Path) -> "Manifest | None":
 
 def list_signals(source: Source, context: Context) -> tuple[SignalInfo, ...]:
     """The likeliest first, or only the one that `source` names. A layout is the first one's."""
-    paths = [source.signal] if source.signal else [s.path for s in survey(source.file).signals]
+    signals = survey(source.file, context).signals
+    paths = [source.signal] if source.signal else [info.path for info in signals]
     rest = replace(source, layout=None, channel=None)
     return tuple(
         describe(replace(rest if index else source, signal=path))

@@ -10,7 +10,7 @@ from faultlens.core.examples import Labelled
 from faultlens.reports.csv_file import write_csv
 from faultlens.store.marks import change_marks, read_marks
 
-_COLUMNS = "file label signal channel start_s stop_s sample_rate_hz unit layout rpm"
+_COLUMNS = "file label signal channel start_s stop_s sample_rate_hz unit layout rpm sensitivity_mv"
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ def _rows(spec: ExportMarksSpec) -> Iterator[tuple[object, ...]]:
             source.unit,
             source.layout and ",".join(source.layout),
             source.rpm,
+            source.sensitivity_mv,
         )
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from faultlens.core.card import Card
+from faultlens.core.home import home
 from faultlens.core.manifest import Model
 from faultlens.core.output import make_folder, replacing
-from faultlens.store.home import home
 
 
 def _path(model: Model) -> Path:

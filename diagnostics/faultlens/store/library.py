@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from faultlens.core.home import home
 from faultlens.core.output import make_folder, unused_path
-from faultlens.store.home import home
 from faultlens.store.model_file import SUFFIX
 
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ValidationError
 
 from faultlens.core.errors import InputError, naming
 from faultlens.core.examples import Labelled
+from faultlens.core.home import home
 from faultlens.core.output import make_folder, replacing
 from faultlens.core.text import tr
-from faultlens.store.home import home
 
 _editing = threading.Lock()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import h5py
 
 from faultlens.core.errors import InputError
+from faultlens.core.limits import MAX_ARCHIVE_OBJECTS, MAX_NESTING
 from faultlens.core.text import tr
 
 # h5py reports damage as any of these, depending on where it meets it.
@@ -31,6 +32,20 @@ def reporting_damage() -> Iterator[None]:
         else:
             message = tr("the file is damaged ({cause}).", cause=error)
         raise InputError(message) from error
+
+
+def too_many_objects() -> InputError:
+    return InputError(
+        tr(
+            "the file holds more than {limit:,} groups and datasets, which is FaultLens's "
+            "limit. Save short records as one stack.",
+            limit=MAX_ARCHIVE_OBJECTS,
+        )
+    )
+
+
+def too_deep() -> InputError:
+    return InputError(tr("its groups nest more than {limit} deep.", limit=MAX_NESTING))
 
 
 def open_file(path: Path) -> h5py.File:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import h5py
 import numpy as np
 
-from faultlens.core.limits import MAX_CHANNELS, MAX_RATE_HZ, MIN_RATE_HZ
+from faultlens.core.limits import MAX_CHANNELS
 from faultlens.core.recording import StatedRate
 from faultlens.io.hdf5.access import LIBRARY_ERRORS
+from faultlens.io.times import SECONDS, is_rate
 
 HERTZ = {"": 1.0, "hz": 1.0, "sps": 1.0, "ss": 1.0, "khz": 1e3, "kss": 1e3, "mhz": 1e6}
-SECONDS = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 _RATE_NAME = re.compile(r"(?:fs|sr|sampl(?:e|ing)(?:rate|frequency|freq)|采样率|采样频率)(\w*)")
 _INTERVAL_NAME = re.compile(r"(?:dt|deltat|timestep|sampl(?:e|ing)(?:interval|period))(\w*)")
 _NUMBER_AND_UNIT = re.compile(r"\s*([\d.]+(?:[eE][-+]?\d+)?)\s*([^\d,]*)")
@@ -84,10 +84,6 @@ def _rate_hz(name: str, level: Attributes) -> float | None:
                 quantity = float(value[1]) * units[unit]
                 return quantity if as_rate else float(f"{1 / quantity:.10g}")
     return None
-
-
-def is_rate(hz: float) -> bool:
-    return MIN_RATE_HZ <= hz <= MAX_RATE_HZ
 
 
 def stated_rates(level: Attributes) -> list[StatedRate]:

@@ -14,15 +14,17 @@ from faultlens.core.text import tr
 from faultlens.io.hdf5.access import open_file, reporting_damage, require_filters
 from faultlens.io.hdf5.attributes import attributes_of, first_of, text_of
 from faultlens.io.hdf5.gaps import Box, Gaps, relative_to
+from faultlens.io.hdf5.tables import as_matrix
+from faultlens.io.hdf5.walk import RECORD_STARTS
 
 
 class Hdf5Recording(Recording):
     def __init__(self, source: Source, info: SignalInfo) -> None:
         super().__init__(source, info)
         with self._reporting(), ExitStack() as on_failure:
-            self._bytes_at_opening = source.file.stat().st_size
-            self._file = on_failure.enter_context(open_file(source.file))
+            self._file = on_failure.enter_context(open_file(info.mirror or source.file))
             self._dataset = self._file[info.path]
+            self._bytes_at_opening = None if info.mirror else source.file.stat().st_size
             require_filters(self._dataset)
             self._gaps = Gaps(self._dataset)
             self._gap_values = _gap_values(self._dataset)
@@ -37,7 +39,7 @@ class Hdf5Recording(Recording):
         with naming(self.source.file), reporting_damage():
             yield
 
-    def read(self, channels: range, start: int, stop: int) -> Floats:
+    def read_stored(self, channels: range, start: int, stop: int) -> Floats:
         size = self.info.record_samples
         # At most three boxes: the end of one record, whole records, and the start of another.
         head_stop = min(stop, -(-start // size) * size)
@@ -46,7 +48,7 @@ class Hdf5Recording(Recording):
         with self._reporting():
             parts = [self._read_box(channels, *span) for span in spans if span[0] < span[1]]
             # The library would return zeros for what is gone.
-            if self.source.file.stat().st_size < self._bytes_at_opening:
+            if self._bytes_at_opening and self.source.file.stat().st_size < self._bytes_at_opening:
                 raise InputError(tr("the file was cut short while it was being read."))
         block = parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
         if self._scale is not None:
@@ -62,17 +64,21 @@ class Hdf5Recording(Recording):
             RECORDS: slice(start // size, (stop - 1) // size + 1),
             SAMPLES: slice(start % size, (stop - 1) % size + 1),
         }
-        box = tuple(wanted[axis] for axis in layout)
+        picked = self.info.columns[channels.start : channels.stop]
+        if picked:
+            wanted[CHANNELS] = slice(picked[0], picked[-1] + 1)
+        is_compound = bool(self._dataset.dtype.names)
+        box = tuple(wanted[axis] for axis in layout)[: self._dataset.ndim]
         raw, unreadable = self._read_raw(box)
-        gaps = [
-            *(raw == value for value in self._gap_values),
-            *self._gaps.within(box, raw),
-            *unreadable,
-        ]
+        holes = [*self._gaps.within(box, raw), *unreadable]
+        raw = as_matrix(raw)[:, wanted[CHANNELS]] if is_compound else raw
+        gaps = [*(raw == value for value in self._gap_values), *holes]
         with np.errstate(over="ignore", invalid="ignore"):  # infinity is judged as missing
             values = raw.astype(np.float32, copy=False)
         for gap in gaps:
             values[gap] = np.nan
+        if picked:
+            values = values.take(np.subtract(picked, picked[0]), layout.index(CHANNELS))
         order = [layout.index(axis) for axis in wanted if axis in layout]
         return np.asarray(values.transpose(order).reshape(len(channels), stop - start))
 
@@ -94,6 +100,12 @@ class Hdf5Recording(Recording):
                 unreadable.append(relative_to(chunk, box))
                 self.met_damage = True
         return raw, unreadable
+
+    def record_starts_s(self) -> Floats | None:
+        with self._reporting():
+            starts = self._dataset.parent.get(RECORD_STARTS)
+            fits = isinstance(starts, h5py.Dataset) and starts.shape == (self.info.records,)
+            return np.asarray(starts[()], np.float64) if fits else None
 
     def record_labels(self) -> tuple[list[str], Integers]:
         with self._reporting():
@@ -128,7 +140,11 @@ def _gap_values(dataset: h5py.Dataset) -> list[object]:
     stated = first_of([attributes_of(dataset)], "fillvalue", "missingvalue")
     values = list(stated.values) if stated and stated.values.dtype.kind in "iuf" else []
     fill = dataset.fillvalue
-    if fill != 0 and (dataset.dtype.kind == "f" or abs(int(fill)) >= np.iinfo(dataset.dtype).max):
+    if (
+        not dataset.dtype.names
+        and fill != 0
+        and (dataset.dtype.kind == "f" or abs(int(fill)) >= np.iinfo(dataset.dtype).max)
+    ):
         values.append(fill)
     return values
 

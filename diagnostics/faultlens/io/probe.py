@@ -1,4 +1,4 @@
-"""Surveys run in a child process, because a damaged file can crash or hang the HDF5 library."""
+"""Surveys run in a child process, because a damaged file can crash or hang a library."""
 
 import atexit
 import faulthandler
@@ -9,10 +9,14 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.limits import PROBE_SECONDS
 from faultlens.core.recording import Survey
 from faultlens.core.text import tr
+
+_UNHEARD = Context()
+_SLOWEST_BYTES_PER_S = 5e6  # some libraries read a whole file before they say anything
 
 
 class Probe:
@@ -23,21 +27,33 @@ class Probe:
         self._turn = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
 
-    def survey(self, path: Path) -> Survey:
+    def warm_up(self) -> None:
+        """Start the child now, so that the first file need not wait for it."""
+        with self._turn:
+            self._child = self._child or self._start()
+
+    def survey(self, path: Path, mirror: Path | None = None, context: Context = _UNHEARD) -> Survey:
+        """With a `mirror`, the file is in another format, and is copied there if it is not yet."""
         with self._turn:
             child = self._child if self._child and self._child.poll() is None else self._start()
             assert child.stdin
             assert child.stdout
+            has_begun = False
             try:
-                child.stdin.write(pickle.dumps((path.absolute(), self.seconds)))
+                child.stdin.write(pickle.dumps((path.absolute(), mirror, self.seconds)))
                 child.stdin.flush()
-                answer: Survey | InputError = pickle.load(child.stdout)
+                while isinstance(answer := pickle.load(child.stdout), float):
+                    has_begun = True
+                    context.progress(answer, tr("Opening {file}", file=path.name))
             except (EOFError, OSError, pickle.UnpicklingError) as error:
                 self._discard()
+                if not has_begun:
+                    message = "the HDF5 library did not start; try: python -c 'import h5py'"
+                    raise RuntimeError(message) from error
                 raise InputError(
                     tr(
-                        "the file is damaged: it crashed the HDF5 library, or kept it busy for "
-                        "{seconds:g} s.",
+                        "the file is damaged: it crashed the library that reads it, or kept it "
+                        "busy for {seconds:g} s.",
                         seconds=self.seconds,
                     )
                 ) from error
@@ -46,6 +62,7 @@ class Probe:
                 raise
         if isinstance(answer, InputError):
             raise answer
+        assert isinstance(answer, Survey)
         return answer
 
     def close(self) -> None:
@@ -64,9 +81,6 @@ class Probe:
             stderr=subprocess.DEVNULL,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        assert self._child.stdout
-        if not self._child.stdout.read(1):
-            raise RuntimeError("the HDF5 library did not start; try: python -c 'import h5py'")
         return self._child
 
     def _discard(self) -> None:
@@ -84,17 +98,29 @@ atexit.register(PROBE.close)
 def _serve() -> None:
     from faultlens.io.hdf5.survey import survey
 
-    reply = b"!"
-    while True:
-        sys.stdout.buffer.write(reply)
-        sys.stdout.buffer.flush()
-        path, seconds = pickle.load(sys.stdin.buffer)
-        # This watchdog needs no interpreter lock, and so works while the library hangs.
+    pipe, sys.stdout = sys.stdout.buffer, sys.stderr  # a library may print
+
+    def tell(reply: object) -> None:
+        pipe.write(pickle.dumps(reply))
+        pipe.flush()
+
+    def progress(share: float) -> None:
+        # This watchdog needs no interpreter lock, and so works while a library hangs.
         faulthandler.dump_traceback_later(seconds, exit=True)
+        tell(float(share))
+
+    while True:
+        path, mirror, seconds = pickle.load(sys.stdin.buffer)
         try:
-            reply = pickle.dumps(survey(path))
+            seconds += path.stat().st_size / _SLOWEST_BYTES_PER_S if mirror else 0
+            progress(0)
+            if mirror and not mirror.exists():
+                from faultlens.io.formats.copying import write_mirror
+
+                write_mirror(path, mirror, progress)
+            tell(survey(mirror or path))
         except InputError as error:
-            reply = pickle.dumps(error)
+            tell(error)
         faulthandler.cancel_dump_traceback_later()
 
 

@@ -1,0 +1,106 @@
+"""Which columns of a table are channels, and what the others say of them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from faultlens.core.arrays import Floats, Integers
+from faultlens.core.recording import StatedRate
+from faultlens.core.text import tr
+from faultlens.core.units import is_unit
+from faultlens.io.times import Ticks, names_time, unit_in, words_of
+
+_NOT_SIGNALS = re.compile(r"index|id|no|sample(no|number|index)?|label|class|target|序号")
+_SPEED = re.compile(r"(shaft|motor)?(speed)?rpm")
+_CLOCK_LIMITS = (24, 60, 61, 1e6)  # hours, minutes, seconds and microseconds
+_MOST_FILLED = 10  # times the rows that are there
+
+
+@dataclass
+class Roles:
+    channels: list[int]
+    times: Floats | None = None
+    time_name: str = ""
+    time_unit: float | None = None
+    usually_seconds: bool = True
+    speed: int | None = None
+    start_time: str | None = None
+    others: list[int] = field(default_factory=list)
+
+    def rates(self, ticks: Ticks | None) -> list[StatedRate]:
+        return ticks.rates(self.time_name, self.time_unit, self.usually_seconds) if ticks else []
+
+
+def name_and_unit(header: str) -> tuple[str, str]:
+    """Such as "Drive end (g)", "x [m/s²]" or "accel_g"."""
+    found = re.fullmatch(r"(.*?)\s*[(\[](.+)[)\]]", header) or re.fullmatch(r"(.+)_(g|mg)", header)
+    return (found[1], found[2].strip()) if found and is_unit(found[2]) else (header, "")
+
+
+def _seconds_of_a_clock(columns: Sequence[Floats]) -> Floats | None:
+    """Hours, minutes, seconds and microseconds, each in a column of its own."""
+    if len(columns) <= len(_CLOCK_LIMITS):
+        return None
+    parts = np.array(columns[: len(_CLOCK_LIMITS)])
+    in_range = (parts >= 0).all() and (parts.max(1) <= _CLOCK_LIMITS).all()
+    if not in_range or (parts[:3] % 1).any() or parts[3].max() < 1000:
+        return None
+    seconds = np.array([3600, 60, 1, 1e-6]) @ parts
+    return seconds if np.mean(np.diff(seconds) > 0) > 0.9 else None
+
+
+def _is_ramp(values: Floats) -> bool:
+    """Most steps are alike, and all go one way."""
+    steps = np.diff(values[np.isfinite(values)][:10_000])
+    if len(steps) < 4 or not (usual := np.median(steps)):
+        return False
+    return bool((steps / usual > 0).all() and np.mean(np.abs(steps / usual - 1) < 0.1) > 0.9)
+
+
+def find_roles(names: Sequence[str], columns: Sequence[Floats]) -> Roles:
+    roles = Roles(list(range(len(columns))))
+    if (seconds := _seconds_of_a_clock(columns)) is not None:
+        minutes, second = divmod(float(seconds[0]), 60)
+        start = f"{int(minutes) // 60:02}:{int(minutes) % 60:02}:{second:09.6f}"
+        return Roles(roles.channels[4:], seconds, tr("the clock columns"), 1.0, start_time=start)
+    plain = ["".join(words_of(name)) for name in names]
+    timed = [n for n, name in enumerate(names) if names_time(name)]
+    counters = [n for n, name in enumerate(plain) if _NOT_SIGNALS.fullmatch(name)]
+    # Where many columns climb evenly, none of them stands out as time.
+    ramps = [n for n, column in enumerate(columns) if _is_ramp(column)]
+    ramps = [n for n in ramps if n in (0, 1, len(columns) - 1)] if len(ramps) <= 2 else []
+    ramps = ramps if len(ramps) < len(columns) else []
+    steps = {n: Ticks.of(columns[n][:100]) for n in ramps}
+    counters += [n for n, ticks in steps.items() if ticks and ticks.counts_samples]
+    clock = next(iter(timed or [n for n in ramps if n not in counters]), None)
+    roles.speed = next((n for n, name in enumerate(plain) if _SPEED.fullmatch(name)), None)
+    roles.channels = [n for n in roles.channels if n not in (*timed, *counters, clock, roles.speed)]
+    if clock is not None:
+        roles.times, roles.time_unit = columns[clock], unit_in(names[clock])
+        roles.time_name = names[clock] or tr("column {number}", number=clock + 1)
+        roles.usually_seconds = clock in timed or clock < min(roles.channels, default=0)
+    return roles
+
+
+def places_of(times: Floats) -> tuple[Integers, Ticks | None]:
+    """Each row's sample number. Rows that the times show to be lost are counted."""
+    rows = np.arange(len(times))
+    known = np.isfinite(times)
+    if known.sum() < 3 or (ticks := Ticks.of(times[known], rows[known])):
+        return rows, ticks if known.sum() >= 3 else None
+    steps = np.diff(np.interp(rows, rows[known], times[known]))
+    if not (steps > 0).all():
+        return rows, None
+    usual = steps[steps < 1.5 * np.median(steps)].mean()
+    counts = np.maximum(1, np.round(steps / usual))
+    ticks = Ticks.of(times[known], np.cumsum([0, *counts])[known])
+    if ticks is None and np.mean(counts > 1) > 0.01:
+        return rows, None
+    if ticks is None:  # pauses of any length, between even stretches
+        longest = max(np.split(times[known], np.flatnonzero(counts > 1) + 1), key=len)
+        ticks = Ticks.of(longest)
+    if counts.sum() > _MOST_FILLED * len(times):
+        counts = np.minimum(counts, 1 + _MOST_FILLED * len(times) // np.sum(counts > 1))
+    return np.cumsum([0, *counts]).astype(np.int64), ticks
