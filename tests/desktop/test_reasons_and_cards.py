@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from faultlens_desktop.pages.archive.verdict_rows import Column
@@ -82,7 +84,6 @@ def test_a_card_is_filled_in_kept_and_exported(
 def test_methods_are_compared_and_the_table_exported(user, geared_rig, tmp_path):
     models, panel = user.models, user.models.comparison
     user.drop(geared_rig)
-    user.choose(models.form.method, "VAE")
     user.type(models.form.steps, 3)
     user.open_tab(models.tabs, panel)
     panel.methods["ensemble"].setChecked(False)
@@ -92,3 +93,17 @@ def test_methods_are_compared_and_the_table_exported(user, geared_rig, tmp_path)
     assert "A condition left out: named rightly" in cells(panel.table, 0)
     user.choose_file(panel.export, tmp_path / "methods")
     assert {row["method"] for row in read_csv(tmp_path / "methods.csv")} == {"signature", "vae"}
+
+
+def test_a_verdict_is_never_explained_by_another_model_of_the_same_name(
+    user, rig, model, vae_model
+):
+    user.drop(model)
+    user.drop(rig / "fresh-knock.h5")
+    user.click(user.archive.scan)
+    shelf = user.window.shelf
+    shutil.copy(vae_model, shelf.model.path)
+    shelf.load_models(user.archive.banner, use=None)
+    user.wait()
+    user.click_cell(user.archive.verdicts.table, 0)
+    assert "has been removed" in user.archive.reasons.words.toPlainText()

@@ -1,3 +1,4 @@
+import re
 import shutil
 from html.parser import HTMLParser
 
@@ -53,7 +54,7 @@ def test_confusion_calibration_and_disagreement_count_rightly():
 
 def test_a_card_on_fresh_data_has_every_part(rig, any_model):
     card = make_card(CardSpec(Source(rig / "fresh.csv"), any_model, leave_out=False), Context())
-    assert card.basis == "fresh"
+    assert card.held_out_classes == ()
     assert [(row.name, sum(row.counts)) for row in card.confusion] == [
         (name, 60) for name in ("healthy", "whine", "knock")
     ]
@@ -65,15 +66,18 @@ def test_a_card_on_fresh_data_has_every_part(rig, any_model):
 
 
 def test_windows_that_were_learnt_never_flatter_a_card(rig, vae_model, tmp_path):
-    def card_on(*names):
-        rows = "".join(f"{rig / name}.h5,{name.removeprefix('fresh-')}\n" for name in names)
-        (tmp_path / "labels.csv").write_text(f"file,label\n{rows}")
+    def card_on(*rows):
+        lines = "".join(f"{rig / file}.h5,{label},{start}\n" for file, label, start in rows)
+        (tmp_path / "labels.csv").write_text(f"file,label,start_s\n{lines}")
         card = make_card(CardSpec(Source(tmp_path), vae_model), Context())
-        return card.basis, [sum(row.counts) for row in card.confusion], card.study
+        assert card.study is None
+        return card.held_out_classes, [row.counts for row in card.confusion]
 
-    assert card_on("healthy", "whine", "fresh-knock") == ("held_out", [50, 50, 60], None)
-    assert card_on("healthy", "fresh-healthy") == ("fresh", [60], None)
-    assert card_on("fresh-knock") == ("held_out", [50, 50, 60], None)
+    stand_ins, counts = card_on(("healthy", "healthy", 0), ("fresh-knock", "knock", 0))
+    assert (stand_ins, list(map(sum, counts))) == (("healthy", "whine"), [50, 50, 60])
+    assert card_on(("healthy", "healthy", 2.03), ("fresh-knock", "knock", 0)) == (stand_ins, counts)
+    stand_ins, counts = card_on(("fresh-knock", "healthy", 0), ("whine", "whine", 0))
+    assert (stand_ins, counts[0]) == (("whine",), (0, 0, 60))
 
 
 def test_each_class_and_condition_is_left_out_in_turn(geared_rig, geared_model):
@@ -96,14 +100,14 @@ def test_speeds_stand_for_conditions_and_a_turn_that_cannot_run_says_why(geared_
     spec = CompareSpec(Source(tmp_path), Recipe(), ("auto", "ensemble"), out=tmp_path)
     signature, ensemble = compare(spec, Context()).studies
     assert [turn.left_out for turn in signature.by_condition] == ["1500 rpm"]
-    assert "Leaving out 1200 rpm: the class “inner” is too small" in signature.skipped[0]
+    assert re.match("Leaving out 1200 rpm.*“inner” is too small", signature.skipped[0])
     assert "needs two" in ensemble.skipped[0]
     assert {row["method"] for row in read_csv(tmp_path / "comparison.csv")} == {"signature"}
 
 
 def test_a_card_is_there_from_training_and_a_fuller_one_follows_its_model(rig, model, tmp_path):
     first = latest_card(model, Context())
-    assert (first.basis, [sum(row.counts) for row in first.confusion]) == ("held_out", [200, 200])
+    assert [sum(row.counts) for row in first.confusion] == [200, 200]
     assert "No class or condition has been left out" in card_text(first)
     fuller = make_card(CardSpec(Source(rig / "fresh.csv"), model, leave_out=False), Context())
     assert latest_card(shutil.copy(model, tmp_path / "moved"), Context()) == fuller
@@ -120,6 +124,6 @@ def test_users_text_stays_text_on_the_page(rig, model, tmp_path):
     parser.handle_data = texts.append
     parser.feed((tmp_path / "out" / "card.html").read_text("utf-8"))
     assert "script" not in tags
-    assert name in texts
-    assert tags.count("svg") == 4
+    assert f"{name} (not learnt)" in texts
+    assert tags.count("img") == 4
     assert Card.model_validate_json((tmp_path / "out" / "card.json").read_bytes()) == card

@@ -61,5 +61,5 @@ def test_the_rounds_add_a_class_each_and_write_matching_tables(rig, tmp_path):
         float(table["2", "(all known)"]["rejected"])
     )
     picture = ElementTree.parse(tmp_path / "out" / "curves.svg")
-    assert len(picture.findall(".//{*}polyline")) == 3 + 2
-    assert "=<knock>&" in picture.getroot().itertext()
+    texts = list(picture.getroot().itertext())
+    assert [texts.count(name) for name in ("Known classes", "healthy", "=<knock>&")] == [2, 1, 2]

@@ -146,7 +146,7 @@ def test_training_reports_a_falling_loss_and_warns_of_few_examples(learn_normal)
     losses, shares = heard.of(LossPoint), [progress.share for progress in heard.of(Progress)]
     assert losses[-1].total < 0.7 * losses[0].total
     assert shares == sorted(shares)
-    assert "Only 5 windows could be held out, so about 17%" in heard.notices
+    assert "Only 5 windows could be held out, so up to 17%" in heard.notices
 
 
 def test_a_dead_channel_is_named_as_the_cause(learn_normal):

@@ -115,10 +115,42 @@ def test_a_class_of_few_examples_is_named_and_marked_provisional(learn, judge):
     assert share(judge(model, machine("whine", 4, 4)), status="unknown") > 0.9
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_fewest_examples_allowed_still_catch_a_fault(learn, judge, seed):
+    model = learn(("ok", machine("healthy", 0.5, seed)))
+    assert share(judge(model, machine("whine", 2, 9)), status="unknown") == 1
+
+
+@pytest.mark.parametrize("seed", [1, 9])
+def test_snapshots_at_scattered_speeds_catch_a_fault_in_any_order(judge, tmp_path, seed):
+    labels, thresholds = [], set()
+    for number, rpm in enumerate(np.random.default_rng(seed).uniform(1400, 1600, 30)):
+        signal = gearbox("healthy", rpm, 0.1, number)
+        labels.append(
+            Labelled(Source(write_archive(tmp_path / f"{number}.h5", signal, rpm=rpm)), "ok")
+        )
+    for order in (labels, labels[1::2] + labels[::2]):
+        thresholds.add(
+            round(train(TrainSpec(tuple(order), tmp_path / "m"), Context()).threshold, 3)
+        )
+    assert len(thresholds) == 1
+    assert share(judge(tmp_path / "m", gearbox("outer", 1511, 2), rpm=1511), status="unknown") == 1
+
+
+def test_spans_that_overlap_at_two_speeds_are_learnt_once(tmp_path):
+    write_archive(tmp_path / "a.h5", machine("healthy", 6))
+    rows = "file,label,rpm,start_s,stop_s\na.h5,ok,1500,0,4\na.h5,ok,1520,2.5,6"
+    (tmp_path / "labels.csv").write_text(rows)
+    assert (
+        train(TrainSpec(Source(tmp_path), tmp_path / "m"), Context()).classes[0].fitted_windows
+        == 60
+    )
+
+
 def test_many_channels_of_one_moment_are_not_many_examples(learn):
     with pytest.raises(InputError, match="too few moments"):
         learn(("ok", machine("healthy", 0.2, channels=40)), per_channel=True)
-    model = learn(("ok", machine("healthy", 0.5, channels=40)), per_channel=True)
+    model = learn(("ok", machine("healthy", 0.6, channels=40)), per_channel=True)
     assert read_manifest(model).classes[0].provisional
 
 

@@ -1,18 +1,20 @@
 """Any `Chart`, and one whose threshold can be dragged."""
 
 import html
+import math
 from itertools import cycle
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QWheelEvent
 
+from faultlens.core.text import tr
 from faultlens.reports.figures import Chart, Series
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.plots.base import Plot
 
 _LEGEND_ROW = 20
-_MOST_IN_THE_LEGEND = 13
+_MOST_IN_THE_LEGEND = 11
 _MARKS = {"dots": ("o", "s", "t"), "crosses": ("x", "+")}  # colours run out before classes do
 
 
@@ -36,15 +38,17 @@ def _drawn(series: Series, colour: str, lap: int) -> pg.PlotCurveItem | pg.Scatt
 
 
 class ChartPlot(Plot):
-    def __init__(self, legend_inside: bool = False) -> None:
+    def __init__(self, legend_above: bool = False) -> None:
         super().__init__()
         self.chart: Chart | None = None
         self.curves: list[pg.PlotCurveItem | pg.ScatterPlotItem] = []
         self.setAntialiasing(True)
         self.view.setMouseEnabled(x=False, y=False)
-        self._legend = pg.LegendItem(verSpacing=-6, offset=(-4, 2) if legend_inside else None)
-        if legend_inside:
-            self._legend.setParentItem(self.view)
+        self._legend = pg.LegendItem(verSpacing=-6, colCount=2 if legend_above else 1)
+        if legend_above:
+            self.plotItem.layout.removeItem(self.getAxis("top"))  # its cell is wanted
+            self.plotItem.layout.addItem(self._legend, 1, 1, Qt.AlignmentFlag.AlignRight)
+            self._legend.setMaximumWidth(320)
         else:
             self.plotItem.layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignTop)
         self.line = pg.InfiniteLine(label="", labelOpts={"position": 0.5})
@@ -76,9 +80,12 @@ class ChartPlot(Plot):
             self.curves.append(_drawn(series, colour, number // len(palette)))
             self.addItem(self.curves[-1])
             if len(self._legend.items) < _MOST_IN_THE_LEGEND:
-                name = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, 140)
+                name = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, 260)
                 self._legend.addItem(self.curves[-1], html.escape(name))
-        self._legend.setMaximumHeight(_LEGEND_ROW * (len(self._legend.items) + 0.5))
+        if (more := len(self.curves) - len(self._legend.items)) > 0:
+            self._legend.addItem(pg.PlotCurveItem(pen=None), tr("and {count} more", count=more))
+        rows = math.ceil(len(self._legend.items) / self._legend.columnCount)
+        self._legend.setMaximumHeight(_LEGEND_ROW * (rows + 0.5))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # it is for the page that holds the chart
@@ -95,8 +102,8 @@ class ChartPlot(Plot):
 class ThresholdPlot(ChartPlot):
     threshold_dragged = Signal(float)  # a place along the axis
 
-    def __init__(self, legend_inside: bool = False) -> None:
-        super().__init__(legend_inside)
+    def __init__(self, legend_above: bool = False) -> None:
+        super().__init__(legend_above)
         self.line.setMovable(True)
         self.line.setCursor(Qt.CursorShape.SizeHorCursor)
         self.line.addMarker("<|>", 0.42, 12)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from faultlens.core.manifest import Frozen, Manifest
+from faultlens.core.recipe import Recipe
 
 
 class Roc(Frozen):
@@ -44,6 +45,8 @@ class Study(Frozen):
     """A method trained afresh for each thing that is left out."""
 
     method: str
+    classes: int  # that there were, of which some or all were left out
+    conditions: int
     nothing_left_out: Outcome | None
     by_class: tuple[Outcome, ...]
     by_condition: tuple[Outcome, ...]
@@ -55,6 +58,7 @@ class Study(Frozen):
 class Comparison(Frozen):
     data: str
     simulated: bool
+    recipe: Recipe
     studies: tuple[Study, ...]
 
 
@@ -76,17 +80,13 @@ class MapGroup(Frozen):
     y: tuple[float, ...]
 
 
-# The known classes are tested on what training held out, on windows of the test data that the
-# model never met, or, from a model that kept no record, on windows that it learnt from.
-Basis = Literal["held_out", "fresh", "learnt"]
-
-
 class Card(Frozen):
     format_version: Literal[1] = 1
-    manifest: Manifest  # with the threshold at which the card was made
+    manifest: Manifest
     data: str | None  # the name of the test data
     simulated: bool
-    basis: Basis
+    held_out_classes: tuple[str, ...]  # tested on what training held out, for want of fresh data
+    learnt_windows: int  # counted though the model met them, if it kept no held-out scores
     confusion: tuple[ConfusionRow, ...]
     spreads: tuple[Spread, ...]
     rocs: tuple[Roc, ...]

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from faultlens.core import metrics
-from faultlens.core.card import Basis, Card, MapGroup, Study
+from faultlens.core.arrays import Flags
+from faultlens.core.card import Card, MapGroup
 from faultlens.core.context import Context
-from faultlens.core.examples import Examples, class_key, fingerprints
+from faultlens.core.examples import Examples, class_key
 from faultlens.core.manifest import Manifest, Model
 from faultlens.core.output import check_folder, make_folder, replacing
 from faultlens.core.rejection import Trial
 from faultlens.core.text import tr
 from faultlens.jobs.example_reading import Labels, entries_of, file_of, files_of, read_examples
 from faultlens.jobs.leave_out import study
+from faultlens.jobs.met_before import met_before
 from faultlens.jobs.models import judge_of
 from faultlens.reports.card_page import write_card_page
 from faultlens.signal.embedding import flat_map
@@ -36,7 +38,6 @@ class CardSpec:
     model: Path
     leave_out: bool | None = None  # by default, for the one method that trains in seconds
     most_turns: int = 20
-    threshold: float | None = None  # a novelty; by default the model's own
     out: Path | None = None  # a folder; without one, the card is kept for the window
 
 
@@ -58,23 +59,26 @@ def _held_out_trial(model: Model) -> Trial | None:
     return Trial(names, names, manifest.threshold, manifest.simulated, *scores)
 
 
-def _joined(held_out: Trial, unknown: Trial) -> Trial:
-    """Held-out windows of the known classes, with windows of classes that the model lacks."""
-    names, labels = held_out.class_names, unknown.labels + len(held_out.class_names)
+def _joined(held_out: Trial, fresh: Trial) -> Trial:
+    """Held-out windows of some classes, with fresh windows of the others."""
+    names, labels = held_out.class_names, fresh.labels + len(held_out.class_names)
     return Trial.joined(
-        [held_out, replace(unknown, class_names=names + unknown.class_names, labels=labels)]
+        [held_out, replace(fresh, class_names=names + fresh.class_names, labels=labels)]
     )
 
 
-def _honest_trial(model: Model, examples: Examples, whole: Trial) -> tuple[Basis, Trial]:
-    """Leaves out every window that the model has met, as far as that leaves something to test."""
-    is_fresh = ~np.isin(fingerprints(examples.windows), model.fingerprints)
-    is_known = whole.expected >= 0
-    if is_known.any() and set(whole.labels[is_known]) == set(whole.labels[is_known & is_fresh]):
-        return "fresh", whole[is_fresh | ~is_known]
-    if held_out := _held_out_trial(model):
-        return "held_out", _joined(held_out, whole[~is_known])
-    return ("learnt" if is_known.any() else "fresh"), whole
+def _honest_trial(model: Model, whole: Trial, met: Flags) -> tuple[Trial, tuple[str, ...], int]:
+    """Every window that is fresh. A known class with none falls back on what training held out.
+
+    Also returns those classes, and the number of windows that had to count though they were met.
+    """
+    is_fresh, names = ~met | (whole.expected < 0), model.manifest.class_names
+    lacking = np.setdiff1d(np.arange(len(names)), whole.expected[is_fresh])
+    if (held_out := _held_out_trial(model)) is None:
+        stands_in = np.isin(whole.expected, lacking)
+        return whole[is_fresh | stands_in], (), int(stands_in.sum())
+    trial = _joined(held_out[np.isin(held_out.labels, lacking)], whole[is_fresh])
+    return trial, tuple(names[label] for label in lacking), 0
 
 
 def _latent_map(judge: "Judge", examples: Examples, context: Context) -> tuple[MapGroup, ...]:
@@ -97,26 +101,20 @@ def _latent_map(judge: "Judge", examples: Examples, context: Context) -> tuple[M
     )
 
 
-def _card(
-    manifest: Manifest,
-    basis: Basis,
-    trial: Trial,
-    data: str | None = None,
-    latent_map: tuple[MapGroup, ...] = (),
-    left_out: Study | None = None,
-) -> Card:
+def _card(manifest: Manifest, trial: Trial) -> Card:
     return Card(
         manifest=manifest,
-        data=data,
+        data=None,
         simulated=manifest.simulated or trial.simulated,
-        basis=basis,
+        held_out_classes=manifest.class_names,
+        learnt_windows=0,
         confusion=metrics.confusion(trial),
         spreads=metrics.spreads(trial),
         rocs=metrics.rocs(trial),
         calibration_error=metrics.calibration_error(trial),
         disagreement=metrics.disagreement(trial),
-        latent_map=latent_map,
-        study=left_out,
+        latent_map=(),
+        study=None,
     )
 
 
@@ -124,7 +122,7 @@ def latest_card(path: Path, context: Context) -> Card | None:
     """The one last made in the window, or else as much as training itself showed."""
     model = load_model(path)
     trial = _held_out_trial(model)
-    return kept_card(model) or (_card(model.manifest, "held_out", trial) if trial else None)
+    return kept_card(model) or (_card(model.manifest, trial) if trial else None)
 
 
 def check_card_folder(folder: Path, labels: Labels) -> None:
@@ -136,13 +134,16 @@ def make_card(spec: CardSpec, context: Context) -> Card:
     if spec.out:
         check_card_folder(spec.out, spec.labels)
     context.progress(0, tr("Loading the model"))
-    stored = load_model(spec.model)
-    model = stored if spec.threshold is None else stored.with_threshold(spec.threshold)
+    model = load_model(spec.model)
     judge, manifest = judge_of(model, spec.model), model.manifest
     leave_out = manifest.method == "signature" if spec.leave_out is None else spec.leave_out
     first = context.part(0, 0.2 if leave_out else 1)
     examples = read_examples(entries, manifest.expects, first.part(0, 0.3)).without_empty_classes()
-    basis, trial = _honest_trial(model, examples, judge.test(examples, context))
+    kept, whole = judge.exemplars, judge.test(examples, context)
+    met = met_before(
+        examples, model, *((kept.files, kept.places) if kept else ([], np.zeros(0, int)))
+    )
+    trial, held_out_classes, learnt_windows = _honest_trial(model, whole, met)
     latent_map = _latent_map(judge, examples, first.part(0.4, 1))
     left_out = None
     if leave_out:
@@ -150,13 +151,21 @@ def make_card(spec: CardSpec, context: Context) -> Card:
         left_out = study(
             examples, manifest.expects, manifest.recipe, step, most_turns=spec.most_turns
         )
-    card = _card(manifest, basis, trial, file_of(spec.labels).name, latent_map, left_out)
+    from_the_data = {
+        "data": file_of(spec.labels).name,
+        "held_out_classes": held_out_classes,
+        "learnt_windows": learnt_windows,
+        "disagreement": metrics.disagreement(whole[~met]),
+        "latent_map": latent_map,
+        "study": left_out,
+    }
+    card = _card(manifest, trial).model_copy(update=from_the_data)
     if spec.out:
         write_card_page(card, spec.model.stem, make_folder(spec.out) / _PAGE)
         with replacing(spec.out / _FIGURES) as draft:
             draft.write_text(card.model_dump_json(), encoding="utf-8")
     else:
-        keep_card(stored, card)
+        keep_card(model, card)
     return card
 
 

@@ -39,7 +39,7 @@ def compare(spec: CompareSpec, context: Context) -> Comparison:
     examples, expects = gather_examples(entries, spec.recipe, context.part(0, 0.02))
     methods = dict.fromkeys(replace(spec.recipe, method=m).chosen_method for m in spec.methods)
     comparison = Comparison(
-        data=file_of(spec.labels).name, simulated=examples.simulated, studies=()
+        data=file_of(spec.labels).name, simulated=examples.simulated, recipe=spec.recipe, studies=()
     )
     for index, method in enumerate(methods):
         step = context.part(0.02, 1).step(index, len(methods))

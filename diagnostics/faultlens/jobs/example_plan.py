@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -138,7 +137,7 @@ def _disentangled(
                         second=names[shorter.label],
                     )
                 )
-        if (longer.label, longer.condition) != (shorter.label, shorter.condition):
+        if len({(each.label, each.condition, each.info.rpm) for each in (longer, shorter)}) > 1:
             exceptions[index].append(shorter)
     for index, stretch in enumerate(stretches):
         yield from (
@@ -177,7 +176,8 @@ def plan_examples(
     for entry in labelled:
         by_source[entry.source].append(entry)
     classes, conditions = _Numbering(), _Numbering()
-    files: dict[Path, int] = {}
+    # Numbered by name, so that what is held out owes nothing to the order of the rows.
+    files = {path: n for n, path in enumerate(sorted({s.file.resolve() for s in by_source}))}
     stretches, speeds, simulated, size = [], [], False, expects.window_samples
     for number, (source, entries) in enumerate(by_source.items()):
         context.progress(number / len(by_source), tr("Opening {file}", file=source.file.name))
@@ -189,7 +189,7 @@ def plan_examples(
             speeds.append(info.running_rpm)
             if info.record_samples < size:
                 context.notice(tr("{file}: is shorter than one window.", file=source.file))
-            file = files.setdefault(source.file.resolve(), len(files))
+            file = files[source.file.resolve()]
             for entry in entries:
                 span = _widened(recording, recording.span(entry.start_s, entry.stop_s), size)
                 grid = Grid.over(recording, span, size)

@@ -39,12 +39,14 @@ def _some(values: Integers, most: int) -> list[int]:
     return list(present[np.linspace(0, len(present) - 1, min(most, len(present)), dtype=int)])
 
 
+def _operating_points(examples: Examples) -> tuple[Integers, bool]:
+    """And whether speeds stand for them, because the labels name no conditions."""
+    by_speed = len(np.unique(conditions := examples.origins.conditions)) == 1
+    return speed_groups(examples.rpm, _MOST_SPEEDS) if by_speed else conditions, by_speed
+
+
 def _condition_turns(examples: Examples, most: int) -> Iterator[_Turn]:
-    """Where the labels name no conditions, speeds stand for them."""
-    points, rpm = examples.origins.conditions, examples.rpm
-    by_speed = len(np.unique(points)) == 1
-    if by_speed:
-        points = speed_groups(rpm, _MOST_SPEEDS)
+    (points, by_speed), rpm = _operating_points(examples), examples.rpm
     for point in _some(points, most) if len(np.unique(points)) > 1 else ():
         own = points == point
         if by_speed:
@@ -66,6 +68,14 @@ def _turns(
             own = labels == label
             yield _Turn(_CLASS, examples.class_names[label], kept & ~own, test | own)
     yield from _condition_turns(examples, most)
+
+
+def _skipped(turn: _Turn, cause: str) -> str:
+    return tr(
+        "Leaving out {name}, what is left to learn will not do: {cause}",
+        name=turn.name,
+        cause=cause,
+    )
 
 
 def study(
@@ -91,10 +101,10 @@ def study(
         tested, began = examples[turn.tested], time.perf_counter()
         try:
             if not len(tested.origins):
-                raise InputError(tr("there are too few windows to test on."))
+                raise InputError(tr("it leaves too few windows to test on."))
             model = learn(examples[turn.learnt].without_empty_classes(), expects, recipe, step)
         except InputError as error:
-            skipped.append(tr("Leaving out {name}: {cause}", name=turn.name, cause=error))
+            skipped.append(_skipped(turn, str(error)))
             continue
         training_s.append(time.perf_counter() - began)
         judge, began = Judge(model), time.perf_counter()
@@ -103,10 +113,11 @@ def study(
         if result := outcome(turn.name, trial):
             outcomes[turn.kind].append(result)
         else:
-            cause = tr("no class that was learnt is left to test.")
-            skipped.append(tr("Leaving out {name}: {cause}", name=turn.name, cause=cause))
+            skipped.append(_skipped(turn, tr("it leaves no learnt class to test.")))
     return Study(
         method=recipe.chosen_method,
+        classes=len(np.unique(examples.origins.labels)),
+        conditions=len(np.unique(_operating_points(examples)[0])),
         nothing_left_out=next(iter(outcomes[_NOTHING]), None),
         by_class=tuple(outcomes[_CLASS]),
         by_condition=tuple(outcomes[_CONDITION]),

@@ -9,7 +9,7 @@ from faultlens.core.card import Card, Disagreement, Outcome, Roc
 from faultlens.core.examples import class_key
 from faultlens.core.rejection import Group
 from faultlens.core.scales import scale_of
-from faultlens.core.text import tr
+from faultlens.core.text import tr, tr_count
 from faultlens.reports.figures import (
     PERCENT_TICKS,
     Axis,
@@ -35,12 +35,30 @@ def decimal(value: float | None) -> str:
     return "" if value is None else f"{value:.3f}"
 
 
-def _basis(card: Card) -> str:
-    return {
-        "held_out": tr("Known classes are tested on the windows that training held out."),
-        "fresh": tr("Tested on windows of {data} that the model has never met.", data=card.data),
-        "learnt": tr("Tested on windows that the model learnt from, which flatters it."),
-    }[card.basis]
+def _basis(card: Card) -> list[str]:
+    manifest, held_out = card.manifest, card.held_out_classes
+    fresh = sum(sum(row.counts) for row in card.confusion if row.name not in held_out)
+    threshold = scale_of(manifest.method).stated(manifest.threshold)
+    lines = [tr("The card is for the model's own threshold, {threshold}.", threshold=threshold)]
+    if card.data:
+        lines.append(
+            tr_count(
+                "Tested on {count} window of {data} that the model has not met.",
+                "Tested on {count} windows of {data} that the model has not met.",
+                fresh - card.learnt_windows,
+                data=card.data,
+            )
+        )
+    if len(held_out) == len(manifest.classes):
+        lines.append(tr("The known classes are tested on the windows that training held out."))
+    elif held_out:
+        names = ", ".join(held_out)
+        lines.append(tr("What training held out stands in for: {names}", names=names))
+    if count := card.learnt_windows:
+        lines.append(
+            tr("It learnt from {count:,} more that count here, which flatters it.", count=count)
+        )
+    return lines
 
 
 def _disagreement(card: Card) -> list[str]:
@@ -61,14 +79,20 @@ def _left_out(card: Card) -> list[str]:
         return [tr("No class or condition has been left out.")]
     by_class = (
         tr(
-            "For each class left out, the method learnt three quarters of the other classes "
-            "afresh, and was tested on the rest and on all of that class."
+            "{count} of {classes} classes were left out in turn. The method learnt three quarters "
+            "of the others afresh, set its own threshold, and was tested on the rest.",
+            count=len(study.by_class),
+            classes=study.classes,
         )
         if study.by_class
         else tr("No class could be left out.")
     )
     by_condition = (
-        tr("For each condition left out, it learnt all the others and was tested on that one.")
+        tr(
+            "{count} of {conditions} conditions were left out in turn, and all the others learnt.",
+            count=len(study.by_condition),
+            conditions=study.conditions,
+        )
         if study.by_condition
         else tr("No condition could be left out, so nothing here speaks for a new load or speed.")
     )
@@ -77,7 +101,7 @@ def _left_out(card: Card) -> list[str]:
 
 def statements(card: Card) -> list[str]:
     """What was held out, and the figures that need no table."""
-    lines = [held_out_in_training(card.manifest), _basis(card), *_left_out(card)]
+    lines = [held_out_in_training(card.manifest), *_basis(card), *_left_out(card)]
     lines.append(tr("The figures speak for these machines and parts alone."))
     if card.calibration_error is not None:
         error = 100 * card.calibration_error
@@ -91,10 +115,13 @@ def confusion_table(card: Card) -> Table:
     for row in card.confusion:
         right = keys.index(class_key(row.name)) if row.known else len(names)
         name = f"{right + 1}. {row.name}" if row.known else tr("{name} (not learnt)", name=row.name)
-        rows.append([name, *(f"{count:,}" if count else "" for count in row.counts)])
+        rows.append([name, *(f"{count:,}" if count else "" for count in np.roll(row.counts, 1))])
         shares = np.array(row.counts) / sum(row.counts)
-        shades.append([0, *np.where(np.arange(len(shares)) == right, shares, -shares).tolist()])
-    header = [tr("True class"), *(str(number + 1) for number in range(len(names))), tr("Unknown")]
+        signed = np.where(np.arange(len(shares)) == right, shares, -shares)
+        shades.append([0, *np.roll(signed, 1).tolist()])
+    listed = {class_key(row.name) for row in card.confusion}  # their rows give their numbers
+    numbers = (str(n) if class_key(name) in listed else name for n, name in enumerate(names, 1))
+    header = [tr("True class"), tr("Unknown"), *numbers]
     return Table(tr("Confusion matrix: what each class was called"), header, rows, shades)
 
 
@@ -127,7 +154,7 @@ def study_tables(card: Card) -> list[Table]:
 def _roc_chart(title: str, rocs: Sequence[Roc]) -> Chart:
     series = [
         Series(
-            f"{roc.name} ({roc.area:.3f})",
+            f"{roc.area:.3f} {roc.name}",
             "line",
             100 * np.array(roc.false_unknown),
             100 * np.array(roc.caught),
@@ -161,9 +188,9 @@ def charts(card: Card) -> list[Chart]:
         histogram_chart(groups, threshold, scale),
     ]
     if card.rocs:
-        found.append(_roc_chart(tr("ROC of each class that is not learnt"), card.rocs))
+        found.append(_roc_chart(tr("ROC, with its area, of each class not learnt"), card.rocs))
     if card.study and (rocs := [turn.roc for turn in card.study.by_class if turn.roc]):
-        found.append(_roc_chart(tr("ROC of each class when left out"), rocs))
+        found.append(_roc_chart(tr("ROC, with its area, of each class left out"), rocs))
     return [*found, _map_chart(card)] if card.latent_map else found
 
 

@@ -1,14 +1,15 @@
 """A report card as one HTML file, which needs no network and runs no script."""
 
+from base64 import b64encode
 from pathlib import Path
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from faultlens.core.card import Card
 from faultlens.core.output import replacing
 from faultlens.core.text import tr
 from faultlens.reports.card_content import charts, confusion_table, statements, study_tables
+from faultlens.reports.drawing import picture, printable
 from faultlens.reports.figures import Table
-from faultlens.reports.svg import add, picture
 from faultlens.reports.wording import model_card
 
 _STYLE = """
@@ -20,16 +21,22 @@ th:first-child, td:first-child { text-align: left; }
 """
 
 
+def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    child = SubElement(parent, tag, attributes)
+    child.text = printable(text)
+    return child
+
+
 def _add_table(body: Element, table: Table) -> None:
-    add(body, "h2", table.title)
-    grid = add(body, "table")
-    head = add(grid, "tr")
+    _add(body, "h2", table.title)
+    grid = _add(body, "table")
+    head = _add(grid, "tr")
     for name in table.header:
-        add(head, "th", name)
+        _add(head, "th", name)
     for number, cells in enumerate(table.rows):
-        row = add(grid, "tr")
+        row = _add(grid, "tr")
         for column, text in enumerate(cells):
-            cell = add(row, "td", text)
+            cell = _add(row, "td", text)
             if table.shades and (shade := table.shades[number][column]):
                 colour = "0 114 178" if shade > 0 else "213 94 0"
                 cell.set("style", f"background: rgb({colour} / {0.1 + 0.4 * abs(shade):.2f})")
@@ -37,20 +44,22 @@ def _add_table(body: Element, table: Table) -> None:
 
 def write_card_page(card: Card, name: str, path: Path) -> None:
     page, title = Element("html"), tr("Report card of {name}", name=name)
-    head, body = add(page, "head"), add(page, "body")
-    add(head, "meta", charset="utf-8")
-    add(head, "title", title)
-    add(head, "style", _STYLE)
-    add(body, "h1", title)
+    head, body = _add(page, "head"), _add(page, "body")
+    _add(head, "meta", charset="utf-8")
+    _add(head, "title", title)
+    _add(head, "style", _STYLE)
+    _add(body, "h1", title)
     for line in model_card(card.manifest).splitlines():
-        add(body, "p", line)
-    add(body, "h2", tr("What was held out"))
+        _add(body, "p", line)
+    _add(body, "h2", tr("What was held out"))
     for line in statements(card):
-        add(body, "p", line)
+        _add(body, "p", line)
     for table in (confusion_table(card), *study_tables(card)):
         _add_table(body, table)
-    add(body, "h2", tr("Charts"))
-    body.extend(picture([chart]) for chart in charts(card))
+    _add(body, "h2", tr("Charts"))
+    for chart in charts(card):
+        drawn = b64encode(picture([chart], "svg")).decode()
+        _add(_add(body, "p"), "img", alt=chart.title, src=f"data:image/svg+xml;base64,{drawn}")
     with replacing(path) as draft:
         text = tostring(page, encoding="unicode", method="html")
-        draft.write_text(f"<!DOCTYPE html>\n{text}", encoding="utf-8", errors="backslashreplace")
+        draft.write_text(f"<!DOCTYPE html>\n{text}", encoding="utf-8")

@@ -11,7 +11,7 @@ from faultlens.reports.figures import Table
 from faultlens.reports.wording import method_name
 
 _COLUMNS = (
-    "method kind left_out known_windows named_rightly false_unknown unknown_windows caught "
+    "method preset kind left_out known_windows named_rightly false_unknown unknown_windows caught "
     "roc_area disagreement_known disagreement_unknown training_s windows_per_s simulated"
 )
 
@@ -47,11 +47,20 @@ def comparison_table(comparison: Comparison) -> Table:
 
 
 def comparison_notes(comparison: Comparison) -> list[str]:
-    studies = comparison.studies
+    studies, recipe = comparison.studies, comparison.recipe
     classes = dict.fromkeys(turn.left_out for each in studies for turn in each.by_class)
     conditions = dict.fromkeys(turn.left_out for each in studies for turn in each.by_condition)
     return [
-        tr("A quarter of each class was set aside to test on, before any training."),
+        tr(
+            "A quarter of each class is set aside to test on, except where a condition is left out."
+        ),
+        tr(
+            "Networks: {preset}, {steps} steps, seed {seed}. False unknowns allowed: {rate:.3g}%.",
+            preset=recipe.preset,
+            steps=recipe.steps or tr("the usual"),
+            seed=recipe.seed,
+            rate=100 * recipe.false_unknown_rate,
+        ),
         tr("Classes left out in turn: {names}", names=", ".join(classes) or tr("none")),
         tr("Conditions left out in turn: {names}", names=", ".join(conditions) or tr("none")),
         *(f"{method_name(each.method)}: {cause}" for each in studies for cause in each.skipped),
@@ -65,6 +74,7 @@ def _rows(comparison: Comparison) -> Iterator[list[object]]:
         for kind, turn in ((kind, turn) for kind, turns in kinds.items() for turn in turns):
             cells = (
                 study.method,
+                None if study.method == "signature" else comparison.recipe.preset,
                 kind,
                 "" if kind == "nothing" else turn.left_out,
                 turn.known_windows,

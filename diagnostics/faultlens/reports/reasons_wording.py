@@ -39,9 +39,9 @@ def _hertz(value: float) -> str:
 def _difference(difference: Difference, channel_names: tuple[str, ...]) -> str:
     low, high, db = _hertz(difference.low_hz), _hertz(difference.high_hz), difference.outside_db
     text = (
-        tr("{low}–{high} Hz is {db:.1f} dB above its range", low=low, high=high, db=db)
+        tr("{low}–{high} Hz is up to {db:.1f} dB above the class", low=low, high=high, db=db)
         if db > 0
-        else tr("{low}–{high} Hz is {db:.1f} dB below its range", low=low, high=high, db=-db)
+        else tr("{low}–{high} Hz is up to {db:.1f} dB below the class", low=low, high=high, db=-db)
     )
     return f"{channel_names[difference.channel]}: {text}" if len(channel_names) > 1 else text
 
@@ -82,7 +82,9 @@ def evidence(reasons: Reasons) -> list[str]:
     if not (likeness := reasons.likeness):
         return [tr("This model keeps no examples to compare with. Train it again to get reasons.")]
     lines = [_difference(each, reasons.channel_names) for each in likeness.differences]
-    within = tr("Every band is within its range. The model also weighs rhythm and peaks.")
+    within = tr(
+        "Every band is within the range of the class. The model also weighs rhythm and peaks."
+    )
     return [*(lines or [within]), _similar(likeness.similar), *map(_vote, reasons.votes)]
 
 

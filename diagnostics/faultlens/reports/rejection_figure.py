@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from xml.etree.ElementTree import ElementTree
 
-from faultlens.core.output import replacing
 from faultlens.core.rejection import Trial
 from faultlens.core.text import tr
+from faultlens.reports.drawing import write_picture
 from faultlens.reports.figures import rejection_chart
-from faultlens.reports.svg import picture
 
 
 def write_figure(trials: Sequence[Trial], path: Path) -> None:
@@ -22,5 +20,4 @@ def write_figure(trials: Sequence[Trial], path: Path) -> None:
         charts.append(
             rejection_chart(" · ".join(parts), trial.groups, trial.threshold, trial.scale)
         )
-    with replacing(path) as draft:
-        ElementTree(picture(charts)).write(draft, encoding="utf-8", xml_declaration=True)
+    write_picture(charts, path)

@@ -102,18 +102,32 @@ def class_title(summary: "ClassSummary") -> str:
     return tr("{name} (provisional)", name=summary.name) if summary.provisional else summary.name
 
 
-def model_card(manifest: "Manifest") -> str:
-    classes = (
-        tr(
-            "  {name}: learnt from {fitted:,} windows; {right:.0%} of {held:,} held out are "
-            "named rightly",
-            name=class_title(summary),
-            fitted=summary.fitted_windows,
-            right=summary.held_out_named_rightly,
-            held=summary.held_out_windows,
-        )
-        for summary in manifest.classes
+def _class_line(summary: "ClassSummary", in_turn: bool) -> str:
+    name, fitted, right = (
+        class_title(summary),
+        summary.fitted_windows,
+        summary.held_out_named_rightly,
     )
+    if in_turn:
+        return tr(
+            "  {name}: learnt from {fitted:,} windows; held out in turn, {right:.0%} are named "
+            "rightly",
+            name=name,
+            fitted=fitted,
+            right=right,
+        )
+    return tr(
+        "  {name}: learnt from {fitted:,} windows; {right:.0%} of {held:,} held out are "
+        "named rightly",
+        name=name,
+        fitted=fitted,
+        right=right,
+        held=summary.held_out_windows,
+    )
+
+
+def model_card(manifest: "Manifest") -> str:
+    classes = (_class_line(each, manifest.method == "signature") for each in manifest.classes)
     threshold = threshold_origin(manifest, manifest.threshold)
     return "\n".join([model_summary(manifest), threshold, *classes])
 

@@ -81,8 +81,8 @@ def _note_unmet_wishes(recipe: Recipe, held_count: int, context: Context) -> Non
     elif (held_count + 1) * recipe.false_unknown_rate < 1:
         context.notice(
             tr(
-                "Only {count} windows could be held out, so about {share:.0%} of known windows "
-                "will be called unknown. More examples will lower that.",
+                "Only {count} windows could be held out, so up to {share:.0%} of known windows "
+                "may be called unknown. More examples will lower that.",
                 count=held_count,
                 share=1 / (held_count + 1),
             )

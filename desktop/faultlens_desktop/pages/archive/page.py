@@ -224,7 +224,9 @@ class ArchivePage(Page):
         assert source
         assert model
         source = source if channel == ALL_CHANNELS else replace(source, channel=channel)
-        self.reasons.explain(ExplainSpec(source, model.path, start / rate))
+        same = (entry.path for entry in self.shelf.models if entry.scores_like(model))
+        path = next(same, None)
+        self.reasons.explain(ExplainSpec(source, path, start / rate) if path else None)
 
     def _list_models(self) -> None:
         shelf = self.shelf

@@ -44,9 +44,13 @@ class ReasonsPanel(Panel):
         self._show(None)
         self.hide()
 
-    def explain(self, spec: ExplainSpec) -> None:
+    def explain(self, spec: ExplainSpec | None) -> None:
         self.show()
-        self._lane.drop().start(explain, spec, self._show)
+        self._lane.drop()
+        if spec:
+            self._lane.start(explain, spec, self._show)
+        else:
+            self.show_error(tr("The model that gave this verdict has been removed. Scan again."))
 
     def show_threshold(self, threshold: float) -> None:
         self._threshold = threshold

@@ -53,8 +53,8 @@ class CardPanel(Panel):
         self.charts: list[_TitledChart] = []
         self.tables: list[_TitledTable] = []
         self.words, self.simulated = Label(wrap=True), SimulatedBadge()
-        self.leave_out = QCheckBox(tr("Leave out each class and condition"))
-        self.leave_out.setToolTip(tr("Trains afresh for each, which takes minutes for a network"))
+        self.leave_out = QCheckBox(tr("Leave out classes and conditions"))
+        self.leave_out.setToolTip(tr("Trains afresh without each, up to 20: minutes for a network"))
         hint = tr("Test the model on the data chosen above")
         self.make = Button(tr("Fill in the card"), self._make, "clipboard-check-outline", hint=hint)
         self.export = Button(tr("Export card…"), self._export, "tray-arrow-down")
@@ -91,10 +91,7 @@ class CardPanel(Panel):
 
         model = self._model
         assert model
-        threshold = self._page.shelf.threshold_of(model)
-        spec = CardSpec(
-            self._data.labels, model.path, self.leave_out.isChecked(), threshold=threshold
-        )
+        spec = CardSpec(self._data.labels, model.path, self.leave_out.isChecked())
         self._page.banner.clear()
         self._making.start(make_card, spec, on_done, title=tr("Report card"), in_child=True)
 
@@ -110,7 +107,7 @@ class CardPanel(Panel):
 
     def _show(self, card: Card | None) -> None:
         self.card = card
-        next_step = tr("Choose labelled data above, and press “Fill in the card” for the rest.")
+        next_step = tr("Choose labelled data above, and press “Fill in the card”.")
         lines = [*(statements(card) if card else ()), *([] if card and card.data else [next_step])]
         self.words.setText(
             "\n".join(lines) if self._model else tr("Train or import a model first.")

@@ -1,5 +1,6 @@
 """The methods side by side, on the user's own data."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox
@@ -55,7 +56,8 @@ class ComparePanel(Panel):
         self.export.setEnabled(self._comparison is not None)
 
     def _start(self) -> None:
-        spec = CompareSpec(self._data.labels, self._form.recipe, self._chosen(), self.turns.value())
+        recipe = replace(self._form.recipe, preset="compact")
+        spec = CompareSpec(self._data.labels, recipe, self._chosen(), self.turns.value())
         self._page.banner.clear()
         self._show(None)
         self._lane.start(
@@ -81,7 +83,7 @@ class ComparePanel(Panel):
             self.table.show_table(table)
         how = tr(
             "Choose labelled data above, and press Compare. Each method learns from it afresh, "
-            "with the settings on the left and with a class or a condition left out in turn. "
+            "with the numbers on the left and with a class or a condition left out in turn. "
             "The networks take some minutes."
         )
         self.notes.setText("\n".join(comparison_notes(comparison)) if comparison else how)

@@ -38,7 +38,7 @@ class CurvePanel(Panel):
         self._test: Trial | None = None
         self._rounds: list[Trial] = []
         self._round_threshold = 0.0
-        self.plot, self.histogram = ThresholdPlot(), ThresholdPlot(legend_inside=True)
+        self.plot, self.histogram = ThresholdPlot(), ThresholdPlot(legend_above=True)
         self.results = ResultsTable()
         self.showing = choice(tr("Curves to show"), 22)
         self.showing.addItem(tr("This model"))

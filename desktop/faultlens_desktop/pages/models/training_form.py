@@ -48,20 +48,12 @@ class TrainingForm(Panel):
         form.addRow(tr("Method"), self.method)
         form.addRow(tr("Window"), self.window_s)
         form.addRow(tr("False unknowns"), self.false_unknown)
-        form.addRow(tr("Steps"), self.steps)
+        form.addRow(tr("Network steps"), self.steps)
         form.addRow(tr("Seed"), self.seed)
         form.addRow(self.per_channel)
         self.fill(Label(tr("Train a model"), "heading"), form, row(self.rounds, (self.train, 1)))
         self.data.changed.connect(self._suggest_name)
-        self.method.currentIndexChanged.connect(self._enable_what_applies)
         self._suggest_name()
-        self._enable_what_applies()
-
-    def _enable_what_applies(self) -> None:
-        method = self.method.currentData().split()[0]
-        self.false_unknown.setEnabled(method != "ensemble")
-        for box in (self.steps, self.seed):
-            box.setEnabled(method != "auto")
 
     def _suggest_name(self) -> None:
         self.name.setPlaceholderText(self.data.suggested_name)
@@ -73,15 +65,12 @@ class TrainingForm(Panel):
     @property
     def recipe(self) -> Recipe:
         method, preset = self.method.currentData().split()
-        rate = self.false_unknown.value() / 100
         return Recipe(
             method=method,
             preset=preset,
             window_s=self.window_s.value() or None,
             per_channel=self.per_channel.isChecked(),
-            false_unknown_rate=rate
-            if self.false_unknown.isEnabled()
-            else Recipe.false_unknown_rate,
+            false_unknown_rate=self.false_unknown.value() / 100,
             seed=self.seed.value(),
-            steps=(self.steps.isEnabled() and self.steps.value()) or None,
+            steps=self.steps.value() or None,
         )

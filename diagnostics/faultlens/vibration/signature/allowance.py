@@ -22,16 +22,18 @@ class Case(IntEnum):
     SILENT = 1  # several operating points, but no speed that tells them apart
     ONE_CLASS = 2
     ONE_POINT = 3  # no drift at all
+    ONE_OF_EACH = 4
 
 
-# A row for each case, and a column for each term of `Allowance.terms`. docs/method.md says how
-# they were fitted. They are part of the model format.
-_WEIGHTS = np.array(
+# A row for each case, and a column for each term of `Allowance.terms`. They maximise a smoothed H
+# on the public rigs. Each model keeps its own copy, so they can change without a new format.
+WEIGHTS = np.array(
     [
         [10.3, 2.7, 4.4, 4.2, 3.7, -6.8, 2.9],
         [11.7, 2.8, -0.9, 2.9, 1.5, 0.0, 0.0],
         [0.0, 2.4, 4.0, 2.4, 0.0, -4.4, -2.5],
         [6.9, 4.4, 0.0, 0.0, 0.7, -4.5, 1.9],
+        [0.0, 3.6, 0.0, 0.0, 0.0, -3.9, -1.1],
     ]
 )
 
@@ -45,6 +47,7 @@ class Allowance:
     drifts: Floats  # how much further its windows lie once their operating point is left out
     labels: Integers  # of the cells
     speeds: Floats  # cells x (slowest, fastest); 0 where none is stated
+    weights: Floats
 
     def _speed_gap(self, rpm: Floats, label: Integers) -> tuple[Floats, bool]:
         """From 0 at one of the class's own speeds, to 1 at a whole step away. NaN if not known."""
@@ -80,9 +83,10 @@ class Allowance:
         )
         case = np.where(speed_tells, Case.SPEEDS, Case.SILENT)
         if not (has_rivals and has_drift):
-            case[:] = Case.ONE_POINT if has_rivals else Case.ONE_CLASS
+            alone = Case.ONE_CLASS if has_drift else Case.ONE_OF_EACH
+            case[:] = Case.ONE_POINT if has_rivals else alone
         furthest = _FURTHEST_IN_DRIFTS * self.drifts[label] + _FURTHEST_AT_A_NEW_SPEED * gap
-        is_open = (has_drift | (gap > 0)) & (has_rivals or has_drift)
+        is_open = has_drift | (gap > 0)
         return case, np.stack(terms, 1), np.where(is_open, beyond_usual - furthest, np.inf)
 
     def excess(
@@ -90,5 +94,5 @@ class Allowance:
     ) -> Floats:
         """Below 0 for a window that is allowed, and infinite where nothing could allow it."""
         case, terms, past_the_furthest = self.terms(nearest, off_path, tight_label, rpm)
-        weighed = np.einsum("nt,nt->n", _WEIGHTS[case], terms)
+        weighed = np.einsum("nt,nt->n", self.weights[case], terms)
         return np.asarray(np.maximum(weighed, _CAP_SLOPE * past_the_furthest))

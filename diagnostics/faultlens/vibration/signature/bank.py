@@ -9,7 +9,7 @@ from faultlens.core.arrays import Flags, Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.text import tr
 from faultlens.vibration.calibration import fit_sharpness, probabilities
-from faultlens.vibration.signature.allowance import Allowance
+from faultlens.vibration.signature.allowance import WEIGHTS, Allowance
 from faultlens.vibration.signature.cells import Cells
 from faultlens.vibration.signature.covariance import least_by_class, squared_distances
 from faultlens.vibration.signature.drift import Drift, left_out_distances
@@ -109,7 +109,7 @@ class Bank:
             drifts[drifting] = own
         speeds = cells.speeds(lesson.rpm)
         allowance = Allowance(
-            usual, _own_medians(held.off_path, labels), drifts, cells.labels, speeds
+            usual, _own_medians(held.off_path, labels), drifts, cells.labels, speeds, WEIGHTS
         )
 
         wide = (left_out, labels[telling]) if telling.any() else (held.nearest, labels)

@@ -7,11 +7,11 @@ import numpy as np
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.examples import Origins
 from faultlens.core.speeds import speed_groups
-from faultlens.vibration.split import FOLDS, groups_of, moments_in
+from faultlens.vibration.split import groups_of, moments_in
 
 _MOST_PER_CLASS = 16
 _FILES_AS_OPERATING_POINTS = range(2, 5)
-_FEWEST_MOMENTS = FOLDS
+_FEWEST_MOMENTS = 6  # with fewer, the folds would mistake noise for an operating point
 
 
 @dataclass(frozen=True)

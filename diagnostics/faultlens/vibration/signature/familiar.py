@@ -55,6 +55,7 @@ class Familiar:
     variances: Floats
     log_volumes: Floats
     background: Floats  # whitens all the windows together
+    middle: Floats  # of them all, whitened by it
 
     @classmethod
     def fit(cls, rows: Floats, cells: Integers, windows: Integers, views: Integers) -> "Familiar":
@@ -68,8 +69,10 @@ class Familiar:
             for own, count in zip(groups_of(cells), windows.tolist(), strict=True)
         ]
         axes, variances, log_volumes = map(np.array, zip(*shapes, strict=True))
-        background = whitener(scatter(rows), views)
-        return cls(pooled, means @ pooled, axes, variances, log_volumes, background)
+        middle = rows.mean(0, keepdims=True)
+        background = whitener(scatter(rows - middle), views)
+        cell_parts = means @ pooled, axes, variances, log_volumes
+        return cls(pooled, *cell_parts, background, middle @ background)
 
     def _log_distances(self, points: Floats, cells: slice) -> Floats:
         axes, means = self.axes[cells], self.means[cells]
@@ -91,5 +94,5 @@ class Familiar:
         for own in groups_of(cells):
             cell = int(cells[own[0]])
             log_distances[own] = self._log_distances(points[own], slice(cell, cell + 1))[:, 0]
-        odd = squared_distances(rows @ self.background, np.zeros_like(rows[:1]))[:, 0]
+        odd = squared_distances(rows @ self.background, self.middle)[:, 0]
         return np.asarray(log_distances - _BACKGROUND_WEIGHT * np.log(odd) / 2)
