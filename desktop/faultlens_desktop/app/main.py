@@ -22,6 +22,10 @@ def main() -> int:
     parser.add_argument("files", type=Path, nargs="*", metavar="FILE")
     parser.add_argument("--demo", action="store_true", help=tr("open the simulated demo plant"))
     options = parser.parse_args()
+    if options.files or options.demo:
+        from faultlens.io.probe import PROBE
+
+        PROBE.warm_up()  # it loads HDF5 while this process loads Qt
     if lack := what_qt_lacks():
         print(lack, file=sys.stderr)
         return 1

@@ -9,6 +9,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from faultlens.core.text import tr
+from faultlens.jobs.catalogue import EditCatalogueSpec
+from faultlens.jobs.imports import holds_labels
 from faultlens.jobs.marks import EditMarksSpec
 from faultlens.store.model_file import SUFFIX
 from faultlens_desktop.app.demo import open_demo
@@ -17,6 +19,7 @@ from faultlens_desktop.app.rail import Rail
 from faultlens_desktop.app.settings import Settings
 from faultlens_desktop.bridge.jobs import Jobs
 from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.pages.analysis.page import AnalysisPage
 from faultlens_desktop.pages.archive.page import ArchivePage
 from faultlens_desktop.pages.models.data_picker import TABLE_SUFFIXES
 from faultlens_desktop.pages.models.page import ModelsPage
@@ -37,7 +40,10 @@ class MainWindow(QMainWindow):
         self.jobs = Jobs(self)
         self.shelf = Shelf(self.jobs, self)
         self.archive, self.models = ArchivePage(self.shelf), ModelsPage(self.shelf)
-        self.rail = Rail([self.archive, self.models], self.turn_to, self._switch_theme)
+        self.analysis = AnalysisPage(self.shelf)
+        self.rail = Rail(
+            [self.archive, self.models, self.analysis], self.turn_to, self._switch_theme
+        )
         self.job_bar = JobBar(self.jobs)
         self._pages = QStackedWidget()
         for page in self.rail.buttons:
@@ -52,7 +58,12 @@ class MainWindow(QMainWindow):
         self.archive.demo_wanted.connect(self.open_demo)
         self.archive.signals.file_opened.connect(self.settings.add_recent_file)
         self.archive.recent.aboutToShow.connect(self._list_recent_files)
+        self.archive.analysis_wanted.connect(lambda: self.turn_to(self.analysis))
+        self.archive.signals.import_wanted.connect(lambda: self.turn_to(self.archive))
+        self.analysis.file_wanted.connect(lambda: self.turn_to(self.archive))
+        self.analysis.file_wanted.connect(self.archive.ask_for_files)
         self.turn_to(self.archive)
+        self.shelf.edit_catalogue(self.analysis.banner, EditCatalogueSpec())
         self.shelf.load_models(self.models.banner, use=self.settings.model)
         self.shelf.edit_marks(self.archive.banner, EditMarksSpec())
 
@@ -77,11 +88,17 @@ class MainWindow(QMainWindow):
                 self.turn_to(self.models)
                 self.models.library.import_file(file)
             elif file.suffix.casefold() in TABLE_SUFFIXES or file.is_dir():
-                self.turn_to(self.models)
-                self.models.use_labels(file.absolute())
+                self.archive.errands.start(holds_labels, file, partial(self._open_as, file))
             else:
-                self.turn_to(self.archive)
-                self.archive.signals.open_file(file)
+                self._open_as(file, False)
+
+    def _open_as(self, file: Path, is_labels: bool) -> None:
+        if is_labels:
+            self.turn_to(self.models)
+            self.models.use_labels(file.absolute())
+        else:
+            self.turn_to(self.archive)
+            self.archive.signals.open_file(file)
 
     def _switch_theme(self) -> None:
         self.settings.dark = not THEME.is_dark

@@ -1,12 +1,15 @@
-"""What the pages share: the models, the one in use and its threshold, marks, the latest scan."""
+"""What the pages share: models and thresholds, marks, the signal, its selection and its scan."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from faultlens.core.analysis import Selection
 from faultlens.core.examples import Labelled
+from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.verdicts import Scanned
+from faultlens.jobs.catalogue import SHIPPED, Catalogue, EditCatalogueSpec, edit_catalogue
 from faultlens.jobs.marks import EditMarksSpec, edit_marks
 from faultlens.jobs.models import ModelEntry, list_models
 from faultlens_desktop.bridge.jobs import Jobs
@@ -20,6 +23,11 @@ class Shelf(QObject):
     marks_changed = Signal()
     scan_changed = Signal()
     loss_reported = Signal(object)
+    catalogue_changed = Signal()
+    signal_changed = Signal()  # or the channel of it that is analysed
+    selection_changed = Signal()
+    channel_wanted = Signal(int)  # the Archive page owns the signal, and grants these
+    speed_wanted = Signal(float)
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
@@ -27,12 +35,41 @@ class Shelf(QObject):
         self.models: list[ModelEntry] = []
         self.model: ModelEntry | None = None
         self.marks: list[Labelled] = []
+        self.catalogue = SHIPPED
+        self.source: Source | None = None  # one channel of a signal that has a rate
+        self.info: SignalInfo | None = None
+        self.span_s: tuple[float, float] | None = None
         self.scanned: Scanned | None = None
         self.scanned_with: ModelEntry | None = None
         self.shipped_models: tuple[Path, ...] = ()
         self._moved_thresholds: dict[Path, float] = {}
         self._wanted: Path | None = None
         self._mark_edits: list[tuple[EditMarksSpec, Messages]] = []
+
+    @property
+    def selection(self) -> Selection | None:
+        return Selection(self.source, *(self.span_s or (None, None))) if self.source else None
+
+    @property
+    def sample_rate_hz(self) -> float:
+        return (self.info.sample_rate_hz if self.info else None) or 0.0
+
+    def show_signal(
+        self, source: Source | None, info: SignalInfo | None, span_s: tuple[float, float] | None
+    ) -> None:
+        self.source, self.info, self.span_s = source, info, span_s
+        self.signal_changed.emit()
+
+    def select(self, span_s: tuple[float, float] | None) -> None:
+        self.span_s = span_s
+        self.selection_changed.emit()
+
+    def edit_catalogue(self, messages: Messages, edit: EditCatalogueSpec) -> None:
+        def on_done(catalogue: Catalogue) -> None:
+            self.catalogue = catalogue
+            self.catalogue_changed.emit()
+
+        Lane(self.jobs, messages).start(edit_catalogue, edit, on_done)
 
     def load_models(
         self, messages: Messages, use: Path | None, then: Callable[[], None] = lambda: None

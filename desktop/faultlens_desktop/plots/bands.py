@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.plots.traces import InPixels
 
 _NARROWEST_PX = 2
 _OVERHANG_PX = 6  # lets a single letter name a narrow band
@@ -21,7 +21,7 @@ class Band:
     lane: int | None = None  # by default, the plot's whole height
 
 
-class Bands(pg.GraphicsObject):
+class Bands(InPixels):
     def __init__(self, opacity: float, alignment: Qt.AlignmentFlag) -> None:
         super().__init__()
         self.bands: list[Band] = []
@@ -31,13 +31,6 @@ class Bands(pg.GraphicsObject):
     def show_bands(self, bands: list[Band]) -> None:
         self.bands = bands
         self.update()
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.prepareGeometryChange()
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self.viewRect() or QRectF())
 
     def paint(self, painter: QPainter, *_: object) -> None:
         to_pixels = painter.transform()

@@ -18,7 +18,7 @@ _MOST_IN_THE_LEGEND = 11
 _MARKS = {"dots": ("o", "s", "t"), "crosses": ("x", "+")}  # colours run out before classes do
 
 
-def _drawn(series: Series, colour: str, lap: int) -> pg.PlotCurveItem | pg.ScatterPlotItem:
+def drawn_series(series: Series, colour: str, lap: int) -> pg.PlotCurveItem | pg.ScatterPlotItem:
     if marks := _MARKS.get(series.style):
         size = 5 if series.style == "dots" else 8
         symbol = marks[lap % len(marks)]
@@ -61,7 +61,7 @@ class ChartPlot(Plot):
         self.chart = chart
         for side, axis in (("bottom", chart.x), ("left", chart.y)):
             self.name_axis(side, axis.name)
-            self.getAxis(side).setTicks([list(axis.ticks)])
+            self.getAxis(side).setTicks([list(axis.ticks or ())])
         self.view.setXRange(chart.x.low, chart.x.high, padding=0.03)
         self.view.setYRange(chart.y.low, chart.y.high, padding=0.04)
         self.line.setVisible(chart.threshold is not None and bool(chart.series))
@@ -77,7 +77,7 @@ class ChartPlot(Plot):
         colours = enumerate(cycle(palette))
         for series in self.chart.series if self.chart else ():
             number, colour = (0, THEME.colours.text) if series.plain else next(colours)
-            self.curves.append(_drawn(series, colour, number // len(palette)))
+            self.curves.append(drawn_series(series, colour, number // len(palette)))
             self.addItem(self.curves[-1])
             if len(self._legend.items) < _MOST_IN_THE_LEGEND:
                 name = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, 260)

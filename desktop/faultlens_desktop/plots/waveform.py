@@ -1,5 +1,6 @@
 """Channels stacked along a time axis, on which the user selects a span."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,14 +8,44 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
+from faultlens.core.analysis import Waveform
 from faultlens.core.arrays import Floats
 from faultlens.core.text import tr
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.plots.bands import Bands
 from faultlens_desktop.plots.base import Plot
+from faultlens_desktop.plots.traces import Drawn, Traces
 
 MOST_LANES = 16
-_AXIS_WIDTH_PX = 140
+AXIS_WIDTH_PX = 140
+
+
+def centred(found: Waveform) -> tuple[Floats, Floats, Floats]:
+    """Each channel's lows and highs about its own middle, and how far they reach from it."""
+    lows, highs = found.lows.astype(np.float64), found.highs.astype(np.float64)
+    there = np.isfinite(lows)
+    middles = (
+        np.where(there, lows + highs, 0).sum(1, keepdims=True)
+        / 2
+        / there.sum(1, keepdims=True).clip(1)
+    )
+    lows, highs = lows - middles, highs - middles
+    return lows, highs, np.fmax.reduce(np.fmax(-lows, highs), 1, keepdims=True, initial=1e-37)
+
+
+def _rounded_up(value: float) -> float:
+    """To a few steps in each decade, so that the scale holds still while the view moves."""
+    decade = 10.0 ** math.floor(math.log10(value))
+    return float(
+        f"{next(s for s in (1, 1.5, 2, 3, 5, 7, 10.0001) if s * decade >= value) * decade:.2g}"
+    )
+
+
+class _TimeAxis(pg.AxisItem):
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        """Written out in full: pyqtgraph would show a month of seconds as 2.592e+06."""
+        decimals = max(0, math.ceil(-math.log10(spacing * scale) - 1e-9))
+        return [f"{value * scale:,.{decimals}f}" for value in values]
 
 
 class _SelectingView(pg.ViewBox):
@@ -44,7 +75,7 @@ class _TimePlot(Plot):
         super().__init__(_SelectingView())
         self.view.setMouseEnabled(x=True, y=False)
         self.view.disableAutoRange()
-        self.getAxis("left").setWidth(_AXIS_WIDTH_PX)
+        self.getAxis("left").setWidth(AXIS_WIDTH_PX)
         self.bands = bands
         self.addItem(self.bands, ignoreBounds=True)
 
@@ -56,6 +87,9 @@ class TimeStrip(_TimePlot):
 
     def __init__(self) -> None:
         super().__init__(Bands(0.5, Qt.AlignmentFlag.AlignCenter))
+        self.setAxisItems({"bottom": _TimeAxis("bottom", maxTickLength=-5)})
+        self.getAxis("bottom").enableAutoSIPrefix(False)
+        self.getAxis("bottom").setStyle(maxTickLevel=1, maxTextLevel=1)
         self.setFixedHeight(4 * self.fontMetrics().height() + 22)
         self.view.setYRange(-1.5, 0.5, padding=0)
         lanes = [(-self.MARKS, tr("Your marks")), (-self.VERDICTS, tr("Verdicts"))]
@@ -79,10 +113,10 @@ class WaveformPlot(_TimePlot):
         self.hideAxis("bottom")
         self.strip = TimeStrip()
         self._lanes, self._unit = 1, ""
-        self.curves = [pg.PlotCurveItem(connect="finite") for _ in range(MOST_LANES)]
+        self.traces, self._shares_a_scale, self._scale_name = Traces(), True, ""
         self._selection = pg.LinearRegionItem(movable=False)
         self._selection.hide()
-        for item in (*self.curves, self._selection):
+        for item in (self.traces, self._selection):
             self.addItem(item, ignoreBounds=True)
         self.view.sigXRangeChanged.connect(self._on_range)
         self.strip.view.sigXRangeChanged.connect(self._on_range)
@@ -115,33 +149,42 @@ class WaveformPlot(_TimePlot):
         for view in (self.view, self.strip.view):
             view.setLimits(xMin=0, xMax=length_s, minXRange=min(shortest_s, length_s))
 
-    def set_lanes(self, names: list[str], unit: str) -> None:
-        self._lanes, self._unit = len(names), unit
+    def set_lanes(self, names: list[str], unit: str, shares_a_scale: bool = True) -> None:
+        self._lanes, self._unit, self._shares_a_scale = len(names), unit, shares_a_scale
         fit = self.fontMetrics().elidedText
-        short = [fit(name, Qt.TextElideMode.ElideMiddle, _AXIS_WIDTH_PX - 26) for name in names]
+        short = [fit(name, Qt.TextElideMode.ElideMiddle, AXIS_WIDTH_PX - 26) for name in names]
         ticks = [[(-lane, name) for lane, name in enumerate(short)]]
         self.getAxis("left").setTicks(ticks if len(names) > 1 else None)
-        self.name_axis("left", unit)
+        self._name_the_scale(unit)
         self.view.setYRange(0.5 - max(1, len(names)), 0.5, padding=0)
-        for curve in self.curves:
-            curve.clear()
+        self.traces.show_traces(None)
 
-    def show_traces(self, times_s: Floats, values: Floats) -> None:
+    def _name_the_scale(self, name: str) -> None:
+        if name != self._scale_name:  # a new label lays the whole plot out again
+            self._scale_name = name
+            self.name_axis("left", name)
+
+    def show_waveform(self, found: Waveform) -> None:
         """One lane shows true values. Several share a scale, each around its own middle."""
-        present = np.isfinite(values)
-        traces = np.where(present, values.astype(np.float64), np.nan)
-        if present.any() and self._lanes > 1:
-            filled = present.any(axis=1)
-            traces[filled] -= np.nanmedian(traces[filled], axis=1, keepdims=True)
-            reach = float(np.nanmax(np.abs(traces))) or 1.0
-            traces = traces * 0.5 / reach - np.arange(self._lanes)[:, None]
-            self.name_axis(
-                "left", tr("Each ±{reach:g} {unit}", reach=float(f"{reach:.3g}"), unit=self._unit)
-            )
-        elif present.any():
-            self.view.setYRange(float(np.nanmin(traces)), float(np.nanmax(traces)), padding=0.05)
-        for curve, trace in zip(self.curves, traces, strict=False):
-            curve.setData(times_s, trace, connect="finite")
+        lows: Floats = found.lows.astype(np.float64)
+        highs: Floats = found.highs.astype(np.float64)
+        if self._lanes > 1:
+            lows, highs, reaches = centred(found)
+            if self._shares_a_scale:
+                reaches = _rounded_up(float(reaches.max())) * np.ones_like(reaches)
+                self._name_the_scale(
+                    tr("Each ±{reach:g} {unit}", reach=reaches[0, 0], unit=self._unit)
+                )
+            lanes = np.arange(self._lanes)[:, None]
+            lows, highs = (own / (2 * reaches) - lanes for own in (lows, highs))
+        elif np.isfinite(lows).any():
+            low, high = float(np.nanmin(lows)), float(np.nanmax(highs))
+            room = 0.05 * (high - low) or 0.1 * abs(high) or 1
+            self.view.setYRange(low - room, high + room, padding=0)
+        lane_height = 1 if self._lanes > 1 else None
+        self.traces.show_traces(
+            Drawn(found.start_s, found.column_s, lows, highs, found.gaps, found.is_raw, lane_height)
+        )
 
     def show_selection(self, span_s: tuple[float, float] | None) -> None:
         self._selection.setVisible(span_s is not None)
@@ -150,8 +193,6 @@ class WaveformPlot(_TimePlot):
 
     def recolour(self) -> None:
         super().recolour()
-        for curve in self.curves:
-            curve.setPen(THEME.colours.trace, width=1)  # any wider is many times slower
         tint = QColor(THEME.colours.text)
         tint.setAlphaF(0.1)
         self._selection.setBrush(tint)

@@ -41,3 +41,14 @@ def ask_to_save(parent: QWidget, kind: str, name: str, then: OnPath) -> None:
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(name)
     _ask(dialog, QFileDialog.FileMode.AnyFile, then)
+
+
+def ask_to_export(parent: QWidget, stem: str, suffixes: tuple[str, ...], then: OnPath) -> None:
+    """The kind that is chosen gives the suffix, unless one is typed."""
+    kinds = {_filter(suffix[1:].upper(), (suffix,)): suffix for suffix in suffixes}
+    dialog = QFileDialog(parent, tr("Export"), "", ";;".join(kinds))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffixes[0])
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
+    dialog.selectFile(stem.replace(".", "_"))
+    _ask(dialog, QFileDialog.FileMode.AnyFile, then)

@@ -8,23 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultlens.cli.console import Command, Reply
+from faultlens.cli.sources import source_of
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.examples import Labelled
 from faultlens.core.recipe import Recipe
-from faultlens.core.recording import SignalInfo, Source, parse_layout
+from faultlens.core.recording import SignalInfo
 from faultlens.core.text import tr
 from faultlens.reports import wording
 
 if TYPE_CHECKING:
     from faultlens.jobs.example_reading import Labels
-
-
-def _source(file: Path, options: Namespace) -> Source:
-    layout = parse_layout(options.layout) if options.layout else None
-    return Source(
-        file, options.signal, options.channel, options.rate, options.unit, layout, options.rpm
-    )
 
 
 def _matches(name: Path) -> list[Path]:
@@ -34,7 +28,7 @@ def _matches(name: Path) -> list[Path]:
 
 
 def _labels(options: Namespace) -> "Labels":
-    source = _source(options.labels, options)
+    source = source_of(options.labels, options)
     return (Labelled(source, options.label),) if (options.label or "").strip() else source
 
 
@@ -74,26 +68,10 @@ def _info(options: Namespace, context: Context) -> Reply:
     if manifest := manifest_if_model(options.file):
         fields = manifest.model_dump(mode="json")
         return Reply(json.dumps(fields, indent=1) if options.json else wording.model_card(manifest))
-    signals = list_signals(_source(options.file, options), context)
+    signals = list_signals(source_of(options.file, options), context)
     if options.json:
         return Reply(json.dumps({"signals": list(map(_signal_as_json, signals))}, indent=1))
     return Reply("\n".join(f"{info.path}: {wording.signal_summary(info)}" for info in signals))
-
-
-def _spectrum(options: Namespace, context: Context) -> Reply:
-    from faultlens.jobs.spectrum import SpectrumSpec, spectrum
-
-    spec = SpectrumSpec(
-        _source(options.file, options),
-        options.kind,
-        options.start,
-        options.stop,
-        options.resolution,
-        options.band and tuple(options.band),
-        out=options.out,
-    )
-    spectrum(spec, context)
-    return Reply()
 
 
 def _train(options: Namespace, context: Context) -> Reply:
@@ -114,7 +92,7 @@ def _scan(options: Namespace, context: Context) -> Reply:
         raise InputError(
             tr("--threshold is {value:g}, and must be 0 or more.", value=options.threshold)
         )
-    sources = tuple(_source(file, options) for name in options.files for file in _matches(name))
+    sources = tuple(source_of(file, options) for name in options.files for file in _matches(name))
     spec = ScanSpec(sources, options.model, options.out, options.threshold, options.omega)
     summary = scan(spec, context)
     return Reply(wording.verdict_counts(list(summary.counts.values())), summary.failures)
@@ -124,7 +102,7 @@ def _explain(options: Namespace, context: Context) -> Reply:
     from faultlens.jobs.explain import ExplainSpec, explain
     from faultlens.reports.reasons_wording import reasons_text
 
-    spec = ExplainSpec(_source(options.file, options), options.model, options.at, options.out)
+    spec = ExplainSpec(source_of(options.file, options), options.model, options.at, options.out)
     return Reply(reasons_text(explain(spec, context)))
 
 
@@ -183,7 +161,6 @@ def _demo(options: Namespace, context: Context) -> Reply:
 
 COMMANDS: dict[str, Command] = {
     "info": _info,
-    "spectrum": _spectrum,
     "train": _train,
     "scan": _scan,
     "explain": _explain,

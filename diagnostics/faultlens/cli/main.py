@@ -19,10 +19,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from faultlens.cli.commands import COMMANDS
     from faultlens.cli.console import run_command
 
+    if (command := COMMANDS.get(options.command)) is None:
+        from faultlens.cli import analysis_commands
+
+        command = analysis_commands.COMMANDS[options.command]
+
     # A request to end is then met like Ctrl+C, and leaves no half-written file.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        code = run_command(COMMANDS[options.command], options)
+        code = run_command(command, options)
         sys.stdout.flush()
         return code
     except BrokenPipeError:  # such as `| head`

@@ -4,18 +4,10 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 
 from faultlens import __version__
+from faultlens.cli.analysis_parser import analysis_commands
+from faultlens.cli.shared_options import add_out, add_source
 from faultlens.core.recipe import METHODS, PRESET_NAMES, Recipe
 from faultlens.core.text import tr
-
-
-def _add_source(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group(tr("reading a signal")).add_argument
-    add("--signal", metavar="PATH", help=tr("the dataset, if the file has several"))
-    add("--channel", type=int, metavar="N", help=tr("one channel alone, counted from 0"))
-    add("--rate", type=float, metavar="HZ", help=tr("the sample rate, if the file lacks it"))
-    add("--unit", help=tr("the unit, such as g or mm/s, if the file lacks it"))
-    add("--rpm", type=float, help=tr("the shaft speed, if the file lacks it"))
-    add("--layout", metavar="AXES", help=tr("the array's axes in order, such as samples,channels"))
 
 
 def _add_recipe(parser: ArgumentParser) -> None:
@@ -52,43 +44,27 @@ def _add_labels(parser: ArgumentParser) -> None:
     )
 
 
-def _add_out(parser: ArgumentParser, metavar: str) -> None:
-    parser.add_argument("--out", type=Path, required=True, metavar=metavar)
-
-
 def _info(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument("--json", action="store_true", help=tr("print JSON, for scripts"))
-    _add_source(parser)
-
-
-def _spectrum(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("file", type=Path, metavar="FILE")
-    _add_out(parser, "OUT.csv")
-    add("--kind", choices=("amplitude", "psd", "envelope"), default="amplitude")
-    add("--start", type=float, metavar="SECONDS")
-    add("--stop", type=float, metavar="SECONDS")
-    add("--resolution", type=float, metavar="HZ", help=tr("the spacing of the lines"))
-    add("--band", type=float, nargs=2, metavar="HZ", help=tr("the band to take the envelope of"))
-    _add_source(parser)
+    add_source(parser)
 
 
 def _train(parser: ArgumentParser) -> None:
     _add_labels(parser)
-    _add_out(parser, "MODEL")
+    add_out(parser, "MODEL")
     _add_recipe(parser)
-    _add_source(parser)
+    add_source(parser)
 
 
 def _scan(parser: ArgumentParser) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
     parser.add_argument("--model", type=Path, required=True)
-    _add_out(parser, "OUT.csv")
+    add_out(parser, "OUT.csv")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--omega", type=float, help=tr("a threshold in place of the model's own"))
     add("--threshold", type=float, metavar="NOVELTY", help=tr("the same, as a novelty"))
-    _add_source(parser)
+    add_source(parser)
 
 
 def _explain(parser: ArgumentParser) -> None:
@@ -97,13 +73,13 @@ def _explain(parser: ArgumentParser) -> None:
     add("--model", type=Path, required=True)
     add("--at", type=float, required=True, metavar="SECONDS", help=tr("a moment in the window"))
     add("--out", type=Path, metavar="OUT.csv", help=tr("also write the band spectra"))
-    _add_source(parser)
+    add_source(parser)
 
 
 def _evaluate(parser: ArgumentParser) -> None:
     add = parser.add_argument
     _add_labels(parser)
-    _add_out(parser, "FOLDER")
+    add_out(parser, "FOLDER")
     either = parser.add_mutually_exclusive_group().add_argument
     either("--model", type=Path, help=tr("test this model, and write its report card"))
     either(
@@ -127,12 +103,12 @@ def _evaluate(parser: ArgumentParser) -> None:
     add("--rounds", type=int, default=6, metavar="N", help=tr("default: %(default)s"))
     add("--order", nargs="+", default=(), metavar="CLASS", help=tr("the classes to learn first"))
     _add_recipe(parser)
-    _add_source(parser)
+    add_source(parser)
 
 
 def _demo(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    _add_out(parser, "FOLDER")
+    add_out(parser, "FOLDER")
     add("--seconds", type=int, default=14, help=tr("of all sensors (default: %(default)s)"))
     add("--records", type=int, default=600, help=tr("of each class (default: %(default)s)"))
     add("--seed", type=int, default=0, metavar="N")
@@ -147,7 +123,7 @@ def build_parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, add_arguments, summary in (
         ("info", _info, tr("list the signals in an archive, or describe a model")),
-        ("spectrum", _spectrum, tr("write the averaged spectrum of one channel")),
+        *analysis_commands(),
         ("train", _train, tr("learn classes from labelled recordings")),
         ("scan", _scan, tr("judge every window of some recordings")),
         ("explain", _explain, tr("give the reasons for one verdict")),

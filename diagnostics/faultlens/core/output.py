@@ -46,7 +46,9 @@ def check_output(path: Path, inputs: Iterable[Path] = (), is_model: bool = False
         if path.exists():
             if not path.is_file():
                 raise InputError(tr("{file}: is not an ordinary file. Name a file.", file=path))
-            is_input = any(other.exists() and path.samefile(other) for other in inputs)
+            # A folder stands for the snapshots in it.
+            files = (other / path.name if other.is_dir() else other for other in inputs)
+            is_input = any(other.exists() and path.samefile(other) for other in files)
             if is_input or is_hdf5(path) or (is_zipfile(path) and not is_model):
                 raise InputError(
                     tr(

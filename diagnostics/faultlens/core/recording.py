@@ -126,6 +126,10 @@ class SignalInfo:
         """In either direction. NaN if none is stated, or 0, which loggers write for the same."""
         return abs(self.rpm) if self.rpm and abs(self.rpm) <= MAX_RPM else math.nan
 
+    def unit_of(self, channel: int) -> str | None:
+        has_own = len(self.channel_units) == self.channels and self.unit == self.stored_unit
+        return self.channel_units[channel] or None if has_own else self.unit
+
     def channel_name(self, channel: int) -> str:
         if len(self.channel_names) == self.channels and self.channel_names[channel]:
             return self.channel_names[channel]

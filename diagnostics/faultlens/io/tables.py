@@ -81,18 +81,31 @@ def encoding_of(data: bytes) -> str:
     return found["encoding"] or "utf-8"
 
 
-def read_table(path: Path, required: Collection[str]) -> list[Row]:
-    """The header is the first line that names the required columns, with whichever separator."""
-    if path.stat().st_size > MAX_TABLE_BYTES:
-        raise InputError(tr("is larger than {limit} MiB.", limit=MAX_TABLE_BYTES // 2**20))
-    data = path.read_bytes()
-    text = data.decode(encoding_of(data), errors="replace")
+def _header(
+    text: str, required: Collection[str]
+) -> tuple[Iterator[tuple[int, list[str]]], list[str], str] | None:
+    """The first line that names the required columns, with whichever separator."""
     for separator in _SEPARATORS:
         records = _records(text, separator)
         for _, cells in islice(records, _LINES_ABOVE_THE_HEADER):
             header = list(map(_column_name, cells))
             if set(required) <= set(header):
-                return _rows(records, header, separator)
+                return records, header, separator
+    return None
+
+
+def has_header(path: Path, required: Collection[str]) -> bool:
+    with path.open("rb") as file:
+        data = file.read(2**16)
+    return _header(data.decode(encoding_of(data), errors="replace"), required) is not None
+
+
+def read_table(path: Path, required: Collection[str]) -> list[Row]:
+    if path.stat().st_size > MAX_TABLE_BYTES:
+        raise InputError(tr("is larger than {limit} MiB.", limit=MAX_TABLE_BYTES // 2**20))
+    data = path.read_bytes()
+    if found := _header(data.decode(encoding_of(data), errors="replace"), required):
+        return _rows(*found)
     raise InputError(
         tr("is not a CSV table with the columns {columns}.", columns=", ".join(required))
     )

@@ -17,7 +17,8 @@ from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.core.windows import Grid
 from faultlens.io.archives import open_recording
-from faultlens.jobs.expectations import factor_to_suit, note_overruled_rate
+from faultlens.jobs.expectations import factor_to_suit
+from faultlens.jobs.notices import note_oddities
 
 
 @dataclass(frozen=True)
@@ -183,7 +184,7 @@ def plan_examples(
         context.progress(number / len(by_source), tr("Opening {file}", file=source.file.name))
         with open_recording(source) as recording:
             factor_to_suit(expects, recording)
-            note_overruled_rate(recording, context)
+            note_oddities(recording, context)
             info = recording.info
             simulated |= info.simulated
             speeds.append(info.running_rpm)

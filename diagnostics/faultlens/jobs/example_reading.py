@@ -43,7 +43,9 @@ def file_of(labels: Labels) -> Path:
 
 def files_of(labels: Labels) -> list[Path]:
     """The files that hold the labels, which no output may replace."""
-    return [labels.file, labels.file / TABLE_IN_A_FOLDER] if isinstance(labels, Source) else []
+    if not isinstance(labels, Source):
+        return []
+    return [labels.file / TABLE_IN_A_FOLDER if labels.file.is_dir() else labels.file]
 
 
 def _runs(rows: Integers, key: Integers) -> list[Integers]:

@@ -1,17 +1,12 @@
 """Whether a recording is what a model expects."""
 
-import numpy as np
-
-from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.limits import MAX_JOINT_CHANNELS, MAX_WINDOW_SAMPLES, MIN_WINDOW_SAMPLES
-from faultlens.core.manifest import Expectation, Manifest
+from faultlens.core.manifest import Expectation
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Recording, rates_agree
-from faultlens.core.speeds import outside_learnt_speeds
 from faultlens.core.text import tr
 from faultlens.core.units import conversion_factor
-from faultlens.reports.wording import speeds_summary
 
 _USUAL_WINDOW_S = 0.1
 _USUAL_WINDOW_SAMPLES = (128, 2**16)
@@ -97,30 +92,3 @@ def factor_to_suit(expects: Expectation, recording: Recording) -> float:
                 )
             )
     return factor
-
-
-def note_overruled_rate(recording: Recording, context: Context) -> None:
-    stated = recording.info.stated_rates
-    if stated and not any(rates_agree(rate.hz, recording.sample_rate_hz) for rate in stated):
-        context.notice(
-            tr(
-                "{file}: states {stated:g} Hz, but {given:g} Hz was given and is used.",
-                file=recording.source.file,
-                stated=stated[0].hz,
-                given=recording.sample_rate_hz,
-            )
-        )
-
-
-def note_new_speed(manifest: Manifest, recording: Recording, context: Context) -> None:
-    rpm = recording.info.running_rpm
-    if outside_learnt_speeds(np.array([rpm]), manifest.speeds_rpm)[0]:
-        context.notice(
-            tr(
-                "{file}: runs at {rpm:g} rpm, outside the speeds that the model has learnt "
-                "({learnt}). Its verdicts are less certain.",
-                file=recording.source.file,
-                rpm=rpm,
-                learnt=speeds_summary(manifest.speeds_rpm),
-            )
-        )

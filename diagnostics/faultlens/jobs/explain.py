@@ -15,8 +15,9 @@ from faultlens.core.recording import Recording, Source
 from faultlens.core.text import tr
 from faultlens.core.windows import read_windows
 from faultlens.io.archives import open_recording
-from faultlens.jobs.expectations import factor_to_suit, note_overruled_rate
+from faultlens.jobs.expectations import factor_to_suit
 from faultlens.jobs.models import load_judge
+from faultlens.jobs.notices import note_oddities
 from faultlens.jobs.scan import judged
 from faultlens.reports.reasons_table import write_reasons
 
@@ -72,7 +73,7 @@ def explain(spec: ExplainSpec, context: Context) -> Reasons:
     expects = judge.manifest.expects
     with open_recording(spec.source) as recording:
         factor = factor_to_suit(expects, recording)
-        note_overruled_rate(recording, context)
+        note_oddities(recording, context)
         start = np.array([_window_start(recording, spec.at_s, expects.window_samples)])
         channels = recording.channels
         windows = read_windows(recording, channels, start, expects.window_samples).scaled(factor)

@@ -8,6 +8,7 @@ from zipfile import is_zipfile
 from faultlens.core.context import Context
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.io.archives import ALL_SUFFIXES, describe, survey
+from faultlens.jobs.notices import note_left_out
 
 if TYPE_CHECKING:
     from faultlens.core.manifest import Manifest
@@ -24,6 +25,7 @@ def manifest_if_model(file: Path) -> "Manifest | None":
 def list_signals(source: Source, context: Context) -> tuple[SignalInfo, ...]:
     """The likeliest first, or only the one that `source` names. A layout is the first one's."""
     signals = survey(source.file, context).signals
+    note_left_out(signals[0], context)
     paths = [source.signal] if source.signal else [info.path for info in signals]
     rest = replace(source, layout=None, channel=None)
     return tuple(

@@ -18,8 +18,9 @@ from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned, Status
 from faultlens.core.windows import Grid, Windows, read_grid
 from faultlens.io.archives import open_recording
-from faultlens.jobs.expectations import factor_to_suit, note_new_speed, note_overruled_rate
+from faultlens.jobs.expectations import factor_to_suit
 from faultlens.jobs.models import load_judge
+from faultlens.jobs.notices import note_new_speed, note_oddities
 from faultlens.reports.verdict_table import VerdictTable
 
 if TYPE_CHECKING:
@@ -71,9 +72,9 @@ def _threshold(spec: ScanSpec, manifest: Manifest) -> float:
 def _scan_source(judge: "Judge", source: Source, context: Context) -> Iterator[Scanned]:
     manifest = judge.manifest
     size = manifest.expects.window_samples
-    with open_recording(source) as recording:
+    with open_recording(source, context.part(0, 0)) as recording:
         factor = factor_to_suit(manifest.expects, recording)
-        note_overruled_rate(recording, context)
+        note_oddities(recording, context)
         note_new_speed(manifest, recording, context)
         info = recording.info
         grid = Grid.over(recording, range(info.total_samples), size)

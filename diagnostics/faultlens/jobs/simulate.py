@@ -10,7 +10,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.output import make_folder
 from faultlens.core.recipe import MAX_SEED
 from faultlens.core.text import tr
-from faultlens.io.hdf5.native import write_continuous, write_records
+from faultlens.io.hdf5.native import write_continuous, write_stack
 from faultlens.simulation import plant
 from faultlens.simulation.events import CLASSES
 from faultlens.simulation.structure import POSITIONS_M, SAMPLE_RATE_HZ, SENSORS, UNIT
@@ -62,5 +62,6 @@ def simulate_records(spec: RecordsSpec, context: Context) -> Path:
     attributes = _prepare(spec.out, spec.per_class, spec.seed)
     labels = list(spec.classes) * spec.per_class
     records = _reported(plant.triggered_records(spec.seed, labels), len(labels), context)
-    write_records(spec.out, labels, plant.RECORD_SAMPLES, records, attributes)
+    shape = len(labels), 1, plant.RECORD_SAMPLES
+    write_stack(spec.out, shape, (record[None] for record in records), attributes, labels)
     return spec.out

@@ -175,7 +175,9 @@ def _map_chart(card: Card) -> Chart:
     axes = []
     for number, values in enumerate(([s.x for s in series], [s.y for s in series]), 1):
         low, high = np.concatenate(values).min() - 1, np.concatenate(values).max() + 1
-        axes.append(Axis(tr("t-SNE {number} (no unit)", number=number), float(low), float(high)))
+        axes.append(
+            Axis(tr("t-SNE {number} (no unit)", number=number), float(low), float(high), ())
+        )
     return Chart(tr("Latent map (× is not learnt)"), axes[0], axes[1], series)
 
 

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultlens.core.output import replacing
-from faultlens.reports.figures import Chart, Series
+from faultlens.reports.figures import Chart, Image, Series
+from faultlens.signal.extremes import pooled
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
 
+PICTURE_SUFFIXES = (".png", ".svg")
 _INCHES = 9, 4
 _INK, _RULE = "#1d2430", "#d9dde3"
 _COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#b58900", "#56b4e9", "#7a5195")
@@ -22,6 +24,7 @@ _COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#b58900", "#56b4e9", "#
 _MARKS = {"dots": "os^vD", "crosses": "x+12"}
 _DASHES = {"line": ["-", ":", "-."], "dashed": ["--", ":", "-."]}
 _LEGEND_ROWS = 18
+_IMAGE_CELLS = 700, 390  # fewer than the pixels that they are drawn on
 
 
 def printable(text: str) -> str:
@@ -35,8 +38,28 @@ def _draw_series(axes: "Axes", series: Series, number: int) -> "Artist":
         return axes.scatter(series.x, series.y, 14, colour, marker=marks[lap % len(marks)])
     if series.style == "bars":
         return axes.stairs(series.y, series.x, fill=True, alpha=0.45, color=colour)
+    if series.style in ("trace", "points"):
+        mark = "." if series.style == "points" else ""
+        return axes.plot(series.x, series.y, marker=mark, color=colour, lw=0.6)[0]
     dashes = _DASHES[series.style]
     return axes.plot(series.x, series.y, dashes[lap % len(dashes)], color=colour, lw=1.4)[0]
+
+
+def _draw_image(axes: "Axes", chart: Chart, image: Image) -> None:
+    extent, scale = (chart.x.low, chart.x.high, chart.y.low, chart.y.high), image.scale
+    values = pooled(image.values, *_IMAGE_CELLS).T
+    drawn = axes.imshow(
+        values,
+        "viridis",
+        aspect="auto",
+        interpolation="none",
+        vmin=scale.low,
+        vmax=scale.high,
+        origin="lower",
+        extent=extent,
+    )
+    assert axes.figure
+    axes.figure.colorbar(drawn, ax=axes, label=printable(scale.name))
 
 
 def _draw_chart(axes: "Axes", chart: Chart) -> None:
@@ -45,15 +68,34 @@ def _draw_chart(axes: "Axes", chart: Chart) -> None:
     drawn = [_draw_series(axes, s, 0 if s.plain else next(numbers)) for s in chart.series]
     for own, axis in ((axes.xaxis, chart.x), (axes.yaxis, chart.y)):
         own.set_label_text(printable(axis.name))
-        own.set_ticks([at for at, _ in axis.ticks], [label for _, label in axis.ticks])
-    margin = 0.02 * (chart.y.high - chart.y.low)
+        if axis.ticks is not None:
+            own.set_ticks([at for at, _ in axis.ticks], [printable(name) for _, name in axis.ticks])
+    margin = 0 if chart.y.log or chart.image else 0.02 * (chart.y.high - chart.y.low)
+    if chart.y.log:
+        axes.set_yscale("log")
     axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low - margin, chart.y.high + margin))
-    axes.grid(color=_RULE)
-    axes.set_axisbelow(True)
+    if chart.image:
+        _draw_image(axes, chart, chart.image)
+    else:
+        axes.grid(color=_RULE)
+        axes.set_axisbelow(True)
+    for marker in (each for each in chart.markers if chart.x.low <= each.x <= chart.x.high):
+        colour = _COLOURS[marker.group % len(_COLOURS)]
+        axes.axvline(marker.x, color=colour, lw=0.7, ls="--", zorder=1)
+        upright = axes.get_xaxis_transform()
+        axes.text(
+            marker.x, 0.99, marker.name, transform=upright, color=colour, va="top", rotation=90
+        )
     if chart.threshold is not None:
         axes.axvline(chart.threshold, color=_INK, lw=1)
-    names, columns = [printable(s.name) for s in chart.series], 1 + len(drawn) // _LEGEND_ROWS
-    axes.legend(drawn, names, loc="upper left", bbox_to_anchor=(1, 1), ncols=columns, frameon=False)
+    if named := [
+        (art, printable(s.name)) for art, s in zip(drawn, chart.series, strict=True) if s.name
+    ]:
+        artists, names = zip(*named, strict=True)
+        columns = 1 + len(named) // _LEGEND_ROWS
+        axes.legend(
+            artists, names, loc="upper left", bbox_to_anchor=(1, 1), ncols=columns, frameon=False
+        )
 
 
 def picture(charts: Sequence[Chart], kind: str) -> bytes:

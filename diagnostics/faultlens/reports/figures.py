@@ -1,6 +1,6 @@
 """Charts and tables, apart from whether the window, a page or a terminal shows them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,7 +18,7 @@ PERCENT_TICKS = tuple((percent, f"{percent}%") for percent in range(0, 101, 25))
 @dataclass(frozen=True)
 class Series:
     name: str
-    style: Literal["line", "dashed", "bars", "dots", "crosses"]
+    style: Literal["line", "dashed", "bars", "dots", "crosses", "trace", "points"]
     x: Floats  # for bars, their edges
     y: Floats
     plain: bool = False  # drawn in the colour of text
@@ -29,7 +29,22 @@ class Axis:
     name: str
     low: float
     high: float
-    ticks: Ticks = ()
+    ticks: Ticks | None = None  # by default, round numbers
+    log: bool = False
+    fits_the_view: bool = False  # its top follows what a zoom leaves in sight
+
+
+@dataclass(frozen=True)
+class Marker:
+    x: float
+    name: str
+    group: int = 0  # those of a group share a colour
+
+
+@dataclass(frozen=True)
+class Image:
+    values: Floats  # x by y, filling both axes; NaN is left blank
+    scale: Axis
 
 
 @dataclass(frozen=True)
@@ -39,6 +54,17 @@ class Chart:
     y: Axis
     series: Sequence[Series]
     threshold: float | None = None  # a place on x
+    markers: Sequence[Marker] = ()
+    image: Image | None = None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What one of the analyst's tools shows, exports and says."""
+
+    chart: Chart
+    columns: Mapping[str, np.ndarray]  # they broadcast together
+    findings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def floored_log(relative_power: Floats) -> Floats:
 
 
 @cache
-def _taper(samples: int) -> Floats:
+def end_taper(samples: int) -> Floats:
     position = (np.arange(samples) + 0.5) / samples
     ramp = np.minimum(np.minimum(position, 1 - position) / _TAPERED_SHARE, 1)
     return np.asarray(np.sin(np.pi / 2 * ramp) ** 2, np.float32)
@@ -46,7 +46,7 @@ def unit_lines(windows: Floats) -> tuple[np.ndarray, Floats]:
     peak = np.maximum(windows.max(-1, keepdims=True), -windows.min(-1, keepdims=True))
     scaled = windows / peak
     scaled -= scaled.mean(-1, keepdims=True)
-    scaled *= _taper(windows.shape[-1])
+    scaled *= end_taper(windows.shape[-1])
     lines = fft.rfft(scaled, norm="ortho", overwrite_x=True)[..., 1:]
     parts = lines.view(lines.real.dtype)
     power = np.einsum("...i,...i", parts, parts)[..., None] / lines.shape[-1] + np.float32(1e-30)

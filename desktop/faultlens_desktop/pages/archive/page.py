@@ -12,21 +12,23 @@ from faultlens.core.recipe import Recipe
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS
-from faultlens.io.archives import SUFFIXES
+from faultlens.io.archives import ALL_SUFFIXES
 from faultlens.jobs.explain import ExplainSpec
+from faultlens.jobs.imports import Opened
 from faultlens.jobs.scan import ExportVerdictsSpec, export_verdicts
 from faultlens.reports.wording import signal_summary
+from faultlens_desktop.pages.archive.import_panel import ImportPanel
 from faultlens_desktop.pages.archive.marks_panel import MarksPanel
-from faultlens_desktop.pages.archive.prompts import RatePrompt, Welcome
 from faultlens_desktop.pages.archive.reasons_panel import ReasonsPanel
 from faultlens_desktop.pages.archive.scanner import Scanner
 from faultlens_desktop.pages.archive.signal_panel import SignalPanel
-from faultlens_desktop.pages.archive.signal_view import SignalView
 from faultlens_desktop.pages.archive.spectrum_panel import SpectrumPanel
 from faultlens_desktop.pages.archive.verdict_panel import VerdictPanel
+from faultlens_desktop.pages.archive.welcome import Welcome
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
-from faultlens_desktop.widgets.file_dialogs import ask_to_open, ask_to_save
+from faultlens_desktop.pages.signal_view import SignalView
+from faultlens_desktop.widgets.file_dialogs import ask_for_folder, ask_to_open, ask_to_save
 from faultlens_desktop.widgets.parts import (
     Button,
     ElidedLabel,
@@ -41,6 +43,7 @@ from faultlens_desktop.widgets.parts import (
 
 class ArchivePage(Page):
     demo_wanted = Signal()
+    analysis_wanted = Signal()
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Archive"), "waveform")
@@ -53,10 +56,15 @@ class ArchivePage(Page):
 
     def _make_parts(self) -> None:
         self.signals, self.marks = SignalPanel(self), MarksPanel(self)
-        self.view, self.spectrum = SignalView(self), SpectrumPanel(self.shelf.jobs)
+        self.view, self.spectrum = (
+            SignalView(self),
+            SpectrumPanel(self.shelf.jobs, self.analysis_wanted.emit),
+        )
         self.verdicts, self.reasons = VerdictPanel(self._export), ReasonsPanel(self.shelf.jobs)
         self.welcome = Welcome(self.ask_for_files, self.demo_wanted.emit)
-        self.rate_prompt = RatePrompt(self.signals.form.use_earlier_rate)
+        self.importing = ImportPanel(
+            self.shelf.jobs, self.signals.take_import, lambda: self._work.setCurrentIndex(1)
+        )
         self.summary = ElidedLabel(role="muted")
         self.simulated = SimulatedBadge()
         self.recent = QMenu(self)
@@ -81,14 +89,14 @@ class ArchivePage(Page):
         self.scan = Button(tr("Scan"), self.start_scan, "play", primary=True, key="Ctrl+R")
 
     def _lay_out(self) -> None:
-        side = splitter("archive-side", {self.signals: 470, self.marks: 190}, vertical=True)
+        side = splitter("archive-side", {self.signals: 480, self.marks: 180}, vertical=True)
         results = splitter("archive-results", {self.spectrum: 390, self.verdicts: 620})
         above = splitter("archive-reasons", {self.view: 560, self.reasons: 450})
-        plots = splitter("archive-plots", {above: 385, results: 240}, vertical=True)
+        plots = splitter("archive-plots", {above: 395, results: 230}, vertical=True)
         actions = row(self.learn, self.per_channel, None, self.mark_class, self.mark, None)
         actions.addLayout(row(Label(tr("Model")), self.model, self.scan))
         self._work = QStackedWidget()
-        self._work.addWidget(self.rate_prompt)
+        self._work.addWidget(self.importing)
         self._work.addWidget(plots)
         work = QWidget()
         work.setLayout(column(actions, (self._work, 1)))
@@ -101,14 +109,21 @@ class ArchivePage(Page):
             tr("Recent"), lambda: self.recent.popup(recent.mapToGlobal(recent.rect().bottomLeft()))
         )
         open_button = Button(tr("Open…"), self.ask_for_files, "folder-open-outline", key="Ctrl+O")
+        folder = Button(
+            tr("Open folder…"), self._ask_for_a_folder, hint=tr("Its snapshots as one timeline")
+        )
         title = Label(self.title, "title")
-        header = row(title, self.simulated, (self.summary, 1), recent, open_button)
+        header = row(title, self.simulated, (self.summary, 1), recent, folder, open_button)
         header.setSpacing(10)
         self.setLayout(column(header, self.banner, (self._body, 1)))
 
     def _connect(self) -> None:
         self.signals.changed.connect(self._show_signal)
-        self.view.selection_changed.connect(self._show_spectrum)
+        self.signals.import_wanted.connect(self._ask_to_import)
+        self.view.selection_changed.connect(lambda: self.shelf.select(self.view.selection))
+        self.shelf.selection_changed.connect(self._show_selection)
+        self.shelf.channel_wanted.connect(self._on_channel_wanted)
+        self.shelf.speed_wanted.connect(self._on_speed_wanted)
         self.view.moment_clicked.connect(self._on_moment)
         self.verdicts.verdict_chosen.connect(self._show_verdict)
         self.marks.mark_chosen.connect(self._show_mark)
@@ -136,7 +151,32 @@ class ArchivePage(Page):
         self.verdicts.export.setEnabled(self.shelf.scanned is not None and not self.scanner.busy)
 
     def ask_for_files(self) -> None:
-        ask_to_open(self, tr("HDF5 archives"), SUFFIXES, self.signals.open_file, several=True)
+        ask_to_open(self, tr("Recordings"), ALL_SUFFIXES, self.signals.open_file, several=True)
+
+    def _ask_for_a_folder(self) -> None:
+        ask_for_folder(self, tr("Open a folder of snapshots"), self.signals.open_file)
+
+    def _ask_to_import(self, opened: Opened, source: Source, is_remembered: bool) -> None:
+        has_rate = bool(self.info and self.info.sample_rate_hz)
+        self.importing.ask(opened, source, is_remembered, can_be_left=has_rate)
+        self._work.setCurrentIndex(0)
+        (
+            self.importing.open if self.importing.open.isEnabled() else self.importing.form.rate
+        ).setFocus()
+
+    def _on_channel_wanted(self, channel: int) -> None:
+        assert self.source
+        self._spectrum_channel = channel
+        if self.source.channel is None:
+            self._share_the_signal()
+        else:
+            self.signals.tree.choose(replace(self.source, channel=channel))
+
+    def _on_speed_wanted(self, rpm: float) -> None:
+        assert self.source
+        span_s = self.view.selection
+        self.signals.tell(replace(self.source, rpm=rpm))
+        self.view.select(span_s)
 
     def _show_signal(self, is_new: bool) -> None:
         source, info = self.source, self.info
@@ -152,19 +192,28 @@ class ArchivePage(Page):
         self._work.setCurrentIndex(1 if info and info.sample_rate_hz else 0)
         if source and info and info.sample_rate_hz:
             self.view.show_signal(source, info)
-            self._show_spectrum()
-        else:
-            self.spectrum.show_nothing()
-            if info:
-                self.rate_prompt.ask(info, self.signals.form.earlier_rate_hz)
-                self.signals.form.rate.setFocus()
+        elif info:
+            self.signals.ask_to_import()
+        self._share_the_signal()
         self.update_actions()
 
-    def _show_spectrum(self) -> None:
+    def _share_the_signal(self) -> None:
         source, info = self.source, self.info
         if source and info and info.sample_rate_hz:
             channel = self._spectrum_channel if source.channel is None else source.channel
-            self.spectrum.show_span(source, info, channel, self.view.selection)
+            self.shelf.show_signal(replace(source, channel=channel), info, self.view.selection)
+        else:
+            self.shelf.show_signal(None, None, None)
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        if (selection := self.shelf.selection) and self.info:
+            self.view.follow(self.shelf.span_s)
+            self.spectrum.show_selection(
+                selection, self.info.channel_name(selection.source.channel or 0)
+            )
+        else:
+            self.spectrum.show_nothing()
 
     def _mark(self) -> None:
         label = self.mark_class.currentText().strip()
@@ -207,7 +256,7 @@ class ArchivePage(Page):
             self.verdicts.choose(verdict)
             self._show_verdict(verdict)
         else:
-            self._show_spectrum()
+            self._share_the_signal()
 
     def _show_verdict(self, verdict: int) -> None:
         scanned = self.shelf.scanned
@@ -218,6 +267,7 @@ class ArchivePage(Page):
             self._spectrum_channel = channel
             if self.source.channel is not None:
                 self.signals.tree.choose(replace(self.source, channel=channel))
+            self._share_the_signal()
         start, rate = int(scanned.verdicts.starts[verdict]), scanned.sample_rate_hz
         self.view.show_span((start / rate, (start + scanned.window_samples) / rate))
         source, model = self.scanner.source, self.shelf.scanned_with

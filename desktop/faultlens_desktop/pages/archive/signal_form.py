@@ -32,23 +32,28 @@ class SignalForm(QWidget):
         super().__init__()
         self._shown: tuple[Source, SignalInfo] | None = None
         self._layouts: list[Layout] = []
-        self.earlier_rate_hz: float | None = None
         self.rate = choice(tr("Rate (Hz)"), 6, editable=True)
         self.unit = choice(tr("Unit"), 6, editable=True)
         self.unit.addItems(["g", "mg", "m/s²", "mm/s", "in/s", "µm", "V"])
         self.speed = choice(tr("Speed (rpm)"), 6, editable=True)
+        self.sensitivity = choice(tr("Sensor (mV)"), 6, editable=True)
+        self.sensitivity.addItems(["10", "100", "500"])
+        self.sensitivity.setToolTip(
+            tr("For a file in volts: the millivolts that the sensor gives for each unit")
+        )
         self.axes = choice(tr("Layout"), 6)
         self._origin = ElidedLabel(role="muted")
-        form = QFormLayout(self)
+        form = self.rows = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(4)
         form.addRow(tr("Rate (Hz)"), self.rate)
         form.addRow(self._origin)
         form.addRow(tr("Unit"), self.unit)
+        form.addRow(tr("Sensor (mV)"), self.sensitivity)
         form.addRow(tr("Speed (rpm)"), self.speed)
         form.addRow(tr("Layout"), self.axes)
         boxes = (self.rate, self._on_rate), (self.unit, self._on_unit), (self.speed, self._on_speed)
-        for box, on_edit in boxes:
+        for box, on_edit in (*boxes, (self.sensitivity, self._on_sensitivity)):
             editor = box.lineEdit()
             assert editor
             editor.setPlaceholderText(tr("not stated"))
@@ -64,6 +69,7 @@ class SignalForm(QWidget):
         self.rate.addItems([f"{hz:.10g}" for hz in offered])
         self.rate.setCurrentIndex(-1)
         self.rate.setEditText(_number_text(info.sample_rate_hz))
+        self.sensitivity.setEditText(_number_text(source.sensitivity_mv))
         self.speed.setEditText(_number_text(info.rpm))
         self._origin.setText(rate_origin(info))
         self.unit.setEditText(info.unit or "")
@@ -80,8 +86,15 @@ class SignalForm(QWidget):
     def _on_speed(self) -> None:
         self._on_number(self.speed.currentText().strip(), "rpm", tr("The speed"), "rpm")
 
+    def _on_sensitivity(self) -> None:
+        typed = self.sensitivity.currentText().strip().partition("/")[0]
+        self._on_number(typed, "sensitivity_mv", tr("The sensitivity"), "mv")
+
     def _on_number(self, text: str, field: str, name: str, unit: str) -> None:
-        if not self._shown or text == _number_text(getattr(self._shown[1], field)):
+        if not self._shown:
+            return
+        source, info = self._shown
+        if text == _number_text(getattr(info, field, None) or getattr(source, field)):
             return
         try:
             told: dict[str, Any] = {field: parse_number(text, name, unit) if text else None}
@@ -90,10 +103,6 @@ class SignalForm(QWidget):
             self.refused.emit(str(error))
             return
         self.edited.emit(replace(self._shown[0], **told))
-
-    def use_earlier_rate(self) -> None:
-        if self._shown:
-            self.edited.emit(replace(self._shown[0], sample_rate_hz=self.earlier_rate_hz))
 
     def _on_unit(self) -> None:
         unit = self.unit.currentText().strip() or None

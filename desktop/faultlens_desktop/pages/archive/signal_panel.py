@@ -10,7 +10,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.examples import Labelled, marks_of, restated
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
-from faultlens.jobs.info import list_signals
+from faultlens.jobs.imports import Opened, RememberSpec, open_file, remember
 from faultlens.jobs.marks import EditMarksSpec
 from faultlens_desktop.pages.archive.signal_form import SignalForm
 from faultlens_desktop.pages.archive.signal_tree import SignalTree
@@ -23,6 +23,7 @@ class SignalPanel(Panel):
 
     changed = Signal(bool)  # whether it is more than the channel that changed
     file_opened = Signal(object)
+    import_wanted = Signal(object, object, bool)  # the file, a source, and whether it is remembered
 
     def __init__(self, page: Page) -> None:
         super().__init__()
@@ -30,29 +31,41 @@ class SignalPanel(Panel):
         self.source: Source | None = None
         self.info: SignalInfo | None = None
         self._surveyed: dict[Source, SignalInfo] = {}
+        self._opened: dict[Path, Opened] = {}
         self._users_word: dict[Source, Source] = {}
         self.tree, self.form = SignalTree(), SignalForm()
         self.close_file = IconButton(
             "close", tr("Close this file"), self.tree.close_current_file, "Ctrl+W"
         )
         self.tree.chosen.connect(self._on_chosen)
-        self.form.edited.connect(self._on_edited)
+        self.form.edited.connect(self.tell)
         self.form.refused.connect(page.banner.show_error)
-        self.fill(row(Label(tr("Signals"), "heading"), None, self.close_file), self.tree, self.form)
+        self.import_button = IconButton(
+            "import", tr("Import choices, with a preview"), self.ask_to_import
+        )
+        self.fill(
+            row(Label(tr("Signals"), "heading"), None, self.import_button, self.close_file),
+            self.tree,
+            self.form,
+        )
 
     def open_file(self, file: Path, then: Callable[[], object] = lambda: None) -> None:
         """`then` is called once the file's likeliest signal is shown."""
 
-        def on_done(signals: tuple[SignalInfo, ...]) -> None:
+        def on_done(opened: Opened) -> None:
+            signals, self._opened[file] = opened.signals, opened
             self._surveyed |= {Source(file, info.path): info for info in signals}
             self.source = None  # the file may have changed since it was last opened
             self.tree.add_file(file, signals)
             self.file_opened.emit(file)
+            told = self._users_word.get(opened.remembered.address) if opened.remembered else None
+            if opened.remembered and told in (None, opened.remembered.address):
+                self.import_wanted.emit(opened, opened.remembered, True)
             then()
 
         file = file.absolute()
         self._page.banner.clear()
-        self._page.errands.start(list_signals, Source(file), on_done, title=tr("Opening"))
+        self._page.errands.start(open_file, file, on_done, title=tr("Opening"))
 
     def as_labelled(self, label: str, span_s: tuple[float, float] | None) -> Labelled:
         """The rate and layout go with it, since its seconds mean nothing without them."""
@@ -73,7 +86,18 @@ class SignalPanel(Panel):
         if not self._show(replace(told, channel=chosen.channel)):
             self._show(chosen.address)
 
-    def _on_edited(self, source: Source) -> None:
+    def ask_to_import(self) -> None:
+        if self.source:
+            self.import_wanted.emit(self._opened[self.source.file], self.source, False)
+
+    def take_import(self, source: Source, is_to_be_remembered: bool) -> None:
+        self.tree.choose(source)
+        self.tell(source)
+        spec = RememberSpec(self._opened[source.file], source if is_to_be_remembered else None)
+        self._page.errands.start(remember, spec, lambda _: None)
+
+    def tell(self, source: Source) -> None:
+        """Take the user's word on the chosen signal."""
         assert self.source
         assert self.info
         banner, shelf = self._page.banner, self._page.shelf
@@ -85,7 +109,6 @@ class SignalPanel(Panel):
             )
         elif self._show(source):
             self._users_word[source.address] = source
-            self.form.earlier_rate_hz = source.sample_rate_hz or self.form.earlier_rate_hz
             if marks and (rate := self.info.sample_rate_hz):
                 moved = tuple(restated(mark, rate, source) for mark in marks)
                 shelf.edit_marks(banner, EditMarksSpec(add=moved, remove=marks))

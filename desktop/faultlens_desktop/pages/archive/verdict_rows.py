@@ -13,7 +13,7 @@ from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS, Defect, Scanned, Status
 from faultlens.reports.reasons_wording import note_words
 from faultlens_desktop.look.theme import THEME
-from faultlens_desktop.pages.archive.verdict_look import is_normal, status_word
+from faultlens_desktop.pages.verdict_look import is_normal, status_word
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -2,27 +2,29 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QScrollBar
 
 from faultlens.core.examples import marks_on
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
-from faultlens.jobs.waveform import Waveform, WaveformSpec, waveform
-from faultlens_desktop.pages.archive.verdict_look import VisibleVerdicts
+from faultlens.reports.analysis.common import unit_words
 from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.signal_feed import SignalFeed
+from faultlens_desktop.pages.verdict_look import VisibleVerdicts
 from faultlens_desktop.plots.bands import Band
+from faultlens_desktop.plots.overview import OverviewStrip
 from faultlens_desktop.plots.waveform import MOST_LANES, TimeStrip, WaveformPlot
 from faultlens_desktop.widgets.numbers import NumberBox
 from faultlens_desktop.widgets.parts import ElidedLabel, IconButton, Label, Panel, column, row
 
 Span = tuple[float, float]
 
-_FIRST_VIEW_SAMPLES = 2**25  # more than this, and the first view shows the beginning
+_FIRST_VIEW_SAMPLES = 2**23  # more than this, and the first view shows the beginning
 _SHORTEST_VIEW_SAMPLES = 16
-_SCROLL_STEPS = 10**8
-_SETTLE_MS = 25
 
 
 class SignalView(Panel):
@@ -31,25 +33,31 @@ class SignalView(Panel):
 
     def __init__(self, page: Page) -> None:
         super().__init__()
-        self._shelf, self._reading = page.shelf, page.lane()
+        self._shelf = page.shelf
+        self._info: SignalInfo | None = None
         self._source: Source | None = None
         self._channels = range(0)
         self._rate, self._length_s = 1.0, 1.0
         self._record_s: float | None = None
         self.selection: Span | None = None
-        self.plot = WaveformPlot()
+        self.plot, self.overview = WaveformPlot(), OverviewStrip()
+        self.feed = SignalFeed(page, self.plot, self.overview)
         self._caption = ElidedLabel(role="muted")
         self._span_name = Label()
         self.first = NumberBox(tr("Start of the selection"), 1)
         self.last = NumberBox(tr("End of the selection"), 1)
-        self._scroll = QScrollBar(Qt.Orientation.Horizontal)
-        self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self.pages = QScrollBar(Qt.Orientation.Vertical)
+        self.pages.setPageStep(1)
+        self.pages.setAccessibleName(tr("Channels"))
+        self.pages.hide()
 
         for box in (self.first, self.last):
             box.setFixedWidth(88)
             box.valueChanged.connect(self._on_typed)
-        self._settled.timeout.connect(self._read)
-        self._scroll.valueChanged.connect(self._on_scrolled)
+        self.pages.valueChanged.connect(self._show_lanes)
+        self.overview.moment_wanted.connect(self._centre_on)
+        for key, share in ((Qt.Key.Key_PageUp, -0.9), (Qt.Key.Key_PageDown, 0.9)):
+            QShortcut(key, self, partial(self._pan, share))
         self.plot.view_changed.connect(self._on_view_changed)
         self.plot.span_dragged.connect(self._on_dragged)
         self.plot.moment_clicked.connect(self._on_clicked)
@@ -69,13 +77,14 @@ class SignalView(Panel):
             ),
             IconButton("arrow-expand-horizontal", tr("Show all"), self.show_all, "Ctrl+0"),
         )
-        plots = column((self.plot, 1), self.plot.strip, self._scroll)
+        plots = column((self.plot, 1), self.plot.strip, self.overview)
         plots.setSpacing(0)
-        self.fill(tools, (plots, 1))
+        self.fill(tools, (row((plots, 1), self.pages), 1))
 
     def show_nothing(self) -> None:
-        self._source = None
-        self._reading.drop()
+        self._source = self._info = None
+        self.feed.stop()
+        self.pages.setValue(0)
         self.plot.set_lanes([], "")
         self._caption.setText("")
         self.select(None, finished=False)
@@ -84,29 +93,52 @@ class SignalView(Panel):
     def show_signal(self, source: Source, info: SignalInfo) -> None:
         """The view and the selection stay, unless nothing was being shown."""
         assert info.sample_rate_hz
+        if (source, info) == (self._source, self._info):
+            return
         is_new = self._source is None
-        self._source, self._rate = source, info.sample_rate_hz
-        self._reading.drop()
-        first = source.channel or 0
+        self._source, self._info, self._rate = source, info, info.sample_rate_hz
+        pages = -(-info.channels // MOST_LANES) if source.channel is None else 1
+        with QSignalBlocker(self.pages):
+            self.pages.setMaximum(pages - 1)
+        self.pages.setVisible(pages > 1)
+        self._caption.setText(tr("Drag to select. Scroll to zoom."))
         count = min(info.channels, MOST_LANES) if source.channel is None else 1
-        self._channels = range(first, first + count)
-        self.plot.set_lanes(
-            list(map(info.channel_name, self._channels)), info.unit or tr("file units")
-        )
-        if source.channel is None and count < info.channels:
-            caption = tr("The first {count} channels. Choose others in the tree.", count=count)
-        else:
-            caption = tr("Drag to select. Scroll to zoom.")
-        self._caption.setText(caption)
         if is_new:
             self._length_s = length_s = info.total_samples / self._rate
             self._record_s = info.record_samples / self._rate if info.is_stack else None
             self._span_name.setText(tr("Records") if info.is_stack else tr("Seconds"))
             self.plot.strip.count_in(self._record_s)
             self.plot.set_extent(length_s, _SHORTEST_VIEW_SAMPLES / self._rate)
+            self.overview.set_extent(length_s)
             self.plot.look_at(0, min(length_s, _FIRST_VIEW_SAMPLES / count / self._rate))
             self.select(None, finished=False)
+        self._show_lanes()
+
+    def _show_lanes(self) -> None:
+        source, info = self._source, self._info
+        if not (source and info):
+            return
+        first = self.pages.value() * MOST_LANES
+        lanes = range(info.channels)[first : first + MOST_LANES]
+        self._channels = (
+            lanes if source.channel is None else range(source.channel, source.channel + 1)
+        )
+        units = {info.unit_of(channel) for channel in self._channels}
+        is_alike = len(units) == 1
+        unit = unit_words(units.pop()) if is_alike else tr("Each at its own scale")
+        self.plot.set_lanes(list(map(info.channel_name, self._channels)), unit, is_alike)
+        self.feed.show(source, info, self._channels)
         self._on_view_changed()
+
+    def follow(self, span_s: Span | None) -> None:
+        """Take a selection that was made elsewhere."""
+        if span_s != self.selection:
+            self.select(span_s, finished=False)
+            start, stop = self.plot.visible_s
+            if span_s and (
+                span_s[0] < start or span_s[1] > stop or 50 * (span_s[1] - span_s[0]) < stop - start
+            ):
+                self._look_around(span_s)
 
     def select_all(self) -> None:
         self.select(None)
@@ -139,7 +171,10 @@ class SignalView(Panel):
     def show_span(self, span_s: Span | None) -> None:
         """Select a span, and show it with as much again on either side."""
         self.select(span_s)
-        start, stop = span_s or (0, self._length_s)
+        self._look_around(span_s or (0, self._length_s))
+
+    def _look_around(self, span_s: Span) -> None:
+        start, stop = span_s
         self.plot.look_at(2 * start - stop, 2 * stop - start)
 
     def zoom_to_selection(self) -> None:
@@ -162,33 +197,18 @@ class SignalView(Panel):
         if self._source:
             self.moment_clicked.emit(time_s, None if lane is None else self._channels[lane])
 
-    def _on_scrolled(self, position: int) -> None:
+    def _centre_on(self, time_s: float) -> None:
         start, stop = self.plot.visible_s
-        moved = position / _SCROLL_STEPS * self._length_s
-        self.plot.look_at(moved, moved + stop - start)
+        self.plot.look_at(time_s - (stop - start) / 2, time_s + (stop - start) / 2)
+
+    def _pan(self, share: float) -> None:
+        start, stop = self.plot.visible_s
+        self._centre_on((start + stop) / 2 + share * (stop - start))
 
     def _on_view_changed(self) -> None:
-        start, stop = (round(s / self._length_s * _SCROLL_STEPS) for s in self.plot.visible_s)
-        page = min(max(1, stop - start), _SCROLL_STEPS)
-        self._scroll.blockSignals(True)
-        self._scroll.setRange(0, _SCROLL_STEPS - page)
-        self._scroll.setPageStep(page)
-        self._scroll.setSingleStep(max(1, page // 10))
-        self._scroll.setValue(min(start, _SCROLL_STEPS))
-        self._scroll.blockSignals(False)
-        if not self._settled.isActive():
-            self._settled.start()
-
-    def _read(self) -> None:
-        if self._source:
-            start, stop = self.plot.visible_s
-            columns = max(600, self.plot.width())
-            spec = WaveformSpec(self._source, self._channels, max(0, start), stop, columns)
-            self._reading.drop().start(waveform, spec, self._draw, on_event=self._draw)
-            self._draw_bands()
-
-    def _draw(self, traces: Waveform) -> None:
-        self.plot.show_traces(traces.times_s, traces.values)
+        self.overview.show_view(self.plot.visible_s)
+        self.feed.read()
+        self._draw_bands()
 
     def _draw_bands(self) -> None:
         strip, lanes, shelf, source = [], [], self._shelf, self._source

@@ -1,0 +1,1 @@
+"""The Analysis page: the analyst's tools, on the selection."""

@@ -1,0 +1,159 @@
+"""The Analysis page: joins the waveform and the tools that work on its selection."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from faultlens.core.analysis import Band, Selection
+from faultlens.core.limits import MAX_RPM
+from faultlens.core.text import tr
+from faultlens.jobs.analysis.export import ConvertSpec, convert
+from faultlens.jobs.analysis.listen import listen
+from faultlens_desktop.pages.analysis import tools
+from faultlens_desktop.pages.analysis.spectrum_tool import SpectrumTool
+from faultlens_desktop.pages.analysis.tool import BandBoxes, Tool
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.pages.signal_view import SignalView
+from faultlens_desktop.widgets.file_dialogs import ask_to_export
+from faultlens_desktop.widgets.numbers import NumberBox
+from faultlens_desktop.widgets.parts import (
+    Button,
+    ElidedLabel,
+    Label,
+    SimulatedBadge,
+    choice,
+    column,
+    row,
+    splitter,
+    tabs,
+)
+from faultlens_desktop.widgets.prompt import Prompt
+
+
+class AnalysisPage(Page):
+    """Its parts are built when it is first shown, so that the window opens sooner."""
+
+    file_wanted = Signal()
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(shelf, tr("Analysis"), "chart-bell-curve")
+        self.tools: list[Tool] = []
+        self._shown: object = None
+        shelf.signal_changed.connect(self._show_signal)
+        shelf.selection_changed.connect(self._show_signal)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.tools:
+            self._make_parts()
+            self._lay_out()
+        self._show_signal()
+
+    def _make_parts(self) -> None:
+        self._playing = self.lane(self.update_actions)
+        self.view = SignalView(self)
+        self.view.plot.setMinimumHeight(50)
+        self.bearing = tools.BearingTool(self, lambda: self.spectrum.redraw())
+        self.spectrum = SpectrumTool(self, self.bearing.bearing)
+        self.levels = tools.LevelsTool(self, lambda: self.trend.redraw())
+        self.trend = tools.TrendTool(self, self.levels.zones, self.view.show_span)
+        self.spectrogram, self.kurtogram = (
+            tools.SpectrogramTool(self),
+            tools.KurtogramTool(self, self._filter_to),
+        )
+        self.cepstrum, self.filtered = tools.CepstrumTool(self), tools.FilterTool(self)
+        self.tools = [self.spectrum, self.spectrogram, self.kurtogram, self.cepstrum, self.filtered]
+        self.tools += [self.bearing, self.levels, self.trend]
+        self.tabs = tabs({tool.name: tool for tool in self.tools})
+        self.summary, self.simulated = ElidedLabel(role="muted"), SimulatedBadge()
+        self.channel, self.band = (
+            choice(tr("Channel"), 12),
+            BandBoxes(tr("Filter"), self._show_signal),
+        )
+        self.speed = NumberBox(tr("Speed"), MAX_RPM, " rpm", tr("not stated"))
+        self.speed.setFixedWidth(100)
+        self.listen = Button(tr("Listen"), self._listen, "volume-high", key="Ctrl+P")
+        self.save = Button(tr("Save selection…"), self._save, "content-save-outline", key="Ctrl+S")
+        self.tabs.currentChanged.connect(self._wake_the_tool)
+        self.channel.activated.connect(self.shelf.channel_wanted)
+        self.speed.valueChanged.connect(self.shelf.speed_wanted)
+        self.view.selection_changed.connect(lambda: self.shelf.select(self.view.selection))
+
+    def _lay_out(self) -> None:
+        named = Label(tr("Speed")), self.speed, Label(tr("Filter")), self.band
+        self._actions = QWidget()
+        self._actions.setLayout(row(self.channel, *named, self.listen, self.save))
+        header = row(Label(self.title, "title"), self.simulated, (self.summary, 1), self._actions)
+        header.setSpacing(10)
+        button = Button(
+            tr("Open a recording…"), self.file_wanted.emit, "folder-open-outline", primary=True
+        )
+        self._body = QStackedWidget()
+        detail = tr("The tools work on the signal that is open on the Archive page.")
+        self._body.addWidget(Prompt(tr("Nothing to analyse yet"), detail, button))
+        self._body.addWidget(splitter("analysis", {self.view: 190, self.tabs: 490}, vertical=True))
+        self.setLayout(column(header, self.banner, (self._body, 1)))
+
+    @property
+    def selection(self) -> Selection | None:
+        chosen = self.shelf.selection
+        return chosen and replace(chosen, passband_hz=self.band.band_hz(self.shelf.sample_rate_hz))
+
+    def _show_signal(self) -> None:
+        if not (self.tools and self.isVisible()):
+            return
+        selection, info = self.selection, self.shelf.info
+        self._body.setCurrentIndex(1 if selection else 0)
+        self._actions.setVisible(selection is not None)
+        self.summary.setText(selection.source.file.name if selection else "")
+        self.simulated.setVisible(bool(info and info.simulated))
+        whole = selection and (replace(selection.source, channel=None), info and info.shape)
+        if whole != self._shown:
+            self._shown = whole
+            self.view.show_nothing()
+            self.channel.clear()
+            self.channel.addItems(
+                list(map(info.channel_name, range(info.channels))) if info else []
+            )
+            self.channel.setVisible(self.channel.count() > 1)
+        if selection and info:
+            self.channel.setCurrentIndex(selection.source.channel or 0)
+            self.speed.show_value(abs(info.rpm or 0))
+            self.view.show_signal(selection.source, info)
+            self.view.follow(self.shelf.span_s)
+        for tool in self.tools:
+            tool.show_selection(selection)
+        self._wake_the_tool()
+
+    def _wake_the_tool(self) -> None:
+        self.tools[self.tabs.currentIndex()].work_if_due()
+
+    def _filter_to(self, band_hz: Band) -> None:
+        self.band.low.show_value(float(f"{band_hz[0]:.4g}"))
+        self.band.high.show_value(min(float(f"{band_hz[1]:.4g}"), self.shelf.sample_rate_hz / 2))
+        self._show_signal()
+        self.tabs.setCurrentWidget(self.filtered)
+
+    def update_actions(self) -> None:
+        if self.tools:
+            self.listen.setEnabled(not self._playing.busy)
+
+    def _listen(self) -> None:
+        assert self.selection
+        self.banner.clear()
+        self._playing.start(listen, self.selection, lambda _: None, title=tr("Listening"))
+
+    def _save(self) -> None:
+        def save(path: Path) -> None:
+            self.errands.start(
+                convert, ConvertSpec(selection, path), self.report_saved, title=tr("Exporting")
+            )
+
+        assert self.selection
+        selection = self.selection
+        self.banner.clear()
+        name = tr("{file} selection", file=selection.source.file.stem)
+        ask_to_export(self, name, (".wav", ".csv", ".h5", ".png", ".svg"), save)

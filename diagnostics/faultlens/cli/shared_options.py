@@ -1,0 +1,30 @@
+"""Options that many commands take."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from faultlens.core.text import tr
+
+
+def add_source(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(tr("reading a signal")).add_argument
+    add(
+        "--signal",
+        metavar="PATH",
+        help=tr("the dataset, variable or sheet, if the file has several"),
+    )
+    add("--channel", type=int, metavar="N", help=tr("one channel alone, counted from 0"))
+    add("--rate", type=float, metavar="HZ", help=tr("the sample rate, if the file lacks it"))
+    add("--unit", help=tr("the unit, such as g or mm/s, if the file lacks it"))
+    add("--rpm", type=float, help=tr("the shaft speed, if the file lacks it"))
+    add(
+        "--sensitivity",
+        type=float,
+        metavar="MV",
+        help=tr("millivolts for each --unit (g), for a file in volts"),
+    )
+    add("--layout", metavar="AXES", help=tr("the array's axes in order, such as samples,channels"))
+
+
+def add_out(parser: ArgumentParser, metavar: str) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar=metavar)

@@ -1,0 +1,1 @@
+"""The analyst's tools, each on a span of one signal."""

@@ -1,0 +1,171 @@
+"""Write a selection as a native archive, a sound, a table or a picture; or write an analysis."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from faultlens.core.analysis import Selection
+from faultlens.core.arrays import Floats
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError
+from faultlens.core.output import check_output, replacing
+from faultlens.core.recording import Recording, Source
+from faultlens.core.text import tr
+from faultlens.core.windows import BLOCK_SAMPLES
+from faultlens.io.archives import HDF5_SUFFIXES
+from faultlens.jobs.analysis.reading import opened, subject_of
+from faultlens.jobs.waveform import shrunk
+from faultlens.reports.analysis.traces import waveform_analysis
+from faultlens.reports.csv_file import write_csv
+from faultlens.reports.drawing import PICTURE_SUFFIXES, write_picture
+from faultlens.reports.figures import Analysis
+
+_PICTURE_COLUMNS, _MOST_PICTURED = 1500, 16
+_WAV_BYTES = 2**32 - 2**16
+_CSV_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class ConvertSpec:
+    selection: Selection
+    out: Path
+
+
+@dataclass(frozen=True)
+class ExportAnalysisSpec:
+    analysis: Analysis
+    out: Path
+    source: Source
+
+
+def export_analysis(spec: ExportAnalysisSpec, context: Context) -> Path:
+    check_output(spec.out, [spec.source.file])
+    analysis = spec.analysis
+    if spec.out.suffix.casefold() in PICTURE_SUFFIXES:
+        write_picture([analysis.chart], spec.out)
+    else:
+        write_csv(spec.out, list(analysis.columns), _table_rows(analysis, context))
+    return spec.out
+
+
+def _table_rows(analysis: Analysis, context: Context) -> Iterator[list[object]]:
+    columns = [column.ravel() for column in np.broadcast_arrays(*analysis.columns.values())]
+    for first in range(0, len(columns[0]), _CSV_ROWS):
+        context.progress(first / len(columns[0]), tr("Exporting"))
+        for row in zip(*(own[first : first + _CSV_ROWS].tolist() for own in columns), strict=True):
+            yield [None if cell != cell else cell for cell in row]  # NaN is an empty cell
+
+
+def trace(selection: Selection, context: Context) -> Analysis:
+    with opened(selection, context) as (recording, span):
+        channels = recording.channels[:_MOST_PICTURED]
+        found = shrunk(recording, channels, span, _PICTURE_COLUMNS, context.as_one(""))
+        names = [recording.info.channel_name(channel) for channel in channels]
+        return waveform_analysis(
+            found, subject_of(recording, channels), names, selection.passband_hz
+        )
+
+
+def _blocks(recording: Recording, span: range, context: Context, unit: int = 1) -> Iterator[Floats]:
+    """Each is a whole number of `unit` samples long."""
+    step = max(1, BLOCK_SAMPLES // len(recording.channels) // unit) * unit
+    for start in span[::step]:
+        context.progress((start - span.start) / len(span), tr("Exporting"))
+        yield recording.read(recording.channels, start, min(start + step, span.stop))
+
+
+def _write_archive(recording: Recording, span: range, out: Path, context: Context) -> None:
+    from faultlens.io.hdf5.native import write_continuous, write_stack
+
+    info, channels, size = recording.info, recording.channels, recording.info.record_samples
+    units = [info.unit_of(channel) or "" for channel in channels]
+    facts = {
+        "sample_rate_hz": float(recording.sample_rate_hz),
+        "unit": units if len(set(units)) > 1 else units[0],
+        "rpm": info.rpm,
+        "start_time": None if span.start else info.start_time,
+        "channel_names": list(map(info.channel_name, channels)) if info.channel_names else None,
+        "simulated": info.simulated,
+    }
+    attributes = {name: value for name, value in facts.items() if value}
+    if not info.is_stack:
+        write_continuous(
+            out, (len(channels), len(span)), _blocks(recording, span, context), attributes
+        )
+        return
+    records = slice(span.start // size, -(-span.stop // size))
+    whole = range(records.start * size, records.stop * size)
+    labels, starts = None, recording.record_starts_s()
+    if info.labels_path:
+        names, codes = recording.record_labels()
+        labels = [names[code] for code in codes[records]]
+    blocks = (
+        block.reshape(len(channels), -1, size).swapaxes(0, 1)
+        for block in _blocks(recording, whole, context, size)
+    )
+    shape = len(whole) // size, len(channels), size
+    write_stack(out, shape, blocks, attributes, labels, None if starts is None else starts[records])
+
+
+def _write_sound(recording: Recording, span: range, out: Path, context: Context) -> None:
+    import soundfile
+
+    peak = max(
+        float(np.nan_to_num(np.abs(b).max(), nan=np.inf, posinf=np.inf))
+        for b in _blocks(recording, span, context.part(0, 0.3))
+    )
+    rate, channels = round(recording.sample_rate_hz), len(recording.channels)
+    if peak == np.inf:
+        cause = tr(
+            "has missing data, which a WAV file could only hold as silence. Choose another span."
+        )
+        raise InputError(f"{recording.source.file}: {cause}")
+    if not (1 <= rate < 2**31 and channels <= 1024):
+        raise InputError(tr("A WAV file holds a rate of 1 Hz or more, and up to 1,024 channels."))
+    if peak > 1:
+        unit = recording.info.unit or ""
+        context.notice(
+            tr("Full scale in the WAV file is {peak:.7g} {unit}", peak=peak, unit=unit).strip()
+        )
+    kind = "WAV" if 4 * channels * len(span) < _WAV_BYTES else "RF64"
+    with (
+        replacing(out) as draft,
+        draft.open("wb") as file,
+        soundfile.SoundFile(file, "w", rate, channels, "FLOAT", format=kind) as sound,
+    ):
+        for block in _blocks(recording, span, context.part(0.3, 1)):
+            sound.write(block.T / np.float32(max(1, peak)))
+
+
+def _write_samples(recording: Recording, span: range, out: Path, context: Context) -> None:
+    def rows() -> Iterator[tuple[object, ...]]:
+        start = span.start
+        for block in _blocks(recording, span, context):
+            for part in np.array_split(block, 1 + block.size // _CSV_ROWS, axis=1):
+                context.check()
+                times = np.arange(start, start + part.shape[1]) / recording.sample_rate_hz
+                # A float32's own text is the shortest that reads back the same.
+                values = part.astype(str).astype(np.float64)
+                yield from zip(times.round(12).tolist(), *values.tolist(), strict=True)
+                start += part.shape[1]
+
+    info = recording.info
+    titles = ((info.channel_name(channel), info.unit_of(channel)) for channel in recording.channels)
+    write_csv(out, ["time_s", *(f"{n} ({unit})" if unit else n for n, unit in titles)], rows())
+
+
+def convert(spec: ConvertSpec, context: Context) -> Path:
+    """The output's suffix chooses the format. With none it is the native archive."""
+    check_output(spec.out, [spec.selection.source.file])
+    suffix = spec.out.suffix.casefold()
+    if suffix in PICTURE_SUFFIXES:
+        write_picture([trace(spec.selection, context).chart], spec.out)
+        return spec.out
+    writers = {".wav": _write_sound, ".csv": _write_samples}
+    if suffix not in (*writers, *HDF5_SUFFIXES, ""):
+        raise InputError(tr("{file}: must end in .h5, .wav, .csv, .png or .svg.", file=spec.out))
+    with opened(spec.selection, context) as (recording, span):
+        writers.get(suffix, _write_archive)(recording, span, spec.out, context)
+    return spec.out

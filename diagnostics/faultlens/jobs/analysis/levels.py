@@ -1,0 +1,150 @@
+"""Overall levels: of a selection as a whole, or step by step as a trend."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from faultlens.core.analysis import Selection
+from faultlens.core.arrays import Floats
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError, naming
+from faultlens.core.findings import Levels, Trend
+from faultlens.core.limits import MAX_JOINT_CHANNELS, MAX_TREND_STEPS
+from faultlens.core.machinery import Zones
+from faultlens.core.recording import Recording
+from faultlens.core.text import tr
+from faultlens.core.windows import BLOCK_SAMPLES, Grid, read_grid
+from faultlens.jobs.analysis.reading import MOST_SAMPLES, opened, subject_of
+from faultlens.signal.levels import Moments, velocity_band_hz, velocity_mm_s, why_no_velocity
+
+_VELOCITY_FRAME_S = 4
+_USUAL_STEP_S, _FEWEST_STEPS = 1.0, 10
+
+
+@dataclass(frozen=True)
+class LevelsSpec:
+    selection: Selection
+    zones: Zones | None = None
+    step_s: float | None = None  # of a trend; by default a record, or a second
+
+
+class _Velocity:
+    """The overall velocity in frames of one length, on the channels that allow it."""
+
+    def __init__(self, recording: Recording, size: int) -> None:
+        from faultlens.signal.spectra import SpectrumAverage  # the window opens without scipy
+
+        rate = recording.sample_rate_hz
+        self.rpm = subject_of(recording, recording.channels).rpm
+        self.units = tuple(map(recording.info.unit_of, recording.channels))
+        causes = [why_no_velocity(unit, rate, size / rate, self.rpm) for unit in self.units]
+        self.rows = [row for row, cause in enumerate(causes) if not cause]
+        self.why_not = "" if self.rows else causes[0]
+        self._average = SpectrumAverage(size, rate) if self.rows else None
+
+    def __call__(self, frames: Floats) -> Floats:
+        """Frames x channels, with NaN where data is missing."""
+        values = np.full(frames.shape[:2], np.nan)
+        for row in self.rows:
+            assert self._average
+            sound = np.isfinite(frames[:, row]).all(-1)
+            density = self._average.psd(self._average.power(frames[sound, row]))
+            hz = self._average.frequencies_hz
+            values[sound, row] = velocity_mm_s(density, hz, self.units[row], self.rpm)
+        return values
+
+
+def _levels(
+    recording: Recording, values: dict[str, Floats], velocity: _Velocity, zones: Zones | None
+) -> Levels:
+    channels = recording.channels
+    names = tuple(map(recording.info.channel_name, channels))
+    subject, band = subject_of(recording, channels), velocity_band_hz(velocity.rpm)
+    return Levels(subject, channels, names, velocity.units, values, velocity.why_not, band, zones)
+
+
+def _check_channels(recording: Recording) -> None:
+    if len(recording.channels) > MAX_JOINT_CHANNELS:
+        with naming(recording.source.file):
+            raise InputError(
+                tr("has more than {limit} channels. Choose one.", limit=MAX_JOINT_CHANNELS)
+            )
+
+
+def levels(spec: LevelsSpec, context: Context) -> Levels:
+    with opened(spec.selection, context) as (recording, span):
+        _check_channels(recording)
+        channels, moments = recording.channels, None
+        step = BLOCK_SAMPLES // len(channels)
+        for start in span[::step]:
+            context.progress((start - span.start) / len(span) / 2, tr("Measuring the levels"))
+            block = recording.read(channels, start, min(start + step, span.stop))
+            moments = moments.with_more(block) if moments else Moments.of(block)
+        assert moments
+        if missing := int(len(span) * len(channels) - moments.sums[0].sum()):
+            context.notice(tr("{count:,} missing samples were left out.", count=missing))
+        longest = min(round(_VELOCITY_FRAME_S * recording.sample_rate_hz), MOST_SAMPLES)
+        size = max(1, min(longest, len(span), recording.info.record_samples))
+        velocity, found = _Velocity(recording, size), [np.full((1, len(channels)), np.nan)]
+        # A quarter apart, Hann frames weigh every sample alike.
+        grid = Grid.over(recording, span, size, max(1, size // 4))
+        for share, windows in read_grid(recording, channels, grid, size) if velocity.rows else ():
+            found.append(velocity(windows.samples))
+            context.progress(0.5 + share / 2, tr("Measuring the levels"))
+        squares = np.ma.masked_invalid(np.concatenate(found)) ** 2
+        values = moments.levels() | {"velocity_mm_s": np.sqrt(squares.mean(0).filled(np.nan))}
+        return _levels(recording, {k: v[None] for k, v in values.items()}, velocity, spec.zones)
+
+
+def _step_samples(recording: Recording, span: range, step_s: float | None) -> int:
+    info, rate = recording.info, recording.sample_rate_hz
+    usual = (
+        info.record_samples
+        if info.is_stack
+        else min(_USUAL_STEP_S * rate, len(span) / _FEWEST_STEPS)
+    )
+    size = min(max(usual, 2), MOST_SAMPLES) if step_s is None else step_s * rate
+    shortest, longest = (
+        max(2, len(span) / MAX_TREND_STEPS),
+        min(MOST_SAMPLES, info.record_samples, len(span)),
+    )
+    if step_s is None:
+        size = min(max(size, shortest), longest)
+    if not shortest <= size <= longest:
+        with naming(recording.source.file):
+            raise InputError(
+                tr(
+                    "the step must be from {low:g} s to {high:g} s.",
+                    low=shortest / rate,
+                    high=longest / rate,
+                )
+            )
+    return round(size)
+
+
+def trend(spec: LevelsSpec, context: Context) -> Trend:
+    with opened(spec.selection, context) as (recording, span):
+        _check_channels(recording)
+        info, rate = recording.info, recording.sample_rate_hz
+        size = _step_samples(recording, span, spec.step_s)
+        grid, velocity, parts = Grid.over(recording, span, size), _Velocity(recording, size), []
+        if not grid:
+            raise InputError(
+                tr("{file}: the span holds no whole step.", file=recording.source.file)
+            )
+        for share, windows in read_grid(recording, recording.channels, grid, size):
+            own = Moments.of(windows.samples).levels()
+            parts.append(own | {"velocity_mm_s": velocity(windows.samples)})
+            context.progress(share, tr("Measuring the levels"))
+        values = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        starts = grid.starts(np.arange(len(grid)))
+        records, within = np.divmod(starts, info.record_samples)
+        began = recording.record_starts_s() if info.is_stack else None
+        return Trend(
+            _levels(recording, values, velocity, spec.zones),
+            starts / rate,
+            size / rate,
+            starts / info.record_samples if info.is_stack else None,
+            None if began is None else began[records] + within / rate,
+            tuple(snapshot.file for snapshot in info.snapshots),
+        )

@@ -1,0 +1,58 @@
+"""Play a selection through the computer's sound device."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from faultlens.core.analysis import Selection
+from faultlens.core.arrays import Floats
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError
+from faultlens.core.text import tr
+from faultlens.jobs.analysis.reading import opened
+
+_LONGEST_S, _MOST_SAMPLES = 60, 2**24
+_LOUDNESS = 0.7  # of full scale
+_BLOCKS_PER_S = 10
+
+
+def audible(selection: Selection, device_hz: int, context: Context) -> Floats:
+    """The first chosen channel at its true pitch, without its bias, and at a set loudness."""
+    from scipy.signal import resample_poly  # slow to import
+
+    with opened(selection, context) as (recording, span):
+        rate = recording.sample_rate_hz
+        played = span[: min(_MOST_SAMPLES, max(1, round(_LONGEST_S * rate)))]
+        samples = recording.read(recording.channels[:1], played.start, played.stop)[0]
+    if len(played) < len(span):
+        context.notice(tr("The first {seconds:.3g} s are played.", seconds=len(played) / rate))
+    there = np.isfinite(samples)
+    if not there.any() or not np.ptp(samples[there]):
+        file = selection.source.file
+        raise InputError(
+            tr("{file}: the signal is missing or flat all through the span.", file=file)
+        )
+    if not there.all():
+        context.notice(tr("Some of the data is missing, and is played as silence."))
+    ratio = Fraction(device_hz / rate).limit_denominator(max(1000, round(rate / device_hz)))
+    centred = np.where(there, samples - samples[there].mean(dtype=np.float64), 0)
+    sound = resample_poly(centred, ratio.numerator, ratio.denominator)
+    return np.asarray(sound * _LOUDNESS / (np.abs(sound).max() or 1), np.float32)
+
+
+def listen(selection: Selection, context: Context) -> None:
+    no_device = tr("This computer has no sound device that FaultLens can use. Export a WAV file.")
+    try:
+        import sounddevice
+    except OSError as error:
+        mend = tr("On Linux, sound needs the package libportaudio2.")
+        raise InputError(f"{no_device} {mend}") from error
+    try:
+        device_hz = round(sounddevice.query_devices(kind="output")["default_samplerate"])
+        sound, step = audible(selection, device_hz, context), device_hz // _BLOCKS_PER_S
+        with sounddevice.OutputStream(device_hz, channels=1, dtype="float32") as stream:
+            for start in range(0, len(sound), step):
+                context.progress(start / len(sound), tr("Playing"))
+                stream.write(sound[start : start + step])
+    except sounddevice.PortAudioError as error:
+        raise InputError(no_device) from error

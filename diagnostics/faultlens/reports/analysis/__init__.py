@@ -1,0 +1,1 @@
+"""What each of the analyst's tools shows, says and exports."""
