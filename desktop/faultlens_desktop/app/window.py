@@ -59,7 +59,7 @@ class MainWindow(QMainWindow):
         self.archive.signals.file_opened.connect(self.settings.add_recent_file)
         self.archive.recent.aboutToShow.connect(self._list_recent_files)
         self.archive.analysis_wanted.connect(lambda: self.turn_to(self.analysis))
-        self.archive.signals.import_wanted.connect(lambda: self.turn_to(self.archive))
+        self.archive.signals.file_opened.connect(self._show_a_folder_as_a_trend)
         self.analysis.file_wanted.connect(lambda: self.turn_to(self.archive))
         self.analysis.file_wanted.connect(self.archive.ask_for_files)
         self.turn_to(self.archive)
@@ -99,6 +99,11 @@ class MainWindow(QMainWindow):
         else:
             self.turn_to(self.archive)
             self.archive.signals.open_file(file)
+
+    def _show_a_folder_as_a_trend(self) -> None:
+        if self.archive.info and self.archive.info.snapshots and not self.archive.is_importing:
+            self.turn_to(self.analysis)
+            self.analysis.show_the_trend()
 
     def _switch_theme(self) -> None:
         self.settings.dark = not THEME.is_dark

@@ -77,7 +77,6 @@ class AnalysisPage(Page):
         self.speed.setFixedWidth(100)
         self.listen = Button(tr("Listen"), self._listen, "volume-high", key="Ctrl+P")
         self.save = Button(tr("Save selection…"), self._save, "content-save-outline", key="Ctrl+S")
-        self.tabs.currentChanged.connect(self._wake_the_tool)
         self.channel.activated.connect(self.shelf.channel_wanted)
         self.speed.valueChanged.connect(self.shelf.speed_wanted)
         self.view.selection_changed.connect(lambda: self.shelf.select(self.view.selection))
@@ -94,7 +93,7 @@ class AnalysisPage(Page):
         self._body = QStackedWidget()
         detail = tr("The tools work on the signal that is open on the Archive page.")
         self._body.addWidget(Prompt(tr("Nothing to analyse yet"), detail, button))
-        self._body.addWidget(splitter("analysis", {self.view: 190, self.tabs: 490}, vertical=True))
+        self._body.addWidget(splitter("analysis", {self.view: 235, self.tabs: 445}, vertical=True))
         self.setLayout(column(header, self.banner, (self._body, 1)))
 
     @property
@@ -126,10 +125,9 @@ class AnalysisPage(Page):
             self.view.follow(self.shelf.span_s)
         for tool in self.tools:
             tool.show_selection(selection)
-        self._wake_the_tool()
 
-    def _wake_the_tool(self) -> None:
-        self.tools[self.tabs.currentIndex()].work_if_due()
+    def show_the_trend(self) -> None:
+        self.tabs.setCurrentWidget(self.trend)
 
     def _filter_to(self, band_hz: Band) -> None:
         self.band.low.show_value(float(f"{band_hz[0]:.4g}"))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -28,7 +29,7 @@ from faultlens_desktop.widgets.numbers import NumberBox
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, column, row
 
 _FORM_WIDTH_PX = 272
-_FINDINGS_LINES = 5
+_FINDINGS_LINES = 4
 
 
 class Tool(Panel):
@@ -97,9 +98,12 @@ class Tool(Panel):
         self._lane.drop()
         self.result, self._is_stale, self._notices = None, True, []
         self._show(None, [])
-        self.work_if_due()
+        self._work_if_due()
 
-    def work_if_due(self) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        self._work_if_due()
+
+    def _work_if_due(self) -> None:
         if self._is_stale and self.selection and self.isVisible():
             self._is_stale = False
             try:

@@ -98,6 +98,7 @@ class ArchivePage(Page):
         self._work = QStackedWidget()
         self._work.addWidget(self.importing)
         self._work.addWidget(plots)
+        self._work.setCurrentIndex(1)
         work = QWidget()
         work.setLayout(column(actions, (self._work, 1)))
         body = splitter("archive", {side: 240, work: 1020})
@@ -119,6 +120,7 @@ class ArchivePage(Page):
 
     def _connect(self) -> None:
         self.signals.changed.connect(self._show_signal)
+        self._work.currentChanged.connect(lambda index: self.signals.form.setVisible(index == 1))
         self.signals.import_wanted.connect(self._ask_to_import)
         self.view.selection_changed.connect(lambda: self.shelf.select(self.view.selection))
         self.shelf.selection_changed.connect(self._show_selection)
@@ -137,6 +139,10 @@ class ArchivePage(Page):
     @property
     def source(self) -> Source | None:
         return self.signals.source
+
+    @property
+    def is_importing(self) -> bool:
+        return self._work.currentWidget() is self.importing
 
     @property
     def info(self) -> SignalInfo | None:

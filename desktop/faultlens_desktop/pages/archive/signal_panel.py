@@ -57,10 +57,10 @@ class SignalPanel(Panel):
             self._surveyed |= {Source(file, info.path): info for info in signals}
             self.source = None  # the file may have changed since it was last opened
             self.tree.add_file(file, signals)
-            self.file_opened.emit(file)
             told = self._users_word.get(opened.remembered.address) if opened.remembered else None
             if opened.remembered and told in (None, opened.remembered.address):
                 self.import_wanted.emit(opened, opened.remembered, True)
+            self.file_opened.emit(file)
             then()
 
         file = file.absolute()
