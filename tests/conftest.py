@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 from hypothesis import HealthCheck, settings
 
+from faultlens.cli.main import main
 from faultlens.core.context import Context
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
@@ -37,6 +38,18 @@ def nothing_left_behind(tmp_path):
     yield
     assert threads() <= before
     assert not list(tmp_path.rglob("*.part"))
+
+
+@pytest.fixture
+def faultlens(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def faultlens(*words, code=0):
+        assert main(list(map(str, words))) == code
+        captured = capsys.readouterr()
+        return captured.err if code else captured.out
+
+    return faultlens
 
 
 @pytest.fixture(scope="session")

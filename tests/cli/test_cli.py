@@ -5,21 +5,8 @@ import sys
 import numpy as np
 import pytest
 
-from faultlens.cli.main import main
 from faultlens.core.recipe import Recipe
 from support import RATE, machine, read_csv, share, write_archive
-
-
-@pytest.fixture
-def faultlens(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def faultlens(*words, code=0):
-        assert main(list(map(str, words))) == code
-        captured = capsys.readouterr()
-        return captured.err if code else captured.out
-
-    return faultlens
 
 
 def test_info_gives_the_fixed_keys_and_null_for_what_is_not_said(faultlens, tmp_path):

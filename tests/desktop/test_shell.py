@@ -14,20 +14,16 @@ from support import machine, write_archive
 def test_a_missing_rate_is_asked_for_in_the_page(user, tmp_path):
     archive = user.archive
     user.drop(write_archive(tmp_path / "a.h5", machine("healthy", 2, channels=3).T, rate=None))
-    assert "states no rate" in archive.rate_prompt.detail.text()
+    panel = archive.importing
+    assert "states no rate" in panel.detail.text()
     assert not archive.learn.isEnabled()
-    user.type(archive.signals.form.rate, "fast")
-    assert "not a number" in archive.banner.errors[0]
-    user.type(archive.signals.form.rate, 8000)
-    assert not archive.banner.isVisible()
+    user.type(panel.form.rate, "fast")
+    assert "not a number" in panel.detail.text()
+    user.type(panel.form.rate, 8000)
+    user.click(panel.open)
     assert archive.learn.isEnabled()
-    spectrum = archive.spectrum.plot
-    assert spectrum.frequencies_hz[spectrum.amplitudes.argmax()] == 120
-
-    user.drop(write_archive(tmp_path / "b.h5", machine("healthy", 1), rate=None))
-    assert archive.info.sample_rate_hz is None
-    user.click(archive.rate_prompt.same_rate)
-    assert archive.info.sample_rate_hz == 8000
+    found = archive.spectrum.found
+    assert found.frequencies_hz[found.amplitude.argmax()] == 120
 
 
 def test_bad_input_is_an_error_in_the_page_and_the_open_file_stays(user, rig, model, tmp_path):
@@ -64,7 +60,7 @@ def test_a_spike_shows_in_a_long_waveform_and_channels_can_be_viewed_alone(user,
     archive = user.archive
     archive.signals.tree.setCurrentItem(archive.signals.tree.currentItem().child(1))
     user.wait()
-    assert archive.view.plot.curves[0].getData()[1].max() == 50
+    assert archive.view.plot.traces.drawn.highs.max() == 50
     assert archive.spectrum.title.text() == "Spectrum of right"
 
 

@@ -18,8 +18,8 @@ from faultlens.core import text
 PACKAGES = [Path(package.__file__).parent for package in (faultlens, faultlens_desktop)]
 PROPERTIES = "text", "toolTip", "placeholderText", "specialValueText", "accessibleName", "plainText"
 NOT_WORDS = re.compile(
-    r"«.*»|<[^>]*>|Ctrl\+.|Esc|Scroll (Left|Right)"  # Qt translates its own words
-    r"|\b(Hz|mg|mm|in)\b|\S*(healthy|whine|knock|rig|fresh)\S*"
+    r"«[\s\S]*»|<[^>]*>|Ctrl\+.|Esc|Scroll (Left|Right)"  # Qt translates its own words
+    r"|\b(Hz|dB|rpm|ms|mg|mm|in)\b|\S*(healthy|whine|knock|rig|fresh|large-|medium-)\S*"
 )
 
 
@@ -68,6 +68,10 @@ def test_no_word_in_the_window_escapes_translation(open_window, rig, model):
     user.drop(rig / "healthy.h5")
     user.click(user.archive.scan)
     user.click_cell(user.archive.verdicts.table, 0)
+    user.turn_to(user.window.analysis)
+    for tool in user.window.analysis.tools:
+        user.open_tab(user.window.analysis.tabs, tool)
+        user.wait()
     user.drop(rig)
     user.archive.signals.open_file(rig)
     user.wait()

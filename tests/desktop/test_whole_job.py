@@ -28,8 +28,8 @@ def test_open_mark_train_scan_and_move_omega(user, shift, rig, tmp_path):
         assert view.selection == pytest.approx((start, stop), abs=0.1)
         user.type(archive.mark_class, name)
         user.click(archive.mark)
-    spectrum = archive.spectrum.plot
-    assert set(spectrum.frequencies_hz[np.argsort(spectrum.amplitudes)[-2:]]) == {120, 1500}
+    spectrum = archive.spectrum.found
+    assert set(spectrum.frequencies_hz[np.argsort(spectrum.amplitude)[-2:]]) == {120, 1500}
 
     user.turn_to(models)
     user.choose(models.form.method, "VAE")

@@ -97,8 +97,8 @@ def test_a_folder_gives_a_class_for_each_subfolder(tmp_path):
 
 
 def test_a_class_folder_with_nothing_readable_does_not_vanish(tmp_path):
-    for name in ("good/a.h5", "bad/a.wav"):
+    for name in ("good/a.h5", "bad/a.pdf"):
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).touch()
-    with pytest.raises(InputError, match="“bad” holds no HDF5 file"):
+    with pytest.raises(InputError, match="“bad” holds no recording"):
         read_labels(Source(tmp_path))

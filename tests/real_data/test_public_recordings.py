@@ -3,6 +3,12 @@ import json
 import pytest
 
 from faultlens.cli.main import main
+from faultlens.core.analysis import Selection
+from faultlens.core.context import Context
+from faultlens.core.machinery import BEARINGS
+from faultlens.core.recording import Source
+from faultlens.io.archives import describe
+from faultlens.jobs.analysis.bearing import BearingSpec, check_bearing
 from support import REAL_DATA, read_csv, share
 
 pytestmark = [
@@ -26,6 +32,17 @@ def faultlens(*words):
         ("files/hdf5/beamformer_traj_time_data.h5", 5, 83, 6000),
         ("files/hdf5/terra15_v5_test_file.hdf5", 43, 2060, 1 / 0.00031096),
         ("files/hdf5/h5_simple_1.h5", 100, 200, 250),
+        ("files/hdf5/silixa_h5_1.hdf5", 3840, 100, 500),
+        ("files/adi/1200_GoB_BS_BaLo_WA_00lb.Wfm.csv", 3, 40_000, 20_000),
+        ("files/cwru/105.mat", 1, 121_265, None),
+        ("files/drop_tower/Unit105_Series1_1.mat", 6, 100_000, None),
+        ("files/femto/acc_02803.csv", 2, 2560, 25_600),
+        ("files/mfpt/InnerRaceFault_vload_6.mat", 1, 146_484, 48_828),
+        ("files/oedi/b30hz0.csv.gz", 4, 88_320, None),
+        ("files/other/A101_4.WAV", 2, 144_140, 48_000),
+        ("files/other/raw1.tdms", 7, 2000, 50_000),
+        ("files/other/Sample_UFF58b_bin.uff", 1, 79_292, 65_536),
+        ("files/other/time-history-not-all-columns-filled.uff", 1, 13, 20_000),
         ("rigs/adi/ball_heavy_1200rpm_00lb.h5", 3, 40_000, 20_000),
     ],
 )
@@ -80,3 +97,50 @@ def test_real_bearing_faults_are_still_named_at_a_load_that_was_never_learnt(tmp
         )
         wanted = {"status": "known", "label": name} if name in learnt else {"status": "unknown"}
         assert share(read_csv(tmp_path / "v"), **wanted) > 0.9
+
+
+def test_every_blade_recording_opens_whether_text_or_workbook(tmp_path):
+    folder = REAL_DATA / "files/wind_blade"
+    found = [describe(Source(folder / row["file"])) for row in read_csv(folder / "labels.csv")]
+    assert {(i.channels, i.record_samples, i.sample_rate_hz) for i in found} == {(1, 500, 1000)}
+
+
+def races_named(file, bearing, **told):
+    check = check_bearing(
+        BearingSpec(Selection(Source(REAL_DATA / file, **told)), bearing), Context()
+    )
+    return [each.fault for each in check.named]
+
+
+def test_the_bearing_check_names_the_right_race_in_the_makers_own_files():
+    for number, rate, race in (
+        (97, 48_000, []),
+        (105, 12_000, ["inner"]),
+        (130, 12_000, ["outer"]),
+    ):
+        told = {"signal": f"X{number:03}_DE_time", "sample_rate_hz": rate}
+        assert races_named(f"files/cwru/{number}.mat", BEARINGS[0], **told) == race
+    for race in ("Inner", "Outer"):
+        assert races_named(f"files/mfpt/{race}RaceFault_vload_6.mat", BEARINGS[2], rpm=1500) == [
+            race.lower()
+        ]
+
+
+@pytest.mark.parametrize("rig", ["cwru", "hit"])
+def test_the_bearing_check_is_mostly_right_and_never_wrong_on_a_rig(rig):
+    right = []
+    for row in read_csv(REAL_DATA / "rigs" / rig / "labels.csv"):
+        named, part = (
+            races_named(f"rigs/{rig}/{row['file']}", BEARINGS[0]),
+            row["label"].split("_")[0],
+        )
+        assert named in ([], [part.replace("ball", "element")])
+        right += [bool(named)] if part in ("inner", "outer") else []
+    assert sum(right) >= 0.8 * len(right)
+
+
+def test_a_bearing_run_to_failure_shows_in_its_folders_trend(tmp_path):
+    faultlens("trend", REAL_DATA / "files/femto", "--channel", 0, "--out", tmp_path / "t.csv")
+    first, *_, last = read_csv(tmp_path / "t.csv")
+    assert [float(first["rms"]), float(last["rms"])] == pytest.approx([0.5, 5.6], abs=0.1)
+    assert (last["file"], float(last["elapsed_s"])) == ("acc_02803.csv", 28_000)

@@ -22,14 +22,10 @@ def main() -> int:
     parser.add_argument("files", type=Path, nargs="*", metavar="FILE")
     parser.add_argument("--demo", action="store_true", help=tr("open the simulated demo plant"))
     options = parser.parse_args()
-    if options.files or options.demo:
-        from faultlens.io.probe import PROBE
-
-        PROBE.warm_up()  # it loads HDF5 while this process loads Qt
     if lack := what_qt_lacks():
         print(lack, file=sys.stderr)
         return 1
-    application, window = start()
+    application, window = start(opens_a_file=bool(options.files or options.demo))
     window.open_files(options.files)
     if options.demo:
         window.open_demo()
@@ -42,9 +38,13 @@ def _collect_garbage_if_due() -> None:
         gc.collect(2 if all(due) else 1 if due[1] else 0)
 
 
-def start() -> "tuple[QApplication, MainWindow]":
+def start(opens_a_file: bool = False) -> "tuple[QApplication, MainWindow]":
     # Python collects on whichever thread is busy, but a Qt object must die on the GUI thread.
     gc.disable()
+    if opens_a_file:
+        from faultlens.io.probe import PROBE
+
+        PROBE.warm_up()  # it loads HDF5 while this process loads Qt
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 

@@ -169,13 +169,14 @@ def copy_workbook(path: Path, mirror: Mirror) -> None:
                     tr("unpacks to more than {limit} MiB.", limit=MAX_UNPACKED_BYTES // 2**20)
                 )
     with path.open("rb") as file:
-        book = CalamineWorkbook.from_filelike(file)
+        book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
     causes = []
     for name in book.sheet_names:
         rows = book.get_sheet_by_name(name).to_python()
         text = "\n".join("\t".join(" ".join(str(cell).split()) for cell in row) for row in rows)
         try:
-            _copy_table(name, partial(io.StringIO, text), mirror, lambda: 0.5)
+            own_name = name if len(book.sheet_names) > 1 else "table"
+            _copy_table(own_name, partial(io.StringIO, text), mirror, lambda: 0.5)
         except InputError as error:
             causes.append(tr("sheet “{name}”: {cause}", name=name, cause=error))
     if len(causes) == len(book.sheet_names):

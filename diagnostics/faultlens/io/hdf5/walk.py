@@ -72,8 +72,10 @@ def _sort_into(group: Group, path: str, dataset: h5py.Dataset) -> None:
     is_text = h5py.check_string_dtype(dataset.dtype) is not None
     is_number = dataset.dtype.kind in "iuf"
     is_list = dataset.size == max(dataset.shape, default=1)
-    is_long = max(dataset.shape, default=1) >= MIN_WINDOW_SAMPLES // 2 or "layout" in dataset.attrs
-    if text_of(dataset.attrs.get("MATLAB_class")) == "char":
+    is_long = max(dataset.shape, default=1) >= MIN_WINDOW_SAMPLES // 2
+    if is_number and "layout" in dataset.attrs and 0 < dataset.ndim <= 3:
+        group.arrays.append(path)
+    elif text_of(dataset.attrs.get("MATLAB_class")) == "char":
         if dataset.size < 1000:
             text = "".join(map(chr, np.ravel(dataset[()])))
             group.attributes.setdefault(name, Attribute(path, np.array([text])))
