@@ -178,12 +178,20 @@ def test_lost_rows_and_empty_cells_are_missing_and_never_silence(tmp_path):
         ),
         ("12,5\n11,25\n13,75\n12,5\n" * 9, "decimal comma, or two columns"),
         ("Dear all,\nthe pump is fine.\n", "no table of numbers"),
+        ("t,x\n0,about 3\n" + rows("{t},{x}"), "line 2: “about 3” is not a number"),
+        (rows("{t},{x},{x} g"), "line 1: “-0.5 g” is not a number"),
+        ("time,x\n" + "".join(f"{46000 + n / 86400},{n % 7}\n" for n in range(40)), "days"),
         ("", "is empty"),
     ],
 )
 def test_what_is_in_doubt_is_never_guessed(tmp_path, text, said):
     with pytest.raises(InputError, match=f"t.csv: .*{said}"):
         read(table(tmp_path, text))
+
+
+def test_a_lost_first_value_does_not_make_its_row_a_header(tmp_path):
+    info, values = read(table(tmp_path, "t,x (g)\n-0.001,#DIV/0!\n" + rows("{t},{x}")))
+    assert (info.unit, np.isnan(values[0]).tolist()) == ("g", [True] + [False] * 40)
 
 
 def test_a_sensitivity_turns_volts_into_the_unit(tmp_path):

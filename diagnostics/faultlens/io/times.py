@@ -19,6 +19,7 @@ SECONDS = {
 _TIME_WORD = re.compile(r"t|(?:gps|posix|utc|unix|date)?time(?:stamp)?s?|zeit|时间")
 _LEAST_DOUBT = 1e-7
 _POSIX_SECONDS = (1e8, 1e10)
+_SPREADSHEET_DAYS = (36_526, 54_789)  # from 2000 to 2050
 _SLOWEST_TAKEN_AS_SECONDS_HZ = 100  # times in milliseconds would give less
 
 
@@ -81,6 +82,11 @@ class Ticks:
             unit = 1.0
         if unit is not None:
             choices = {origin: unit}
+        elif _SPREADSHEET_DAYS[0] < self.first < _SPREADSHEET_DAYS[1] and not self.counts_samples:
+            choices = {
+                tr("{column}, if in seconds", column=origin): 1.0,
+                tr("{column}, if in a spreadsheet's days", column=origin): 86_400.0,
+            }
         elif usually_seconds and 1 / self.step >= 0.999 * _SLOWEST_TAKEN_AS_SECONDS_HZ:
             choices = {tr("{column}, taken as seconds", column=origin): 1.0}
         elif self.counts_samples:

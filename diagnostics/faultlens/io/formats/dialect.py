@@ -16,12 +16,22 @@ _DIALECTS = [(";", "."), (";", ","), ("\t", "."), ("\t", ","), (",", "."), (",",
 _DIALECTS += [("|", "."), ("|", ","), (SPACES, "."), (SPACES, ",")]
 _NUMBER = {m: re.compile(rf"[-+−]?(\d+[{m}]?\d*|[{m}]\d+)([eE][-+]?\d+)?") for m in ".,"}
 _CLOCK = re.compile(r".*\d:\d\d:\d\d.*")
+_GAP = re.compile(r"|nan?|n/a|-+|[-+]?inf(inity)?|#.*", re.IGNORECASE)
+_LIKE_A_NUMBER = re.compile(r"\(?[-+−]?[.,]?\d[\d.,' ]*(?:[eE][-+]?\d+)?[-)]?\s*(.*)")
+_DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}|\d{4}\.\d\d\.\d\d")
+_HALF_WIDTH = {ord(c) + 0xFEE0: c for c in "0123456789.-+()[]"}
 _RUN = 4  # so many rows of numbers together, and the data has begun
 
 
 def is_missing(cell: str) -> bool:
     """Such as an empty cell, NaN, a dash or a spreadsheet's error."""
     return cell.startswith("#") or not re.search(r"\d", cell)
+
+
+def _is_like_a_number(cell: str) -> bool:
+    """Also "1,234.5", "(3)" or "0.2 g", whose column must not be passed over as text."""
+    found = _LIKE_A_NUMBER.fullmatch(cell)
+    return bool(found and (not found[1] or is_unit(found[1])) and not _DATE.fullmatch(cell))
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,9 @@ def _fit(lines: list[str], separator: str, mark: str) -> float:
     cells = [cell for line in lines for cell in _cells(line, separator)]
     numbers = sum(len(cell) for cell in cells if _NUMBER[mark].fullmatch(cell))
     clocks = sum(min(len(cell), 12) for cell in cells if _CLOCK.fullmatch(cell))
-    return round((numbers + clocks) / max(1, sum(map(len, cells))), 2) if numbers else 0
+    nearly = sum(len(c) for c in cells if _is_like_a_number(c) and not _NUMBER[mark].fullmatch(c))
+    share = (numbers + clocks + nearly / 2) / max(1, sum(map(len, cells)))
+    return round(share, 2) if numbers + nearly else 0
 
 
 def _one_comma(lines: list[str], body: list[str]) -> tuple[str, str]:
@@ -97,27 +109,33 @@ def _names(above: list[list[str]], columns: tuple[int, ...]) -> tuple[str, ...]:
     names = above[-1] if above and len(above[-1]) > columns[-1] else []
     names = [name.lstrip("#% ") for name in names]
     beneath = zip(names, [*units, *[""] * len(names)], strict=False)
-    return tuple(f"{n} ({u.strip('()[] ')})" if words_of(u) else n for n, u in beneath)
+    return tuple(
+        f"{n} ({u.strip('()[] ')})" if words_of(u) and not n.endswith((")", "]")) else n
+        for n, u in beneath
+    )
 
 
 def find_dialect(lines: list[str]) -> Dialect:
+    lines = [line.translate(_HALF_WIDTH) for line in lines]
     separator, mark = _separator_and_mark(lines)
     rows = {n: cells for n, line in enumerate(lines) if any(cells := _cells(line, separator))}
     later = list(rows.values())[len(rows) // 2 :]
     kinds = [
-        Counter(i for row in later for i, cell in enumerate(row) if pattern.fullmatch(cell))
-        for pattern in (_NUMBER[mark], _CLOCK)
+        Counter(i for row in later for i, cell in enumerate(row) if fits(cell))
+        for fits in (_is_like_a_number, _CLOCK.fullmatch)
     ]
     numbers, clocks = (
         tuple(sorted(i for i, count in kind.items() if 4 * count > len(later))) for kind in kinds
     )
 
     def is_data(row: list[str]) -> bool:
+        """A cell that is spoilt leaves its row a row of data, which is then refused by its line."""
         cells = [row[column] if column < len(row) else "" for column in numbers]
-        found = [bool(_NUMBER[mark].fullmatch(cell)) for cell in cells]
-        gaps = [cell.casefold() in ("", "nan", "na", "n/a", "-") for cell in cells]
-        is_whole = len(row) > numbers[-1] and all(map(max, found, gaps))
-        return is_whole and (any(found) or "nan" in map(str.casefold, cells))
+        has_words = any(not (re.search(r"\d", cell) or _GAP.fullmatch(cell)) for cell in cells)
+        telling = (
+            _is_like_a_number(c) or _CLOCK.fullmatch(c) or c.casefold() == "nan" for c in row
+        )
+        return len(row) > numbers[-1] and not has_words and any(telling)
 
     flags = [bool(numbers) and is_data(row) for row in rows.values()]
     start = next((i for i in range(len(flags)) if all(flags[i : i + _RUN])), None)

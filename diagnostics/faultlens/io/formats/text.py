@@ -32,7 +32,7 @@ def _as_numbers(cells: "pd.Series[str]", dialect: Dialect, name: str) -> Floats:
     plain = texts.str.replace("−", "-").str.replace(dialect.decimal_mark, ".")
     values = pd.to_numeric(plain, errors="coerce").to_numpy(np.float64)
     for row, text in texts[np.isnan(values)].items():
-        if not (is_missing(text) or text in name):
+        if not (is_missing(text) or name.startswith(text)):
             line = dialect.first_line + int(str(row)) + 1
             raise InputError(tr("line {line}: “{cell}” is not a number.", line=line, cell=text))
     return values
@@ -169,7 +169,7 @@ def copy_workbook(path: Path, mirror: Mirror) -> None:
                     tr("unpacks to more than {limit} MiB.", limit=MAX_UNPACKED_BYTES // 2**20)
                 )
     with path.open("rb") as file:
-        book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(file)
     causes = []
     for name in book.sheet_names:
         rows = book.get_sheet_by_name(name).to_python()
