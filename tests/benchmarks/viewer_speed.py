@@ -99,6 +99,7 @@ def measured(viewer, path):
     figures = {key: found[key] - began for key in ("first_s", "overview_s")}
     figures |= {"frame_ms": 1000 * np.median(found["frames_s"]), "peak_mb": peak / 1e6}
     figures |= {
+        "mean_frame_ms": 1000 * np.mean(found["frames_s"]),
         "slowest_frame_ms": 1000 * max(found["frames_s"]),
         "stall_ms": 1000 * found.get("stall_s", 0),
     }
@@ -152,7 +153,8 @@ def main():
         targets = {
             "first picture 5 × as fast": theirs["first_s"] >= 5 * ours["first_s"],
             "whole overview 2 × as fast": theirs["overview_s"] >= 2 * ours["overview_s"],
-            "a frame 7 × as fast": theirs["frame_ms"] >= 7 * ours["frame_ms"],
+            "the median frame 7 × as fast": theirs["frame_ms"] >= 7 * ours["frame_ms"],
+            "the mean frame 7 × as fast": theirs["mean_frame_ms"] >= 7 * ours["mean_frame_ms"],
             "a frame in 16 ms": ours["frame_ms"] <= 16,
             "no stall over 50 ms": ours["stall_ms"] <= 50,
             "under 500 MB": ours["peak_mb"] < 500,

@@ -76,6 +76,15 @@ class SignalFeed:
             whole.span[max(0, math.floor(start)) : max(1, math.ceil(stop) + 1)] or whole.span[-1:]
         )
         spec = replace(whole, span=span, columns=max(300, int(self._plot.view.width())))
+        overview = spec.overview
+        if (
+            overview
+            and overview.is_whole
+            and (found := from_the_overview(replace(spec, overview=replace(overview, file=None))))
+        ):
+            self._reading.drop()  # the coarse level is in memory, so this frame needs no worker
+            self._plot.show_waveform(found)
+            return
         asked = self._asked if self._reading.busy else None
         self._has_moved_on = bool(asked and len(asked.span) * len(asked.channels) < _QUICK_VALUES)
         if not self._has_moved_on:

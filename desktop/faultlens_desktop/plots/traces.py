@@ -61,9 +61,11 @@ class Traces(InPixels):
     def __init__(self) -> None:
         super().__init__()
         self.drawn: Drawn | None = None
+        self._dots: np.ndarray = np.zeros((1, 1), np.uint32)
+        self._dots_are_for: object = None  # a pan changes none of this
 
     def show_traces(self, drawn: Drawn | None) -> None:
-        self.drawn = drawn
+        self.drawn, self._dots_are_for = drawn, None
         self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -92,16 +94,21 @@ class Traces(InPixels):
                 QRectF(left, area.top(), column * tops.shape[1], area.height()),
             )
 
-    @staticmethod
-    def _paint_columns(painter: QPainter, tops: Floats, bottoms: Floats, box: QRectF) -> None:
+    def _paint_columns(self, painter: QPainter, tops: Floats, bottoms: Floats, box: QRectF) -> None:
         pixels = max(1, min(round(box.width()), tops.shape[1]))
-        tops, bottoms = _by_pixel(tops, np.fmin, pixels), _by_pixel(bottoms, np.fmax, pixels)
-        colour = np.uint32(QColor(THEME.colours.trace).rgba())
-        dots = _mask(tops, bottoms, max(1, round(box.height()))) * colour
+        height, colour = max(1, round(box.height())), QColor(THEME.colours.trace).rgba()
+        if (
+            wanted := (pixels, height, colour, *self.getViewBox().viewRange()[1])
+        ) != self._dots_are_for:
+            tops, bottoms = _by_pixel(tops, np.fmin, pixels), _by_pixel(bottoms, np.fmax, pixels)
+            self._dots, self._dots_are_for = (
+                _mask(tops, bottoms, height) * np.uint32(colour),
+                wanted,
+            )
         kind = QImage.Format.Format_ARGB32_Premultiplied
-        image = QImage(dots.data, pixels, len(dots), 4 * pixels, kind)
+        image = QImage(self._dots.data, pixels, height, 4 * pixels, kind)
         width = max(pixels, round(box.width()))
-        painter.drawImage(QRectF(round(box.left()), round(box.top()), width, len(dots)), image)
+        painter.drawImage(QRectF(round(box.left()), round(box.top()), width, height), image)
 
     @staticmethod
     def _paint_gaps(painter: QPainter, drawn: Drawn, cell: QRectF) -> None:

@@ -61,23 +61,37 @@ def windows_per_block(channels: int, size: int) -> int:
     return min(_MOST_WINDOWS_IN_A_BLOCK, max(1, BLOCK_SAMPLES // (channels * size)))
 
 
-def read_windows(recording: Recording, channels: range, starts: Integers, size: int) -> Windows:
-    """Neighbouring windows are read together. `starts` must ascend."""
+def read_windows(
+    recording: Recording, channels: range, starts: Integers, size: int, as_views: bool = False
+) -> Windows:
+    """Neighbouring windows are read together. `starts` must ascend.
+
+    Windows that will not be changed can be views, which share the samples that they overlap in.
+    """
     parts = []
     for run in np.split(starts, np.flatnonzero(np.diff(starts) > 2 * size) + 1):
         block = recording.read(channels, int(run[0]), int(run[-1]) + size)
         every_start = np.lib.stride_tricks.sliding_window_view(block, size, axis=1)
-        parts.append(every_start.swapaxes(0, 1)[run - run[0]])
+        hops = np.unique(np.diff(run))
+        is_even = as_views and len(hops) == 1
+        parts.append(
+            every_start.swapaxes(0, 1)[slice(None, None, hops[0]) if is_even else run - run[0]]
+        )
     samples = parts[0] if len(parts) == 1 else np.concatenate(parts)
-    return Windows(np.ascontiguousarray(samples), starts)
+    return Windows(samples if as_views else np.ascontiguousarray(samples), starts)
 
 
 def read_grid(
-    recording: Recording, channels: range, grid: Grid, size: int, every: int = 1
+    recording: Recording,
+    channels: range,
+    grid: Grid,
+    size: int,
+    every: int = 1,
+    as_views: bool = False,
 ) -> Iterator[tuple[float, Windows]]:
     """Each block of windows in turn, with the share of the grid that is then done."""
     step = windows_per_block(len(channels), size) * every
     for first in range(0, len(grid), step):
         last = min(first + step, len(grid))
         starts = grid.starts(np.arange(first, last, every))
-        yield last / len(grid), read_windows(recording, channels, starts, size)
+        yield last / len(grid), read_windows(recording, channels, starts, size, as_views)

@@ -6,6 +6,8 @@ from scipy import fft
 from faultlens.core.arrays import Floats
 from faultlens.signal.tapers import taper
 
+_SAFE_POWERS = 1e-15, 1e37  # beyond them, squares in float32 would be lost or overflow
+
 
 class SpectrumAverage:
     """The mean power of tapered frames, or each line's highest, gathered a block at a time.
@@ -28,25 +30,36 @@ class SpectrumAverage:
         self._taper = taper(taper_name, frame_samples)
         self._power = np.zeros(len(self.frequencies_hz))
 
-    def power(self, frames: Floats) -> Floats:
-        """Frames x lines of raw power, with the square of the mean on the first."""
+    def _lines(self, frames: Floats) -> Floats:
+        """Frames x lines x (real, imaginary), with each frame's mean on the first line."""
         means = frames.mean(-1, keepdims=True)
         centred = frames - means
         centred *= self._taper
         lines = fft.rfft(centred, overwrite_x=True)
-        power = np.abs(lines).astype(np.float64)  # its square could overflow a float32
-        power[..., :1] = means
-        return np.asarray(np.square(power, out=power))
+        lines[..., :1] = means
+        return np.asarray(lines.view(centred.dtype).reshape(*lines.shape, 2))
+
+    def power(self, frames: Floats) -> Floats:
+        """Frames x lines of raw power."""
+        squares = np.square(self._lines(frames), dtype=np.float64)
+        return np.asarray(squares[..., 0] + squares[..., 1])
+
+    def gathered(self, frames: Floats) -> tuple[Floats, int]:
+        """A block's share of the average. It changes nothing, so threads can work on several."""
+        if not self._hold:
+            parts = self._lines(frames).reshape(len(frames), 2 * len(self._power))
+            sums = np.einsum("fl,fl->l", parts, parts).reshape(-1, 2).sum(1, dtype=np.float64)
+            if _SAFE_POWERS[0] < sums[1:].max() < _SAFE_POWERS[1] > sums[0]:
+                return sums, len(frames)
+        power = self.power(frames)
+        return power.max(0, initial=0) if self._hold else power.sum(0), len(frames)
+
+    def take(self, power: Floats, frames: int) -> None:
+        self._power = np.maximum(self._power, power) if self._hold else self._power + power
+        self.frames += frames
 
     def add(self, frames: Floats) -> None:
-        self.add_power(self.power(frames))
-
-    def add_power(self, power: Floats) -> None:
-        if self._hold:
-            self._power = np.maximum(self._power, power.max(0, initial=0))
-        else:
-            self._power += power.sum(0)
-        self.frames += len(power)
+        self.take(*self.gathered(frames))
 
     def amplitude(self, power: Floats | None = None) -> Floats:
         """Peak amplitude, in the signal's unit: of the average, or of some raw power."""

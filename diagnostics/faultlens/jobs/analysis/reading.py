@@ -127,7 +127,9 @@ def sound_frames(
 ) -> Iterator[Floats]:
     """Blocks of frames of the first chosen channel, at most `most` of them, spread evenly."""
     every, used, gaps = -(-len(grid) // (most or len(grid))), 0, 0
-    for share, windows in read_grid(recording, recording.channels[:1], grid, size, every):
+    for share, windows in read_grid(
+        recording, recording.channels[:1], grid, size, every, as_views=True
+    ):
         frames = windows.samples[:, 0]
         sound = is_sound(frames)
         used, gaps = used + int(sound.sum()), gaps + int((~sound).sum())

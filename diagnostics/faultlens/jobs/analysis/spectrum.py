@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from faultlens.jobs.analysis.reading import (
     subject_of,
 )
 
+Part = TypeVar("Part")
 _KURTOGRAM_FRAMES, _KURTOGRAM_SAMPLES = (8, 64), (1024, 2**15)
 _THREADS = 2
 _COLUMNS, _WATERFALL_TRACES = 1000, 40
@@ -91,10 +93,10 @@ def find_kurtogram(selection: Selection, context: Context) -> tuple[Subject, Kur
         return subject_of(recording, recording.channels[:1]), _kurtogram(recording, span, context)
 
 
-def _in_threads(work: Callable[[Floats], Floats], blocks: Iterable[Floats]) -> Iterator[Floats]:
+def _in_threads(work: Callable[[Floats], Part], blocks: Iterable[Floats]) -> Iterator[Part]:
     """In order, and only a few blocks ahead of whoever takes them."""
     with ThreadPoolExecutor(_THREADS) as pool:
-        waiting: list[Future[Floats]] = []
+        waiting: list[Future[Part]] = []
         for block in blocks:
             waiting.append(pool.submit(work, block))
             if len(waiting) > _THREADS:
@@ -117,12 +119,12 @@ def spectrum(spec: SpectrumSpec, context: Context) -> Spectrum:
                 check_band(band, rate, 2 * rate / size)
         average = SpectrumAverage(size, rate, spec.taper, spec.peak_hold)
 
-        def power_of(frames: Floats) -> Floats:
-            return average.power(envelope(frames, rate, band) if band else frames)
+        def gathered(frames: Floats) -> tuple[Floats, int]:
+            return average.gathered(envelope(frames, rate, band) if band else frames)
 
         blocks = sound_frames(recording, grid, size, spec.most_frames, context)
-        for power in _in_threads(power_of, blocks):
-            average.add_power(power)
+        for share in _in_threads(gathered, blocks):
+            average.take(*share)
         subject = subject_of(recording, recording.channels[:1])
     values = average.frequencies_hz, average.amplitude(), average.psd(), average.is_doubled
     return Spectrum(subject, spec.kind, *values, spec.taper, average.frames, band)
