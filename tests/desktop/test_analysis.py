@@ -96,6 +96,8 @@ def test_cursors_and_markers_stay_on_their_frequency_on_any_axis(analyst):
     for scale in ("Logarithmic", "dB"):
         analyst.choose(tool.scale, scale)
         x, y = tool.plot.curves[0].getData()
+        pen = tool.plot.curves[0].opts["pen"]
+        assert (pen.width(), pen.color().alpha()) == (1, 255)  # any other is many times slower
         places = {marker.name: marker.x for marker in tool.plot.markers.markers}
         assert [places["Cursor"], places["GMF"], x[y.argmax()]] == pytest.approx([17] * 3, abs=0.2)
     assert analyst.archive.info.rpm == 1500

@@ -9,6 +9,10 @@ class InputError(Exception):
     """Something that the user can mend. The message names the file, the cause and the mend."""
 
 
+class FileIsHeld(InputError):
+    """Another program has it open for writing, so a later try may succeed."""
+
+
 class Cancelled(Exception):
     """The user asked for the work to stop."""
 
@@ -19,6 +23,6 @@ def naming(subject: Path | str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{subject}: {error}") from error
+        raise type(error)(f"{subject}: {error}") from error
     except OSError as error:
         raise InputError(f"{subject}: {error.strerror or error}") from error

@@ -1,6 +1,7 @@
 """What a dropped file is, and what the user chose for earlier files of its kind."""
 
 import re
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError
+from faultlens.core.errors import FileIsHeld, InputError
 from faultlens.core.recording import Layout, SignalInfo, Source
 from faultlens.io.archives import ALL_SUFFIXES
 from faultlens.io.folders import snapshot_files
@@ -20,6 +21,7 @@ from faultlens.jobs.info import list_signals
 from faultlens.store.settings_file import change_file, read_file
 
 _NAME = "imports.json"
+_WAIT_S, _WAITS_PER_TRY = 0.1, 10
 
 
 class _Choice(BaseModel):
@@ -60,8 +62,22 @@ def _kind(file: Path, signals: Sequence[SignalInfo]) -> str:
     return ascii((*facts, first.channel_names[:8], first.unit, rates))
 
 
+def _signals_once_free(file: Path, context: Context) -> tuple[SignalInfo, ...]:
+    has_said_so = False
+    while True:
+        try:
+            return list_signals(Source(file), context)
+        except FileIsHeld as error:
+            if not has_said_so:
+                context.notice(str(error))
+            has_said_so = True
+        for _ in range(_WAITS_PER_TRY):
+            context.progress(0, tr("Waiting for {file}", file=file.name))
+            time.sleep(_WAIT_S)
+
+
 def open_file(file: Path, context: Context) -> Opened:
-    signals, choice = list_signals(Source(file), context), None
+    signals, choice = _signals_once_free(file, context), None
     try:
         choice = read_file(_NAME, _Choices(by_kind={})).by_kind.get(_kind(file, signals))
     except InputError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import h5py
 
-from faultlens.core.errors import InputError
+from faultlens.core.errors import FileIsHeld, InputError
 from faultlens.core.limits import MAX_ARCHIVE_OBJECTS, MAX_NESTING
 from faultlens.core.text import tr
 
@@ -25,10 +25,12 @@ def reporting_damage() -> Iterator[None]:
         if "truncated file" in str(error):
             message = tr("the file is cut short. Copy it again from where it was recorded.")
         elif _HELD_BY_A_WRITER in str(error):
-            message = tr(
-                "another program is writing this file, or crashed while it was. "
-                "Try again once that program has closed it."
-            )
+            raise FileIsHeld(
+                tr(
+                    "another program is writing this file, or crashed while it was. "
+                    "It can be opened once that program has closed it."
+                )
+            ) from error
         else:
             message = tr("the file is damaged ({cause}).", cause=error)
         raise InputError(message) from error
