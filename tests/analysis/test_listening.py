@@ -36,5 +36,5 @@ def test_a_selection_reaches_the_device_at_its_own_pitch(tmp_path):
 
 
 def test_with_no_device_it_says_so(tmp_path):
-    done = listen(tmp_path, "")
+    done = listen(tmp_path, "pcm.default { type hw; card 31 }")
     assert (done.returncode, "no sound device" in done.stderr) == (2, True)

@@ -30,6 +30,11 @@ def steps(window, folder):
     yield "scan them", idle
     archive.verdicts.table.selectRow(5)
     yield "give a verdict's reasons", idle
+    window.turn_to(window.analysis)
+    yield "turn to Analysis, for a spectrum of it all", idle
+    for tool in window.analysis.tools[1:]:
+        window.analysis.tabs.setCurrentWidget(tool)
+        yield f"  {tool.name}", idle
     window.turn_to(models)
     yield "turn the page", idle
     models.curves.plot.threshold_dragged.emit(0.5)

@@ -1,16 +1,18 @@
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import h5py
 import numpy as np
 import pytest
 
+from faultlens.core.context import Context, Notice
 from faultlens.core.errors import InputError
 from faultlens.core.recording import Source
 from faultlens.io.archives import open_recording
 from faultlens.io.probe import Probe
+from faultlens.jobs.imports import open_file
 from support import machine, write_archive
 
 
@@ -59,6 +61,20 @@ def test_a_file_that_another_writer_holds_says_so_and_opens_later(tmp_path):
         open_recording(source)
     with open_recording(source) as recording:
         assert recording.info.total_samples == 100
+
+
+def test_the_window_keeps_trying_until_the_writer_lets_go(tmp_path):
+    notices = []
+
+    def on_event(event):
+        if isinstance(event, Notice):
+            notices.append(event.message)
+            writer.close()
+
+    with ExitStack() as writer:
+        writer.enter_context(logger_holding(tmp_path / "a.h5", False))
+        opened = open_file(tmp_path / "a.h5", Context(on_event))
+    assert (opened.signals[0].total_samples, len(notices)) == (100, 1)
 
 
 @pytest.mark.parametrize("dtype", ["f4", "i2"])

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from faultlens.core.context import Context
 from faultlens.core.errors import FileIsHeld, InputError
 from faultlens.core.recording import Layout, SignalInfo, Source
+from faultlens.core.text import tr
 from faultlens.io.archives import ALL_SUFFIXES
 from faultlens.io.folders import snapshot_files
 from faultlens.io.labels import TABLE_IN_A_FOLDER
