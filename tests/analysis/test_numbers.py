@@ -143,6 +143,7 @@ def test_levels_and_the_zone_of_a_sine(tool):
     ("options", "attributes", "cause"),
     [
         ("--machine large-rigid", {}, "no unit"),
+        ("--machine large-rigid --filter 500 3000", {"unit": "g"}, "the filter cuts"),
         ("", {"unit": "g"}, "choose the kind of machine"),
         ("--machine large-rigid", {"unit": "g", "rate": 1500}, "does not reach 1,000 Hz"),
         ("--machine large-rigid --stop 1", {"unit": "g", "rpm": 300}, "down to 2 Hz"),
@@ -166,10 +167,11 @@ def test_levels_are_the_same_in_any_blocks_and_skip_what_is_missing(seed, cut, b
 def test_a_trend_follows_the_level_and_leaves_a_gap_empty(tool):
     signal = sine(100) * (1 + TIME // 1)
     signal[3 * RATE : 4 * RATE] = np.nan
+    signal[9 * RATE :] = 0
     found = tool("trend", signal)[1]
     assert found["start_s"].tolist() == list(range(10))
     assert found["peak"] == pytest.approx(
-        [1, 2, 3, np.nan, 5, 6, 7, 8, 9, 10], rel=1e-3, nan_ok=True
+        [1, 2, 3, np.nan, 5, 6, 7, 8, 9, np.nan], rel=1e-3, nan_ok=True
     )
 
 

@@ -135,6 +135,18 @@ def test_the_tools_follow_the_selection_the_channel_and_the_filter(analyst, tmp_
     assert not page.banner.errors
 
 
+def test_typing_a_speed_keeps_the_channel_the_selection_and_the_zoom(analyst):
+    page = analyst.window.analysis
+    analyst.choose(page.channel, "Channel 1")
+    page.view.show_span((1, 2))
+    analyst.wait()
+    page.spectrum.plot.view.setXRange(100, 200, padding=0)
+    analyst.type(page.speed, 1500)
+    assert (page.selection.source.channel, page.selection.start_s) == (1, 1)
+    assert page.view.plot.visible_s == (0, 3)
+    assert page.spectrum.plot.view.viewRange()[0] == [100, 200]
+
+
 def test_a_bearing_is_saved_to_the_catalogue(analyst):
     page = analyst.window.analysis
     analyst.open_tab(page.tabs, page.bearing)

@@ -10,7 +10,7 @@ import pytest
 import pyuff
 import scipy.io
 import soundfile
-from nptdms import ChannelObject, TdmsWriter
+from nptdms import ChannelObject, GroupObject, TdmsWriter
 
 from faultlens.core.cache import trim_cache
 from faultlens.core.context import Context
@@ -98,6 +98,19 @@ WRITERS = {
     "fixed.h5": lambda p: dated().to_hdf(p, key="frame"),
     "fixed-timed.h5": lambda p: FRAME.to_hdf(p, key="frame"),
     "table.h5": lambda p: dated().to_hdf(p, key="frame", format="table"),
+    "fixed-dated.h5": lambda p: dated().reset_index(names="when").to_hdf(p, key="frame"),
+    "table-dated.h5": lambda p: (
+        dated().reset_index(names="when").to_hdf(p, key="f", format="table")
+    ),
+    "minutes.csv": lambda p: FRAME.assign(time=TIME / 60).to_csv(
+        p, index=False, header=["Time (min)", "left", "right"]
+    ),
+    "coarse.csv": lambda p: FRAME.assign(time=TIME.round(4)).to_csv(
+        p, index=False, header=["Elapsed", "left", "right"]
+    ),
+    "remark.csv": lambda p: p.write_text(
+        "Sample rate;25.6;kHz\n" + FRAME[["left", "right"]].to_csv(sep=";", index=False) + "Max;9\n"
+    ),
     "columns.h5": lambda p: FRAME.to_hdf(p, key="frame", format="table", data_columns=True),
 }
 
@@ -181,6 +194,11 @@ def test_lost_rows_and_empty_cells_are_missing_and_never_silence(tmp_path):
         ("t,x\n0,about 3\n" + rows("{t},{x}"), "line 2: “about 3” is not a number"),
         (rows("{t},{x},{x} g"), "line 1: “-0.5 g” is not a number"),
         ("time,x\n" + "".join(f"{46000 + n / 86400},{n % 7}\n" for n in range(40)), "days"),
+        ("Angle (deg),x\n" + rows("{t},{x}"), "does not state"),
+        (
+            "t1,x,t2,y\n" + rows("{t},{x},{n}.5,{x}").replace(".5,", "e-2,"),
+            "columns of times differ",
+        ),
         ("", "is empty"),
     ],
 )
@@ -192,6 +210,41 @@ def test_what_is_in_doubt_is_never_guessed(tmp_path, text, said):
 def test_a_lost_first_value_does_not_make_its_row_a_header(tmp_path):
     info, values = read(table(tmp_path, "t,x (g)\n-0.001,#DIV/0!\n" + rows("{t},{x}")))
     assert (info.unit, np.isnan(values[0]).tolist()) == ("g", [True] + [False] * 40)
+
+
+@pytest.mark.parametrize("header", ["A,R,T", "Id,Iq,T (g)"])
+def test_a_channel_is_not_dropped_for_its_name(tmp_path, header):
+    assert describe(Source(table(tmp_path, f"{header}\n" + rows("{x},{x},{x}")))).channels == 3
+
+
+def test_a_slow_channel_is_not_taken_for_a_clock(tmp_path):
+    slow = np.sin(np.arange(20_000) / 40_000)
+    assert (
+        describe(Source(write_archive(tmp_path / "a.h5", [slow, slow[::-1] ** 2], "x"))).channels
+        == 2
+    )
+
+
+def test_rows_and_channels_that_pandas_writes_empty_are_missing(tmp_path):
+    frame = pd.DataFrame(np.tile(DATA.T, (3, 1)), columns=["x", "late"])
+    frame.iloc[:1200, 1] = frame.iloc[1500:1550] = np.nan
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    assert np.isnan(read(tmp_path / "t.csv", sample_rate_hz=RATE)[1]).sum(1).tolist() == [50, 1250]
+
+
+def test_each_tdms_group_keeps_its_own_rate(tmp_path):
+    with TdmsWriter(tmp_path / "a.tdms") as writer:
+        for name, rate in (("a", 10_000), ("b", 500)):
+            writer.write_segment(
+                [GroupObject(name, {"Sample Rate": rate}), ChannelObject(name, "T", DATA[0])]
+            )
+    assert [info.sample_rate_hz for info in survey(tmp_path / "a.tdms").signals] == [10_000, 500]
+
+
+def test_a_folder_never_mixes_channels_of_other_names(tmp_path):
+    for number, header in enumerate(("t,x,y", "t,x,y", "t,y,x")):
+        table(tmp_path, f"{header}\n" + rows("{t},{x},{x}"), f"{number}.csv")
+    assert describe(Source(tmp_path)).left_out == ("2.csv",)
 
 
 def test_a_sensitivity_turns_volts_into_the_unit(tmp_path):

@@ -40,7 +40,8 @@ class SignalFeed:
         assert info.sample_rate_hz
         first = channels.start // MOST_LANES * MOST_LANES
         wanted = OverviewSpec(
-            replace(source, channel=None), range(first, min(first + MOST_LANES, info.channels))
+            replace(source, channel=None, rpm=None, unit=None),
+            range(first, min(first + MOST_LANES, info.channels)),
         )
         overview = self.overview if wanted == self._built_for else None
         self._whole = WaveformSpec(

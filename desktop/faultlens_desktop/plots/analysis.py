@@ -13,7 +13,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from faultlens.core.arrays import Floats
-from faultlens.reports.figures import Chart, Marker, Series
+from faultlens.reports.figures import Axis, Chart, Marker, Series
 from faultlens.signal.extremes import Extremes, pooled
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.plots.base import Plot
@@ -67,6 +67,7 @@ class AnalysisPlot(Plot):
     def __init__(self) -> None:
         super().__init__()
         self.chart: Chart | None = None
+        self._across: Axis | None = None
         self.curves: list[pg.PlotCurveItem] = []
         self._others: list[pg.GraphicsObject] = []
         self.markers, self.image = _Markers(), pg.ImageItem(axisOrder="col-major")
@@ -92,13 +93,19 @@ class AnalysisPlot(Plot):
 
     def show_chart(self, chart: Chart | None) -> None:
         """The zoom stays for as long as the axis is the same."""
-        before, self.chart = self.chart, chart
+        self.chart = chart
         self._rebuild()
+        for side in ("left", "bottom"):
+            self.getAxis(side).setVisible(chart is not None)
         if chart:
             for side, axis in (("bottom", chart.x), ("left", chart.y)):
                 self.name_axis(side, axis.name)
                 self.getAxis(side).setTicks(None if axis.ticks is None else [list(axis.ticks)])
-            if not before or before.x != chart.x:
+            names = [name for _, name in chart.y.ticks or ()]
+            widest = max(map(self.fontMetrics().horizontalAdvance, names), default=0)
+            self.getAxis("left").setWidth(min(200, max(76, widest + 34)))
+            if self._across != chart.x:
+                self._across = chart.x
                 margin = (
                     0.01
                     * (chart.x.high - chart.x.low)

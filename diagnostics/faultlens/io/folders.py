@@ -80,10 +80,11 @@ class _Kind:
 
     path: str
     channels: int
+    channel_names: tuple[str, ...]
 
     @classmethod
     def of(cls, info: SignalInfo) -> "_Kind":
-        return cls(re.sub(r"\d+", "#", info.path), info.channels)
+        return cls(re.sub(r"\d+", "#", info.path), info.channels, info.channel_names)
 
 
 def _timeline(kind: _Kind, members: list[tuple[Path, SignalInfo | None]]) -> SignalInfo:

@@ -16,7 +16,10 @@ SECONDS = {
     **dict.fromkeys(("us", "usec", "micros", "microseconds"), 1e-6),
     **dict.fromkeys(("ns", "nanoseconds"), 1e-9),
 }
-_TIME_WORD = re.compile(r"t|(?:gps|posix|utc|unix|date)?time(?:stamp)?s?|zeit|时间")
+_UNITS = SECONDS | dict.fromkeys(("min", "minutes"), 60.0) | dict.fromkeys(("h", "hours"), 3600.0)
+_TIME_WORD = re.compile(
+    r"(?:gps|posix|utc|unix|date|relative|rel|elapsed)?time(?:stamp)?s?\d?|t\d?|elapsed|zeit|时间"
+)
 _LEAST_DOUBT = 1e-7
 _POSIX_SECONDS = (1e8, 1e10)
 _SPREADSHEET_DAYS = (36_526, 54_789)  # from 2000 to 2050
@@ -30,12 +33,20 @@ def words_of(name: str) -> list[str]:
 def names_time(name: str) -> bool:
     """Such as "t", "Time (ms)" or "gps_time", but not "time_data" or "X097_DE_time"."""
     words = words_of(name.partition(" - ")[0])  # LabVIEW puts the plot's name after a dash
-    rest = [word for word in words if word not in SECONDS and word != "in"]
+    rest = [word for word in words if word not in _UNITS and word != "in"]
     return bool(_TIME_WORD.fullmatch("".join(rest))) or words in (["seconds"], ["ms"])
 
 
+def is_a_time_column(name: str, values: np.ndarray) -> bool:
+    """A lone T may as well be a temperature, or the tangential axis, unless it runs one way."""
+    if not names_time(name) or not re.match(r"t\d?\b", name.casefold()):
+        return names_time(name)
+    steps = np.diff(values[np.isfinite(values)].astype(np.float64))
+    return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
+
+
 def unit_in(name: str) -> float | None:
-    return next((SECONDS[word] for word in words_of(name) if word in SECONDS), None)
+    return next((_UNITS[word] for word in words_of(name) if word in _UNITS), None)
 
 
 def is_rate(hz: float) -> bool:

@@ -93,7 +93,7 @@ class AnalysisPage(Page):
         self._body = QStackedWidget()
         detail = tr("The tools work on the signal that is open on the Archive page.")
         self._body.addWidget(Prompt(tr("Nothing to analyse yet"), detail, button))
-        self._body.addWidget(splitter("analysis", {self.view: 235, self.tabs: 445}, vertical=True))
+        self._body.addWidget(splitter("analysis", {self.view: 255, self.tabs: 425}, vertical=True))
         self.setLayout(column(header, self.banner, (self._body, 1)))
 
     @property
@@ -109,10 +109,17 @@ class AnalysisPage(Page):
         self._actions.setVisible(selection is not None)
         self.summary.setText(selection.source.file.name if selection else "")
         self.simulated.setVisible(bool(info and info.simulated))
-        whole = selection and (replace(selection.source, channel=None), info and info.shape)
+        whole = (
+            selection
+            and info
+            and (selection.source.address, info.sample_rate_hz, info.shape, info.layout)
+        )
         if whole != self._shown:
             self._shown = whole
             self.view.show_nothing()
+            for box in (self.band.low, self.band.high):  # the band was for another signal
+                box.show_value(0)
+            selection = self.selection
             self.channel.clear()
             self.channel.addItems(
                 list(map(info.channel_name, range(info.channels))) if info else []

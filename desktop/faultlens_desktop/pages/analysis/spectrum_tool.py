@@ -1,9 +1,11 @@
 """The spectrum, with its cursors, fault frequencies and baseline."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from faultlens.core.analysis import Selection, Spectrum
+from faultlens.core.errors import InputError
 from faultlens.core.machinery import Bearing
 from faultlens.core.text import tr
 from faultlens.jobs.analysis.spectrum import SpectrumSpec, spectrum
@@ -128,4 +130,9 @@ class SpectrumTool(Tool):
         )
 
     def present(self, result: Spectrum) -> Analysis:
-        return spectrum_analysis(result, self._look())
+        try:
+            return spectrum_analysis(result, self._look())
+        except InputError as error:
+            alone = spectrum_analysis(result, replace(self._look(), baseline=None))
+            left_out = tr("The baseline is not shown. {cause}", cause=error)
+            return replace(alone, findings=[left_out, *alone.findings])

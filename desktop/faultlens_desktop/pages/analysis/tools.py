@@ -177,11 +177,16 @@ class TrendTool(Tool):
         self.measure = self.choice(
             tr("Show"), {text: key for key, text in measure_names().items()}, self.redraw
         )
-        self.step = self.number(tr("Step"), " s", tr("a record, or 1 s"), self.refresh)
+        self.step = self.number(tr("Step"), " s", tr("usual"), self.refresh)
         _hint(self, tr("It covers the whole signal. Click a point to open that moment."))
         self.plot.clicked.connect(self._on_click)
 
     def show_selection(self, selection: Selection | None) -> None:
+        if selection and self.result and self._chosen is not None:
+            moved_s = abs((selection.start_s or 0) - self.result.starts_s[self._chosen])
+            if moved_s >= self.result.step_s:
+                self._chosen = None
+                self.redraw()
         super().show_selection(selection and replace(selection, start_s=None, stop_s=None))
 
     def job(self, selection: Selection) -> Work:
@@ -189,7 +194,9 @@ class TrendTool(Tool):
         return trend, LevelsSpec(selection, step_s=self.step.value() or None)
 
     def present(self, result: Trend) -> Analysis:
-        zoned = replace(result, levels=replace(result.levels, zones=self._zones()))
+        zoned = result
+        with suppress(InputError):  # the limits are still being typed, and their own tool says so
+            zoned = replace(result, levels=replace(result.levels, zones=self._zones()))
         analysis = trend_analysis(zoned, self.measure.currentData())
         if (step := self._chosen) is None:
             return analysis

@@ -121,6 +121,7 @@ class ArchivePage(Page):
     def _connect(self) -> None:
         self.signals.changed.connect(self._show_signal)
         self._work.currentChanged.connect(lambda index: self.signals.form.setVisible(index == 1))
+        self._work.currentChanged.connect(self.update_actions)
         self.signals.import_wanted.connect(self._ask_to_import)
         self.view.selection_changed.connect(lambda: self.shelf.select(self.view.selection))
         self.shelf.selection_changed.connect(self._show_selection)
@@ -149,7 +150,7 @@ class ArchivePage(Page):
         return self.signals.info
 
     def update_actions(self) -> None:
-        ready = bool(self.info and self.info.sample_rate_hz)
+        ready = bool(self.info and self.info.sample_rate_hz) and not self.is_importing
         self.learn.setEnabled(ready and not self.training.busy)
         self.per_channel.setEnabled(bool(self.info and self.info.channels > 1))
         self.mark.setEnabled(ready and bool(self.mark_class.currentText().strip()))
@@ -180,9 +181,7 @@ class ArchivePage(Page):
 
     def _on_speed_wanted(self, rpm: float) -> None:
         assert self.source
-        span_s = self.view.selection
         self.signals.tell(replace(self.source, rpm=rpm))
-        self.view.select(span_s)
 
     def _show_signal(self, is_new: bool) -> None:
         source, info = self.source, self.info
@@ -190,6 +189,8 @@ class ArchivePage(Page):
             self.scanner.clear()
             self.view.show_nothing()
             self._spectrum_channel = 0
+        elif source:
+            self.scanner.clear_if_outdated(source)
         self._body.setCurrentIndex(1 if source else 0)
         self.simulated.setVisible(bool(info and info.simulated))
         self.summary.setText(

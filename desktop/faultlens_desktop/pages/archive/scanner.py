@@ -33,6 +33,17 @@ class Scanner:
         self._lane.drop()
         self._shelf.show_scan(None, None)
 
+    def clear_if_outdated(self, source: Source) -> None:
+        """Verdicts depend on the unit and sensitivity, and on the speed if the model knows any."""
+        if self.source and self._model:
+            same = replace(source, channel=self.source.channel, layout=self.source.layout)
+            same = replace(same, sample_rate_hz=self.source.sample_rate_hz)
+            if not self._model.manifest.speeds_rpm:
+                same = replace(same, rpm=self.source.rpm)
+            if same != self.source:
+                self.source = None
+                self.clear()
+
     def start(self, source: Source, info: SignalInfo, model: ModelEntry) -> None:
         """The channel in view limits the scan only if the model is for a single channel."""
         expects = model.manifest.expects

@@ -18,10 +18,14 @@ from faultlens_desktop.pages.page import Page
 from faultlens_desktop.widgets.parts import IconButton, Label, Panel, row
 
 
+def _timeline(source: Source, info: SignalInfo) -> tuple[object, ...]:
+    return source.address, info.sample_rate_hz, info.layout
+
+
 class SignalPanel(Panel):
     """A file is surveyed once, as it opens. Choosing and editing then take effect at once."""
 
-    changed = Signal(bool)  # whether it is more than the channel that changed
+    changed = Signal(bool)  # whether the timeline itself is another
     file_opened = Signal(object)
     import_wanted = Signal(object, object, bool)  # the file, a source, and whether it is remembered
 
@@ -120,7 +124,8 @@ class SignalPanel(Panel):
         except InputError as error:
             self._page.banner.show_error(f"{source.file.name}: {error}")
             return False
-        is_new = not self.source or replace(self.source, channel=source.channel) != source
+        before = self.source and self.info and _timeline(self.source, self.info)
+        is_new = before != _timeline(source, info)
         self.source, self.info = source, info
         self.form.show_signal(source, info)
         self.tree.show_channels(source, info)

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from faultlens.core.arrays import Floats, Integers
-from faultlens.core.recording import StatedRate
+from faultlens.core.recording import StatedRate, rates_agree
 from faultlens.core.text import tr
 from faultlens.core.units import is_unit
-from faultlens.io.times import Ticks, names_time, unit_in, words_of
+from faultlens.io.times import Ticks, is_a_time_column, unit_in, words_of
 
 _NOT_SIGNALS = re.compile(r"index|id|no|sample(no|number|index)?|label|class|target|序号")
 _SPEED = re.compile(r"(shaft|motor)?(speed)?rpm")
@@ -27,10 +27,14 @@ class Roles:
     usually_seconds: bool = True
     speed: int | None = None
     start_time: str | None = None
-    others: list[int] = field(default_factory=list)
+    clocks_differ: bool = False
 
     def rates(self, ticks: Ticks | None) -> list[StatedRate]:
-        return ticks.rates(self.time_name, self.time_unit, self.usually_seconds) if ticks else []
+        return (
+            ticks.rates(self.time_name, self.time_unit, self.usually_seconds)
+            if ticks and not self.clocks_differ
+            else []
+        )
 
 
 def name_and_unit(header: str) -> tuple[str, str]:
@@ -52,11 +56,17 @@ def _seconds_of_a_clock(columns: Sequence[Floats]) -> Floats | None:
 
 
 def _is_ramp(values: Floats) -> bool:
-    """Most steps are alike, and all go one way."""
-    steps = np.diff(values[np.isfinite(values)][:10_000])
-    if len(steps) < 4 or not (usual := np.median(steps)):
+    """As even as a clock, to within a step. A slow signal is not."""
+    steps = np.diff(values[np.isfinite(values)])
+    if len(steps) < 4 or not steps.any() or not ((steps >= 0).all() or (steps <= 0).all()):
         return False
-    return bool((steps / usual > 0).all() and np.mean(np.abs(steps / usual - 1) < 0.1) > 0.9)
+    return np.mean(steps != 0) > 0.02 and places_of(values * np.sign(steps.sum()))[1] is not None
+
+
+def _run_apart(first: Floats, second: Floats) -> bool:
+    """Other than by their units."""
+    spans = [np.fmax.reduce(own) - np.fmin.reduce(own) for own in (first, second)]
+    return all(spans) and not any(rates_agree(spans[0] * 1e3**n, spans[1]) for n in range(-3, 4))
 
 
 def find_roles(names: Sequence[str], columns: Sequence[Floats]) -> Roles:
@@ -66,12 +76,15 @@ def find_roles(names: Sequence[str], columns: Sequence[Floats]) -> Roles:
         start = f"{int(minutes) // 60:02}:{int(minutes) % 60:02}:{second:09.6f}"
         return Roles(roles.channels[4:], seconds, tr("the clock columns"), 1.0, start_time=start)
     plain = ["".join(words_of(name)) for name in names]
-    timed = [n for n, name in enumerate(names) if names_time(name)]
+    timed = [n for n, name in enumerate(names) if is_a_time_column(name, columns[n])]
     counters = [n for n, name in enumerate(plain) if _NOT_SIGNALS.fullmatch(name)]
+    counters = [n for n in counters if not np.nan_to_num(columns[n] % 1).any()]  # Id is a current
+    roles.clocks_differ = any(_run_apart(columns[timed[0]], columns[n]) for n in timed[1:])
     # Where many columns climb evenly, none of them stands out as time.
     ramps = [n for n, column in enumerate(columns) if _is_ramp(column)]
     ramps = [n for n in ramps if n in (0, 1, len(columns) - 1)] if len(ramps) <= 2 else []
     ramps = ramps if len(ramps) < len(columns) else []
+    ramps = [n for n in ramps if n in timed or not re.search(r"[(\[]", names[n])]  # another unit
     steps = {n: Ticks.of(columns[n][:100]) for n in ramps}
     counters += [n for n, ticks in steps.items() if ticks and ticks.counts_samples]
     clock = next(iter(timed or [n for n in ramps if n not in counters]), None)
@@ -80,7 +93,9 @@ def find_roles(names: Sequence[str], columns: Sequence[Floats]) -> Roles:
     if clock is not None:
         roles.times, roles.time_unit = columns[clock], unit_in(names[clock])
         roles.time_name = names[clock] or tr("column {number}", number=clock + 1)
-        roles.usually_seconds = clock in timed or clock < min(roles.channels, default=0)
+        roles.usually_seconds = clock in timed or (
+            clock < min(roles.channels, default=0) and not names[clock]
+        )
     return roles
 
 

@@ -40,6 +40,7 @@ class Dialect:
     decimal_mark: str
     first_line: int  # of the data, from 0
     numbers: tuple[int, ...]  # the columns that hold them
+    sparse: tuple[int, ...]  # those of them that are mostly empty at first
     clock: int | None  # the column of dates or times of day
     names: tuple[str, ...]  # of all columns, with any unit from the row beneath
     remarks: tuple[tuple[str, str], ...]  # names and values above the header
@@ -95,9 +96,16 @@ def _separator_and_mark(lines: list[str]) -> tuple[str, str]:
     return best
 
 
-def _remark(line: str) -> tuple[str, str] | None:
-    found = re.match(r'[#%"\s]*([^\W\d][^:=;,\t|"]*)[:=;,\t|"\s]+([^;\t|"]+)', line)
-    return (found[1].strip(), found[2].strip(" ,")) if found else None
+def _remark(line: str, separator: str, mark: str) -> tuple[str, str] | None:
+    """Such as "Sample rate: 25.6 kHz", in one cell or in up to three."""
+    text = " ".join(_cells(line, separator)) if mark != separator else line
+    found = re.match(r'[#%"\s]*([^\W\d][^:=]*?)(?:\s*[:=]\s*|\s+(?=[-+]?\d))(.+)', text)
+    if not found:
+        return None
+    value = found[2].strip()
+    if mark == ",":
+        value = re.sub(r"(?<=\d)\.(?=\d{3}\b)", "", value).replace(",", ".")
+    return found[1], value
 
 
 def _names(above: list[list[str]], columns: tuple[int, ...]) -> tuple[str, ...]:
@@ -135,7 +143,7 @@ def find_dialect(lines: list[str]) -> Dialect:
         telling = (
             _is_like_a_number(c) or _CLOCK.fullmatch(c) or c.casefold() == "nan" for c in row
         )
-        return len(row) > numbers[-1] and not has_words and any(telling)
+        return 2 * len(row) > len(numbers) and not has_words and any(telling)
 
     flags = [bool(numbers) and is_data(row) for row in rows.values()]
     start = next((i for i in range(len(flags)) if all(flags[i : i + _RUN])), None)
@@ -150,6 +158,14 @@ def find_dialect(lines: list[str]) -> Dialect:
     if start >= len(listed):
         raise InputError(tr("has a header but no rows."))
     first_line = list(rows)[start]
-    remarks = tuple(filter(None, map(_remark, lines[:first_line])))
+    remarks = tuple(filter(None, (_remark(line, separator, mark) for line in lines[:first_line])))
     names = _names(listed[:start], numbers)
-    return Dialect(separator, mark, first_line, numbers, next(iter(clocks), None), names, remarks)
+    # A channel may begin late or end early. One that stays empty is dropped once all is read.
+    filled = {
+        i for row in listed[start:] for i, c in enumerate(row) if c and not _is_like_a_number(c)
+    }
+    sparse = tuple(i for i, name in enumerate(names) if name and i not in {*filled, *numbers})
+    numbers = tuple(sorted(numbers + sparse))
+    return Dialect(
+        separator, mark, first_line, numbers, sparse, next(iter(clocks), None), names, remarks
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from faultlens.core.recording import StatedRate
 from faultlens.io.formats.mirror import Mirror
-from faultlens.io.times import Ticks, is_rate, names_time, tidy_rate, unit_in
+from faultlens.io.times import Ticks, is_a_time_column, is_rate, tidy_rate, unit_in
 
 _UFF_TIME_RESPONSE, _UFF_TIME_AXIS = 1, 17
 _UFF_DOUBT = 5e-6  # its steps have six digits
@@ -48,11 +48,12 @@ def copy_tdms(path: Path, mirror: Mirror) -> None:
 
     with path.open("rb") as opened, TdmsFile.open(opened) as file:
         for group in file.groups():
-            for name, value in (file.properties | group.properties).items():
-                mirror.note(name, str(value))
+            stated = {name: str(v) for name, v in (file.properties | group.properties).items()}
             times, alike = [], defaultdict(list)
             for channel in group.channels():
-                if channel.dtype.kind == "M" or (names_time(channel.name) and len(channel)):
+                if channel.dtype.kind == "M" or (
+                    channel.dtype.kind in "iuf" and is_a_time_column(channel.name, channel[:10_000])
+                ):
                     times.append(channel)
                 elif channel.dtype.kind in "iuf":
                     alike[len(channel), channel.properties.get("wf_increment")].append(channel)
@@ -64,6 +65,7 @@ def copy_tdms(path: Path, mirror: Mirror) -> None:
                     lambda a, b, own=channels: np.array([c[a:b] for c in own]),  # type: ignore[misc]
                     _tdms_rates(step, times, length),
                     {
+                        **stated,
                         "channel_names": [channel.name for channel in channels],
                         "unit": [str(c.properties.get("unit_string", "")) for c in channels],
                         "start_time": None if start is None else str(start),

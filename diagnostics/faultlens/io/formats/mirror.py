@@ -12,6 +12,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_CHANNELS
 from faultlens.core.recording import StatedRate
 from faultlens.core.text import tr
+from faultlens.io.hdf5.attributes import plain_name
 
 BLOCK_VALUES = 2**21
 
@@ -32,10 +33,6 @@ class Mirror:
 
     def within(self, name: str) -> "Mirror":
         return Mirror(self.group.create_group(self._free_name(name)), self.progress)
-
-    def note(self, name: str, value: str) -> None:
-        if _text(name):
-            self.group.attrs[_text(name)] = _text(value)
 
     def _dataset(self, name: str, shape: tuple[int, ...], kind: np.dtype) -> h5py.Dataset:
         dataset = self.group.create_dataset(self._free_name(name), shape, kind)
@@ -83,6 +80,8 @@ class Mirror:
             dataset.attrs["faultlens_rates"] = [rate.hz for rate in rates]
             dataset.attrs["faultlens_origins"] = [_text(rate.origin) for rate in rates]
         for key, value in facts.items():
+            if plain_name(key) in ("", "layout", "scale", "scalefactor", "offset", "addoffset"):
+                continue  # the values are final, whatever a remark says
             if isinstance(value, str | float):
                 dataset.attrs[_text(key)[:200]] = _text(value) if isinstance(value, str) else value
             elif value and any(value) and channels <= 1000:  # an attribute holds 64 KiB

@@ -23,14 +23,18 @@ from faultlens.io.formats.dialect import Dialect, find_dialect, is_missing
 from faultlens.io.formats.mirror import BLOCK_VALUES, Mirror
 from faultlens.io.tables import encoding_of
 
+_MOST_BLANK_LINES, _MOST_FOOTER_LINES = 5, 10
 _HEAD_BYTES, _HEAD_LINES = 2**20, 1000
 
 
-def _as_numbers(cells: "pd.Series[str]", dialect: Dialect, name: str) -> Floats:
+def _as_numbers(cells: "pd.Series[str]", dialect: Dialect, column: int) -> Floats:
     """The slow way, for a column with text in it."""
     texts = cells.fillna("").astype(str).map(lambda c: unicodedata.normalize("NFKC", c).strip())
     plain = texts.str.replace("−", "-").str.replace(dialect.decimal_mark, ".")
     values = pd.to_numeric(plain, errors="coerce").to_numpy(np.float64)
+    name = dialect.name(column)
+    if column in dialect.sparse and np.isnan(values).all():  # it is for comments
+        return values
     for row, text in texts[np.isnan(values)].items():
         if not (is_missing(text) or name.startswith(text)):
             line = dialect.first_line + int(str(row)) + 1
@@ -67,7 +71,7 @@ def _read_rows(
             [
                 block[n].to_numpy(np.float64)
                 if block[n].dtype.kind in "iuf"
-                else _as_numbers(block[n], dialect, dialect.name(n))
+                else _as_numbers(block[n], dialect, n)
                 for n in dialect.numbers
             ]
         )
@@ -95,7 +99,11 @@ def _blank_lines(reopen: Callable[[], IO[str]], dialect: Dialect, rows: Floats) 
             for number, line in enumerate(text, -dialect.first_line):
                 if 0 <= number < len(blank) and blank[number]:
                     is_header = any(dialect.names) and dialect.names[-1].split(" (")[0] in line
-                    blank[number] = is_header or not line.strip(' \t\r\n,;|"')
+                    blank[number] = is_header or not line.strip(" \t\r\n,;|")
+        # pandas writes a lost sample as an empty row, but nobody leaves so many by hand.
+        runs = np.flatnonzero(np.diff(blank, prepend=False, append=False)).reshape(-1, 2)
+        for first, last in runs[np.diff(runs)[:, 0] > _MOST_BLANK_LINES].tolist():
+            blank[first:last] = False
     return blank
 
 
@@ -111,9 +119,17 @@ def _copy_table(
     with reopen() as text, warnings.catch_warnings(action="ignore"):
         rows, clock = _read_rows(text, dialect, lambda: mirror.progress(share()))
     kept = ~_blank_lines(reopen, dialect, rows)
-    kept[np.flatnonzero(~np.isnan(rows).all(0))[-1] + 1 :] = False  # words beneath the table
-    rows, names = rows[:, kept], [dialect.name(n) for n in dialect.numbers]
+    there = ~np.isnan(rows)
+    kept[np.flatnonzero(there.any(0))[-1] + 1 :] = False  # words beneath the table
+    last = np.flatnonzero(kept)[-_MOST_FOOTER_LINES - 1 :]
+    kept[last[there[0, last[0]] & ~np.logical_or.accumulate(there[0, last][::-1])[::-1]]] = (
+        False  # "Max"
+    )
+    used = np.flatnonzero(there.any(1))
+    rows, names = rows[np.ix_(used, kept)], [dialect.name(dialect.numbers[n]) for n in used]
     roles = find_roles(names, list(rows))
+    if roles.clocks_differ:
+        raise InputError(tr("its columns of times differ. Save each rate as a table of its own."))
     if clock is not None and roles.times is None:
         roles.times, roles.time_unit = _seconds_of(clock[kept]), 1.0
         roles.time_name = dialect.name(dialect.clock or 0) or tr("the column of times")
@@ -122,11 +138,11 @@ def _copy_table(
     if (times := roles.times) is not None and np.isfinite(times).any():
         timed = np.flatnonzero(np.isfinite(times))
         order = slice(None, None, -1 if times[timed[-1]] < times[timed[0]] else 1)
-        last = timed[-1] + 1  # a row of totals has no time
-        places, ticks = places_of(times[:last][order])
+        end = timed[-1] + 1  # a row of totals has no time
+        places, ticks = places_of(times[:end][order])
         values = np.full((len(values), places[-1] + 1), np.nan, np.float32)
         with np.errstate(over="ignore"):
-            values[:, places] = rows[roles.channels, :last][:, order]
+            values[:, places] = rows[roles.channels, :end][:, order]
     titles = [name_and_unit(names[n]) for n in roles.channels]
     mirror.signal(
         name,
@@ -134,7 +150,7 @@ def _copy_table(
         lambda first, last: values[:, first:last],
         roles.rates(ticks),
         {
-            **{key: value for key, value in dialect.remarks if key.casefold() != "layout"},
+            **dict(dialect.remarks),
             "channel_names": [title for title, _ in titles],
             "unit": [unit for _, unit in titles],
             "rpm": None if roles.speed is None else float(np.nanmedian(rows[roles.speed])),

@@ -60,6 +60,8 @@ def _field_names(table: h5py.Dataset) -> list[str]:
         own = _texts_in_a_pickle(table.attrs.get(f"{field}_kind"))
         if field == "index" and "index_kind" in table.attrs:
             own = [_pandas_time_name(table.attrs["index_kind"])]
+        elif "time" in text_of(table.attrs.get(f"{field}_dtype")):
+            own = [_pandas_time_name(table.attrs[f"{field}_dtype"])] * width
         numbered = [field] if width == 1 else [f"{field} {number}" for number in range(width)]
         names += own if len(own) == width else numbered
     return names
@@ -107,16 +109,23 @@ def columns_of(dataset: h5py.Dataset, samples_axis: int, names: tuple[str, ...])
     )
 
 
+def holds_pandas_times(block: h5py.Dataset) -> bool:
+    return "time" in text_of(block.attrs.get("value_type"))
+
+
 def pandas_names_and_rates(values: h5py.Dataset) -> tuple[tuple[str, ...], list[StatedRate]]:
     """Of a block of a frame, or of a series, in pandas' fixed format."""
     group = values.parent
     items = group.get(values.name.replace("_values", "_items"))
-    index = group.get("axis1", group.get("index"))
+    index = next(filter(holds_pandas_times, group.values()), group.get("axis1", group.get("index")))
     names = tuple(map(text_of, items[()])) if items and items != values else ()
-    if index is None or index.ndim != 1 or index.dtype.kind not in "iuf":
+    if index is None or not index.ndim or index.dtype.kind not in "iuf":
         return names, []
-    name = _pandas_time_name(index.attrs.get("kind"))
-    head = index[:HEAD_ROWS]
-    ticks = ticks_of((head - head[0]).astype(np.float64), float(index[-1] - head[0]), len(index))
+    name = _pandas_time_name(index.attrs.get("kind", index.attrs.get("value_type")))
+    head, last = (
+        index[end].reshape(-1, index.size // len(index))[:, 0]
+        for end in (slice(HEAD_ROWS), slice(-1, None))
+    )
+    ticks = ticks_of((head - head[0]).astype(np.float64), float(last[0] - head[0]), len(index))
     unit = SECONDS.get(name.partition("(")[2].rstrip(")"))
     return names, ticks.rates(index.name.lstrip("/"), unit, name == "time") if ticks else []

@@ -20,7 +20,13 @@ from faultlens.io.hdf5.attributes import (
     plain_name,
     text_of,
 )
-from faultlens.io.hdf5.tables import HEAD_ROWS, PANDAS_PARTS, number_fields, ticks_of
+from faultlens.io.hdf5.tables import (
+    HEAD_ROWS,
+    PANDAS_PARTS,
+    holds_pandas_times,
+    number_fields,
+    ticks_of,
+)
 from faultlens.io.times import names_time, unit_in
 
 RECORD_STARTS = "record_start_s"
@@ -67,7 +73,8 @@ def _names_channels(name: str, texts: h5py.Dataset) -> bool:
 def _sort_into(group: Group, path: str, dataset: h5py.Dataset) -> None:
     last = PurePosixPath(path).name
     name = plain_name(last)
-    if not dataset.size or ("pandastype" in group.attributes and PANDAS_PARTS.fullmatch(last)):
+    is_an_index = "pandastype" in group.attributes and PANDAS_PARTS.fullmatch(last)
+    if not dataset.size or is_an_index or holds_pandas_times(dataset):
         return
     is_text = h5py.check_string_dtype(dataset.dtype) is not None
     is_number = dataset.dtype.kind in "iuf"

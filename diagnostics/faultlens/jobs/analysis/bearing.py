@@ -36,7 +36,7 @@ def check_bearing(spec: BearingSpec, context: Context) -> BearingCheck:
     orders = {"outer": own["BPFO"], "inner": own["BPFI"], "element": 2 * own["BSF"]}
     with opened(spec.selection, context) as (recording, span):
         file, rate = recording.source.file, recording.sample_rate_hz
-        if (rpm := subject_of(recording, recording.channels[:1]).rpm) is None:
+        if (rpm := subject_of(recording, recording.channels[:1], spec.selection).rpm) is None:
             raise InputError(
                 tr(
                     "{file}: states no shaft speed. Give it in the Speed box, or with --rpm.",

@@ -63,9 +63,7 @@ def trace(selection: Selection, context: Context) -> Analysis:
         channels = recording.channels[:_MOST_PICTURED]
         found = shrunk(recording, channels, span, _PICTURE_COLUMNS, context.as_one(""))
         names = [recording.info.channel_name(channel) for channel in channels]
-        return waveform_analysis(
-            found, subject_of(recording, channels), names, selection.passband_hz
-        )
+        return waveform_analysis(found, subject_of(recording, channels, selection), names)
 
 
 def _blocks(recording: Recording, span: range, context: Context, unit: int = 1) -> Iterator[Floats]:
@@ -163,6 +161,10 @@ def convert(spec: ConvertSpec, context: Context) -> Path:
     if suffix in PICTURE_SUFFIXES:
         write_picture([trace(spec.selection, context).chart], spec.out)
         return spec.out
+    if spec.out.resolve().parent == spec.selection.source.file.resolve():
+        raise InputError(
+            tr("{file}: would become a snapshot of the folder. Put it elsewhere.", file=spec.out)
+        )
     writers = {".wav": _write_sound, ".csv": _write_samples}
     if suffix not in (*writers, *HDF5_SUFFIXES, ""):
         raise InputError(tr("{file}: must end in .h5, .wav, .csv, .png or .svg.", file=spec.out))

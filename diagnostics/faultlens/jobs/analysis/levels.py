@@ -12,7 +12,7 @@ from faultlens.core.findings import Levels, Trend
 from faultlens.core.limits import MAX_JOINT_CHANNELS, MAX_TREND_STEPS
 from faultlens.core.machinery import Zones
 from faultlens.core.recording import Recording
-from faultlens.core.text import tr
+from faultlens.core.text import tr, tr_count
 from faultlens.core.windows import BLOCK_SAMPLES, Grid, read_grid
 from faultlens.jobs.analysis.reading import MOST_SAMPLES, opened, subject_of
 from faultlens.signal.levels import Moments, velocity_band_hz, velocity_mm_s, why_no_velocity
@@ -31,13 +31,19 @@ class LevelsSpec:
 class _Velocity:
     """The overall velocity in frames of one length, on the channels that allow it."""
 
-    def __init__(self, recording: Recording, size: int) -> None:
+    def __init__(self, recording: Recording, size: int, selection: Selection) -> None:
         from faultlens.signal.spectra import SpectrumAverage  # the window opens without scipy
 
         rate = recording.sample_rate_hz
-        self.rpm = subject_of(recording, recording.channels).rpm
+        self.subject = subject_of(recording, recording.channels, selection)
+        self.rpm = self.subject.rpm
         self.units = tuple(map(recording.info.unit_of, recording.channels))
         causes = [why_no_velocity(unit, rate, size / rate, self.rpm) for unit in self.units]
+        (low, high), passed = velocity_band_hz(self.rpm), selection.passband_hz
+        if passed and (passed[0] > low / 2 or passed[1] < min(2 * high, rate / 2)):
+            causes = [tr("the filter cuts into {low}–{high:,} Hz", low=low, high=high)] * len(
+                causes
+            )
         self.rows = [row for row, cause in enumerate(causes) if not cause]
         self.why_not = "" if self.rows else causes[0]
         self._average = SpectrumAverage(size, rate) if self.rows else None
@@ -59,7 +65,7 @@ def _levels(
 ) -> Levels:
     channels = recording.channels
     names = tuple(map(recording.info.channel_name, channels))
-    subject, band = subject_of(recording, channels), velocity_band_hz(velocity.rpm)
+    subject, band = velocity.subject, velocity_band_hz(velocity.rpm)
     return Levels(subject, channels, names, velocity.units, values, velocity.why_not, band, zones)
 
 
@@ -82,10 +88,19 @@ def levels(spec: LevelsSpec, context: Context) -> Levels:
             moments = moments.with_more(block) if moments else Moments.of(block)
         assert moments
         if missing := int(len(span) * len(channels) - moments.sums[0].sum()):
-            context.notice(tr("{count:,} missing samples were left out.", count=missing))
+            context.notice(
+                tr_count(
+                    "{count} missing sample was left out.",
+                    "{count} missing samples were left out.",
+                    missing,
+                )
+            )
         longest = min(round(_VELOCITY_FRAME_S * recording.sample_rate_hz), MOST_SAMPLES)
         size = max(1, min(longest, len(span), recording.info.record_samples))
-        velocity, found = _Velocity(recording, size), [np.full((1, len(channels)), np.nan)]
+        velocity, found = (
+            _Velocity(recording, size, spec.selection),
+            [np.full((1, len(channels)), np.nan)],
+        )
         # A quarter apart, Hann frames weigh every sample alike.
         grid = Grid.over(recording, span, size, max(1, size // 4))
         for share, windows in read_grid(recording, channels, grid, size) if velocity.rows else ():
@@ -93,6 +108,7 @@ def levels(spec: LevelsSpec, context: Context) -> Levels:
             context.progress(0.5 + share / 2, tr("Measuring the levels"))
         squares = np.ma.masked_invalid(np.concatenate(found)) ** 2
         values = moments.levels() | {"velocity_mm_s": np.sqrt(squares.mean(0).filled(np.nan))}
+        values["velocity_mm_s"][~(values["rms"] > 0)] = np.nan
         return _levels(recording, {k: v[None] for k, v in values.items()}, velocity, spec.zones)
 
 
@@ -127,14 +143,20 @@ def trend(spec: LevelsSpec, context: Context) -> Trend:
         _check_channels(recording)
         info, rate = recording.info, recording.sample_rate_hz
         size = _step_samples(recording, span, spec.step_s)
-        grid, velocity, parts = Grid.over(recording, span, size), _Velocity(recording, size), []
+        grid, velocity, parts = (
+            Grid.over(recording, span, size),
+            _Velocity(recording, size, spec.selection),
+            [],
+        )
         if not grid:
             raise InputError(
                 tr("{file}: the span holds no whole step.", file=recording.source.file)
             )
         for share, windows in read_grid(recording, recording.channels, grid, size):
             own = Moments.of(windows.samples).levels()
-            parts.append(own | {"velocity_mm_s": velocity(windows.samples)})
+            own["velocity_mm_s"], is_dead = velocity(windows.samples), ~(own["rms"] > 0)
+            # A dead sensor must not pass for a quiet machine.
+            parts.append({name: np.where(is_dead, np.nan, each) for name, each in own.items()})
             context.progress(share, tr("Measuring the levels"))
         values = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         starts = grid.starts(np.arange(len(grid)))

@@ -15,8 +15,10 @@ from faultlens.core.text import tr, tr_count
 from faultlens.core.windows import Grid, read_grid
 from faultlens.io.archives import open_recording
 from faultlens.jobs.notices import note_oddities
+from faultlens.reports.analysis.common import band_words
 
 FEWEST_SAMPLES, MOST_SAMPLES = 8, 2**22
+_PLAIN_NAMES = "signal", "records", "table", "sound", "data", "time response"
 _FILTER_ORDER = 4
 _SETTLING_CYCLES = 16
 
@@ -91,12 +93,18 @@ def opened(selection: Selection, context: Context) -> Iterator[tuple[Recording, 
         yield filtered, span
 
 
-def subject_of(recording: Recording, channels: range) -> Subject:
-    info = recording.info
-    channel = info.channel_name(channels[0]) if len(channels) == 1 < info.channels else ""
+def subject_of(recording: Recording, channels: range, selection: Selection) -> Subject:
+    info, (_, start_s, stop_s, band) = recording.info, vars(selection).values()
+    is_part = start_s is not None and stop_s is not None
+    parts = (
+        recording.source.file.name,
+        "" if info.path in _PLAIN_NAMES else info.path,
+        info.channel_name(channels[0]) if len(channels) == 1 < info.channels else "",
+        f"{start_s:.6g}–{stop_s:.6g} s" if is_part else "",
+        tr("filtered to {band}", band=band_words(band)) if band else "",
+    )
     rpm = None if np.isnan(info.running_rpm) else info.running_rpm
-    name = ", ".join(filter(None, (recording.source.file.name, channel)))
-    return Subject(name, info.unit_of(channels[0]), rpm, info.simulated)
+    return Subject(", ".join(filter(None, parts)), info.unit_of(channels[0]), rpm, info.simulated)
 
 
 def frame_grid(

@@ -90,7 +90,9 @@ def _kurtogram(recording: Recording, span: range, context: Context) -> Kurtogram
 
 def find_kurtogram(selection: Selection, context: Context) -> tuple[Subject, Kurtogram]:
     with opened(selection, context) as (recording, span):
-        return subject_of(recording, recording.channels[:1]), _kurtogram(recording, span, context)
+        return subject_of(recording, recording.channels[:1], selection), _kurtogram(
+            recording, span, context
+        )
 
 
 def _in_threads(work: Callable[[Floats], Part], blocks: Iterable[Floats]) -> Iterator[Part]:
@@ -125,7 +127,7 @@ def spectrum(spec: SpectrumSpec, context: Context) -> Spectrum:
         blocks = sound_frames(recording, grid, size, spec.most_frames, context)
         for share in _in_threads(gathered, blocks):
             average.take(*share)
-        subject = subject_of(recording, recording.channels[:1])
+        subject = subject_of(recording, recording.channels[:1], spec.selection)
     values = average.frequencies_hz, average.amplitude(), average.psd(), average.is_doubled
     return Spectrum(subject, spec.kind, *values, spec.taper, average.frames, band)
 
@@ -174,7 +176,7 @@ def spectrogram(spec: SpectrogramSpec, context: Context) -> Spectrogram:
             )
         power /= np.where(counts, 1 if peak_hold else counts, np.nan)[:, None]
         times_s = (first + (size - grid.hop) / 2 + width * np.arange(columns)) / rate
-        subject = subject_of(recording, recording.channels[:1])
+        subject = subject_of(recording, recording.channels[:1], spec.selection)
     return Spectrogram(
         subject, times_s, width / rate, average.frequencies_hz, average.amplitude(power)
     )

@@ -70,6 +70,13 @@ def bearing_analysis(check: BearingCheck) -> Analysis:
         )
         for e in check.evidence
     ]
+    basis = tr(
+        "For {count} elements of {element:g} on a pitch diameter of {pitch:g}, at {rpm:g} rpm.",
+        count=check.bearing.elements,
+        element=check.bearing.element_diameter,
+        pitch=check.bearing.pitch_diameter,
+        rpm=check.rpm,
+    )
     header = "fault named score_db expected_hz found_hz first_db second_db third_db low_hz high_hz"
     columns = dict(zip(header.split(), map(np.array, zip(*rows, strict=True)), strict=True))
-    return Analysis(chart, columns, [_answer(check), *map(_evidence, check.evidence)])
+    return Analysis(chart, columns, [_answer(check), *map(_evidence, check.evidence), basis])

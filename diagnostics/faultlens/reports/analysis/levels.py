@@ -110,8 +110,8 @@ def trend_places(trend: Trend) -> tuple[str, Floats]:
 
 def _change(name: str, values: Floats) -> list[str]:
     if not len(there := values[np.isfinite(values)]):
-        return []
-    first, last = np.median(there[: max(1, len(there) // 10)]), there[-1]
+        return [f"{name}: {tr('missing or flat')}"]
+    first, last = there[[0, -1]]
     return [
         tr(
             "{name}: {first:.4g} at first, {last:.4g} at the end, {top:.4g} at most",
@@ -153,6 +153,10 @@ def trend_analysis(trend: Trend, measure: str) -> Analysis:
     lines = [
         line
         for channel, own in zip(levels.channel_names, values, strict=True)
-        for line in _change(f"{channel}, {what}", own)
+        for line in _change(f"{channel}, {upright.name}", own)
     ]
-    return Analysis(chart, columns, lines + (_why_no_zone(levels) if is_velocity else []))
+    return Analysis(
+        chart,
+        columns,
+        lines if not is_velocity else _why_no_zone(levels) + lines * (not levels.why_no_velocity),
+    )

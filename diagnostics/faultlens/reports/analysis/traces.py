@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from faultlens.core.analysis import Band, Spectrum, Subject, Waveform
+from faultlens.core.analysis import Spectrum, Subject, Waveform
 from faultlens.core.arrays import Floats
 from faultlens.core.findings import Kurtogram, Spectrogram
 from faultlens.core.text import tr
@@ -18,9 +18,7 @@ _KURTOGRAM_COLUMNS = 512
 _FEWEST_CEPSTRUM_LINES = 16  # nearer to 0 lies the spectrum's overall shape
 
 
-def waveform_analysis(
-    found: Waveform, subject: Subject, names: Sequence[str], band_hz: Band | None
-) -> Analysis:
+def waveform_analysis(found: Waveform, subject: Subject, names: Sequence[str]) -> Analysis:
     times = found.start_s + found.column_s * np.arange(found.lows.shape[1])
     values = np.stack([found.lows, found.highs], -1).reshape(len(names), -1).astype(np.float64)
     upright = axis_around(unit_words(subject.unit), values)
@@ -33,10 +31,11 @@ def waveform_analysis(
     series = [Series("", "trace", times.repeat(2), own, plain=True) for own in values]
     began = np.flatnonzero(np.diff(found.gaps.any(0).astype(int), prepend=0) > 0)
     markers = [Marker(float(times[column]), tr("missing")) for column in began[:20]]
-    what = tr("Waveform in {band}", band=band_words(band_hz)) if band_hz else tr("Waveform")
     across = Axis(tr("Time (s)"), float(times[0]), float(times[-1] + found.column_s))
     columns = {"time_s": times, "low": found.lows[0], "high": found.highs[0]}
-    return Analysis(Chart(titled(what, subject), across, upright, series, markers=markers), columns)
+    return Analysis(
+        Chart(titled(tr("Waveform"), subject), across, upright, series, markers=markers), columns
+    )
 
 
 def _spectrogram_columns(found: Spectrogram) -> dict[str, np.ndarray]:
