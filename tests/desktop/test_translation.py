@@ -63,6 +63,7 @@ def test_no_word_in_the_window_escapes_translation(open_window, rig, model):
     user = open_window()
     user.drop(model, rig / "fresh.csv")
     user.click(user.models.test)
+    user.open_tab(user.models.tabs, user.models.card)
     user.models.card.make.click()
     user.wait()
     user.drop(rig / "healthy.h5")

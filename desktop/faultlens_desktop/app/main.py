@@ -32,7 +32,16 @@ def main() -> int:
     return application.exec()
 
 
+_modules_frozen = 0
+
+
 def _collect_garbage_if_due() -> None:
+    global _modules_frozen
+    if (
+        len(sys.modules) != _modules_frozen
+    ):  # what an import makes stays, and is slow to look through
+        _modules_frozen = len(sys.modules)
+        gc.freeze()
     due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
     if due[0]:
         gc.collect(2 if all(due) else 1 if due[1] else 0)
@@ -54,7 +63,6 @@ def start(opens_a_file: bool = False) -> "tuple[QApplication, MainWindow]":
     application.setApplicationName("FaultLens")
     application.setStyle("Fusion")
     window = MainWindow()
-    gc.freeze()
     collector = QTimer(window, interval=500)
     collector.timeout.connect(_collect_garbage_if_due)
     collector.start()

@@ -13,13 +13,15 @@ from faultlens.core.output import check_output
 from faultlens.core.reasons import Reasons, Vote
 from faultlens.core.recording import Recording, Source
 from faultlens.core.text import tr
+from faultlens.core.verdicts import Scanned
 from faultlens.core.windows import read_windows
 from faultlens.io.archives import open_recording
 from faultlens.jobs.expectations import factor_to_suit
-from faultlens.jobs.models import load_judge
+from faultlens.jobs.models import judge_of
 from faultlens.jobs.notices import note_oddities
 from faultlens.jobs.scan import judged
 from faultlens.reports.reasons_table import write_reasons
+from faultlens.store.model_file import load_model
 
 if TYPE_CHECKING:
     from faultlens.vibration.judge import Judge
@@ -31,6 +33,7 @@ class ExplainSpec:
     model: Path
     at_s: float  # any moment in the window
     out: Path | None = None
+    verdict: Scanned | None = None  # if it is known already, only an ensemble need be loaded
 
 
 def _window_start(recording: Recording, at_s: float, size: int) -> int:
@@ -65,36 +68,43 @@ def _votes(judge: "Judge", window: Floats, context: Context) -> tuple[Vote, ...]
 
 def explain(spec: ExplainSpec, context: Context) -> Reasons:
     """Where each channel is judged apart and none is chosen, it is the strangest one's verdict."""
-    from faultlens.vibration.exemplars import band_edges_hz, band_levels_db  # scipy is slow
+    from faultlens.vibration.exemplars import (
+        Exemplars,
+        band_edges_hz,
+        band_levels_db,
+    )  # scipy is slow
 
     if spec.out:
         check_output(spec.out, [spec.model, spec.source.file])
-    judge = load_judge(spec.model)
-    expects = judge.manifest.expects
+    model = load_model(spec.model)
+    judge = judge_of(model, spec.model) if model.manifest.members or not spec.verdict else None
+    expects = model.manifest.expects
     with open_recording(spec.source) as recording:
         factor = factor_to_suit(expects, recording)
         note_oddities(recording, context)
         start = np.array([_window_start(recording, spec.at_s, expects.window_samples)])
         channels = recording.channels
         windows = read_windows(recording, channels, start, expects.window_samples).scaled(factor)
-        scanned = judged(judge, recording, windows, context)
+        scanned = judged(judge, recording, windows, context) if judge else spec.verdict
+    assert scanned
     row = int(np.nan_to_num(scanned.verdicts.novelty, nan=-1).argmax())
     scanned, own = scanned.only(slice(row, row + 1)), slice(row, row + expects.channels)
     window, levels_db, likeness = windows.samples[:, own], None, None
     if not scanned.verdicts.defects[0]:
         levels_db = band_levels_db(window, expects)[0]
         label = int(scanned.verdicts.labels[0])
-        likeness = judge.exemplars.likeness(levels_db, label) if judge.exemplars else None
+        exemplars = judge.exemplars if judge else Exemplars.load(model)
+        likeness = exemplars.likeness(levels_db, label) if exemplars else None
     reasons = Reasons(
         scanned,
-        judge.manifest.threshold,
+        model.manifest.threshold,
         expects.unit or recording.info.unit,
         channels[own],
         tuple(map(recording.info.channel_name, channels[own])),
         band_edges_hz(expects),
         levels_db,
         likeness,
-        () if levels_db is None else _votes(judge, window, context),
+        _votes(judge, window, context) if judge and levels_db is not None else (),
     )
     if spec.out:
         write_reasons(reasons, spec.out)

@@ -25,6 +25,11 @@ class ModelEntry:
     def name(self) -> str:
         return self.path.stem
 
+    @property
+    def needs_torch(self) -> bool:
+        """Loading it holds the interpreter for a third of a second, which a window cannot spare."""
+        return self.manifest.method != "signature"
+
     def scores_like(self, other: "ModelEntry | None") -> bool:
         """True of a copy that differs in its threshold alone."""
         alike = {"threshold": self.manifest.threshold}

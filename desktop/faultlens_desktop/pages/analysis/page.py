@@ -35,21 +35,19 @@ from faultlens_desktop.widgets.prompt import Prompt
 
 
 class AnalysisPage(Page):
-    """Its parts are built when it is first shown, so that the window opens sooner."""
+    """It follows the signal only while it is in view."""
 
     file_wanted = Signal()
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Analysis"), "chart-bell-curve")
-        self.tools: list[Tool] = []
         self._shown: object = None
+        self._make_parts()
+        self._lay_out()
         shelf.signal_changed.connect(self._show_signal)
         shelf.selection_changed.connect(self._show_signal)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self.tools:
-            self._make_parts()
-            self._lay_out()
         self._show_signal()
 
     def _make_parts(self) -> None:
@@ -65,7 +63,13 @@ class AnalysisPage(Page):
             tools.KurtogramTool(self, self._filter_to),
         )
         self.cepstrum, self.filtered = tools.CepstrumTool(self), tools.FilterTool(self)
-        self.tools = [self.spectrum, self.spectrogram, self.kurtogram, self.cepstrum, self.filtered]
+        self.tools: list[Tool] = [
+            self.spectrum,
+            self.spectrogram,
+            self.kurtogram,
+            self.cepstrum,
+            self.filtered,
+        ]
         self.tools += [self.bearing, self.levels, self.trend]
         self.tabs = tabs({tool.name: tool for tool in self.tools})
         self.summary, self.simulated = ElidedLabel(role="muted"), SimulatedBadge()
@@ -102,7 +106,7 @@ class AnalysisPage(Page):
         return chosen and replace(chosen, passband_hz=self.band.band_hz(self.shelf.sample_rate_hz))
 
     def _show_signal(self) -> None:
-        if not (self.tools and self.isVisible()):
+        if not self.isVisible():
             return
         selection, info = self.selection, self.shelf.info
         self._body.setCurrentIndex(1 if selection else 0)
@@ -143,8 +147,7 @@ class AnalysisPage(Page):
         self.tabs.setCurrentWidget(self.filtered)
 
     def update_actions(self) -> None:
-        if self.tools:
-            self.listen.setEnabled(not self._playing.busy)
+        self.listen.setEnabled(not self._playing.busy)
 
     def _listen(self) -> None:
         assert self.selection

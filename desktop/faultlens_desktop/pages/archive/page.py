@@ -283,7 +283,9 @@ class ArchivePage(Page):
         source = source if channel == ALL_CHANNELS else replace(source, channel=channel)
         same = (entry.path for entry in self.shelf.models if entry.scores_like(model))
         path = next(same, None)
-        self.reasons.explain(ExplainSpec(source, path, start / rate) if path else None)
+        one = scanned.only(slice(verdict, verdict + 1))
+        spec = ExplainSpec(source, path, start / rate, verdict=one) if path else None
+        self.reasons.explain(spec, in_child=bool(model.manifest.members))
 
     def _list_models(self) -> None:
         shelf = self.shelf

@@ -44,11 +44,13 @@ class ReasonsPanel(Panel):
         self._show(None)
         self.hide()
 
-    def explain(self, spec: ExplainSpec | None) -> None:
+    def explain(self, spec: ExplainSpec | None, in_child: bool) -> None:
         self.show()
         self._lane.drop()
+        if in_child:  # it takes seconds, in which the last verdict's reasons must not stand
+            self.show_error(tr("Asking the networks…"))
         if spec:
-            self._lane.start(explain, spec, self._show)
+            self._lane.start(explain, spec, self._show, in_child=in_child)
         else:
             self.show_error(tr("The model that gave this verdict has been removed. Scan again."))
 

@@ -63,6 +63,7 @@ class Scanner:
             on_event=self._on_part,
             on_abort=self._on_abort,
             title=tr("Scanning"),
+            in_child=model.needs_torch,
         )
 
     def _on_part(self, part: Scanned) -> None:

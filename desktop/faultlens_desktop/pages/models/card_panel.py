@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from faultlens.core.card import Card
@@ -106,7 +107,17 @@ class CardPanel(Panel):
         ask_to_save(self, tr("Web page"), f"{name}-card.html", save)
 
     def _show(self, card: Card | None) -> None:
-        self.card = card
+        self.card, self._is_drawn = card, False
+        self.update_actions()
+        if self.isVisible():
+            self._draw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._is_drawn:
+            self._draw()
+
+    def _draw(self) -> None:
+        card, self._is_drawn = self.card, True
         next_step = tr("Choose labelled data above, and press “Fill in the card”.")
         lines = [*(statements(card) if card else ()), *([] if card and card.data else [next_step])]
         self.words.setText(
@@ -128,4 +139,3 @@ class CardPanel(Panel):
             titled_table.show_figure(table)
         for titled_chart, chart in zip(self.charts, figures, strict=False):
             titled_chart.show_figure(chart)
-        self.update_actions()

@@ -52,7 +52,9 @@ class LibraryPanel(Panel):
 
     def import_file(self, file: Path) -> None:
         self._page.banner.clear()
-        self._page.errands.start(import_model, file, self.use_new, title=tr("Importing"))
+        self._page.errands.start(
+            import_model, file, self.use_new, title=tr("Importing"), in_child=True
+        )
 
     def use_new(self, path: Path) -> None:
         self._shelf.load_models(self._page.banner, use=path)

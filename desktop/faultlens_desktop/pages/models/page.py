@@ -165,7 +165,13 @@ class ModelsPage(Page):
         self._clear_test()
         spec, show = TrialSpec(self.test_data.labels, self.shelf.model.path), self.curves.show_test
         self._testing.start(
-            run_trial, spec, show, on_event=show, on_abort=self._clear_test, title=tr("Test scan")
+            run_trial,
+            spec,
+            show,
+            on_event=show,
+            on_abort=self._clear_test,
+            title=tr("Test scan"),
+            in_child=self.shelf.model.needs_torch,
         )
 
     def _keep_threshold(self) -> None:
