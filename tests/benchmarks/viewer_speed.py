@@ -16,6 +16,7 @@ from pathlib import Path
 
 CHANNELS, RATE, SECONDS = 13, 50_000, 600
 SIZE = 1366, 768
+WIDE_VIEWS = 12  # the first, of an eighth of the signal or more
 
 
 def views(length_s):
@@ -99,6 +100,7 @@ def measured(viewer, path):
     figures = {key: found[key] - began for key in ("first_s", "overview_s")}
     figures |= {"frame_ms": 1000 * np.median(found["frames_s"]), "peak_mb": peak / 1e6}
     figures |= {
+        "wide_frame_ms": 1000 * np.median(found["frames_s"][:WIDE_VIEWS]),
         "mean_frame_ms": 1000 * np.mean(found["frames_s"]),
         "slowest_frame_ms": 1000 * max(found["frames_s"]),
         "stall_ms": 1000 * found.get("stall_s", 0),
@@ -155,6 +157,7 @@ def main():
             "whole overview 2 × as fast": theirs["overview_s"] >= 2 * ours["overview_s"],
             "the median frame 7 × as fast": theirs["frame_ms"] >= 7 * ours["frame_ms"],
             "the mean frame 7 × as fast": theirs["mean_frame_ms"] >= 7 * ours["mean_frame_ms"],
+            "a wide frame 7 × as fast": theirs["wide_frame_ms"] >= 7 * ours["wide_frame_ms"],
             "a frame in 16 ms": ours["frame_ms"] <= 16,
             "no stall over 50 ms": ours["stall_ms"] <= 50,
             "under 500 MB": ours["peak_mb"] < 500,
