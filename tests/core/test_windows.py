@@ -15,8 +15,11 @@ class Counter(Recording):
         info = SignalInfo("x", (records, samples), ("records", "samples"), 50_000)
         super().__init__(Source(Path("x")), info)
 
-    def read(self, channels, start, stop):
+    def read_stored(self, channels, start, stop):
         return np.arange(start, stop, dtype=np.float64)[None]
+
+    def record_starts_s(self):
+        return None
 
     def close(self):
         pass
