@@ -3,8 +3,17 @@
 import html
 
 import pyqtgraph as pg
+from PySide6.QtGui import QColor
 
 from faultlens_desktop.look.theme import THEME
+
+
+def tint_region(region: pg.LinearRegionItem, colour: str, opacity: float) -> None:
+    fill = QColor(colour)
+    fill.setAlphaF(opacity)
+    region.setBrush(fill)
+    for line in region.lines:
+        line.setPen(colour)
 
 
 class Plot(pg.PlotWidget):

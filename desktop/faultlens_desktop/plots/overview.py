@@ -3,12 +3,12 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 
 from faultlens.core.analysis import Waveform
 from faultlens.core.text import tr
 from faultlens_desktop.look.theme import THEME
-from faultlens_desktop.plots.base import Plot
+from faultlens_desktop.plots.base import Plot, tint_region
 from faultlens_desktop.plots.traces import Drawn, Traces
 from faultlens_desktop.plots.waveform import AXIS_WIDTH_PX, centred
 
@@ -60,8 +60,4 @@ class OverviewStrip(Plot):
 
     def recolour(self) -> None:
         super().recolour()
-        tint = QColor(THEME.colours.accent)
-        tint.setAlphaF(0.25)
-        self._in_view.setBrush(tint)
-        for line in self._in_view.lines:
-            line.setPen(THEME.colours.accent)
+        tint_region(self._in_view, THEME.colours.accent, 0.25)

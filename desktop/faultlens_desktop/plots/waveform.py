@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
 
 from faultlens.core.analysis import Waveform
 from faultlens.core.arrays import Floats
 from faultlens.core.text import tr
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.plots.bands import Bands
-from faultlens_desktop.plots.base import Plot
+from faultlens_desktop.plots.base import Plot, tint_region
 from faultlens_desktop.plots.traces import Drawn, Traces
 
 MOST_LANES = 16
@@ -193,8 +192,4 @@ class WaveformPlot(_TimePlot):
 
     def recolour(self) -> None:
         super().recolour()
-        tint = QColor(THEME.colours.text)
-        tint.setAlphaF(0.1)
-        self._selection.setBrush(tint)
-        for line in self._selection.lines:
-            line.setPen(THEME.colours.text)
+        tint_region(self._selection, THEME.colours.text, 0.1)

@@ -34,12 +34,6 @@ class Outcome(Frozen):
     roc: Roc | None
     disagreement: Disagreement | None
 
-    @property
-    def harmonic_mean(self) -> float | None:
-        if self.caught is None:
-            return None
-        return 2 * self.named_rightly * self.caught / (self.named_rightly + self.caught or 1)
-
 
 class Study(Frozen):
     """A method trained afresh for each thing that is left out."""

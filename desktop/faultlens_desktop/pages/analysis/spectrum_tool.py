@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from faultlens.core.analysis import Selection, Spectrum
 from faultlens.core.errors import InputError
 from faultlens.core.machinery import Bearing
 from faultlens.core.text import tr
 from faultlens.jobs.analysis.spectrum import SpectrumSpec, spectrum
-from faultlens.jobs.runner import Job
 from faultlens.reports.analysis.spectrum import SpectrumLook, per_hertz, spectrum_analysis
 from faultlens.reports.figures import Analysis
-from faultlens_desktop.pages.analysis.tool import BandBoxes, Tool
+from faultlens_desktop.pages.analysis.tool import BandBoxes, Tool, Work
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.widgets.parts import Button, row
 
@@ -98,7 +96,7 @@ class SpectrumTool(Tool):
         self.drop.setEnabled(baseline is not None)
         self.redraw()
 
-    def job(self, selection: Selection) -> tuple[Job[Any, Any], object]:
+    def job(self, selection: Selection) -> Work:
         kind, frames = self.kind.currentData(), self.averaging.currentData()
         band = self.band.band_hz(self.page.shelf.sample_rate_hz)
         return spectrum, SpectrumSpec(

@@ -31,6 +31,8 @@ from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, 
 _FORM_WIDTH_PX = 272
 _FINDINGS_LINES = 4
 
+Work = tuple[Job[Any, Any], object]
+
 
 class Tool(Panel):
     """It works only while it is in view. Its messages stay inside it."""
@@ -60,7 +62,7 @@ class Tool(Panel):
         shown = column(row((self.title, 1), self.export), (self.plot, 1), self.findings)
         self.fill(row(scroll, (shown, 1)))
 
-    def job(self, selection: Selection) -> tuple[Job[Any, Any], object]:
+    def job(self, selection: Selection) -> Work:
         raise NotImplementedError
 
     def present(self, result: Any) -> Analysis:

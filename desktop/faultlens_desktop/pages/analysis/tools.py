@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from faultlens.jobs.analysis import spectrum
 from faultlens.jobs.analysis.bearing import BearingSpec, check_bearing
 from faultlens.jobs.analysis.export import trace
 from faultlens.jobs.analysis.levels import LevelsSpec, levels, trend
-from faultlens.jobs.runner import Job
 from faultlens.reports.analysis import traces
 from faultlens.reports.analysis.bearing import bearing_analysis, frequency_table
 from faultlens.reports.analysis.levels import (
@@ -28,11 +26,9 @@ from faultlens.reports.analysis.levels import (
 )
 from faultlens.reports.figures import Analysis, Marker
 from faultlens_desktop.pages.analysis.catalogue_box import CatalogueBox
-from faultlens_desktop.pages.analysis.tool import Tool
+from faultlens_desktop.pages.analysis.tool import Tool, Work
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.widgets.parts import Button, Label
-
-Work = tuple[Job[Any, Any], object]
 
 
 def _hint(tool: Tool, text: str) -> None:

@@ -7,15 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from faultlens.core.analysis import Selection
-from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.output import check_output, replacing
 from faultlens.core.recording import Recording, Source
 from faultlens.core.text import tr
-from faultlens.core.windows import BLOCK_SAMPLES
 from faultlens.io.archives import HDF5_SUFFIXES
-from faultlens.jobs.analysis.reading import opened, subject_of
+from faultlens.jobs.analysis.reading import opened, read_blocks, subject_of
 from faultlens.jobs.waveform import shrunk
 from faultlens.reports.analysis.traces import waveform_analysis
 from faultlens.reports.csv_file import write_csv
@@ -66,14 +64,6 @@ def trace(selection: Selection, context: Context) -> Analysis:
         return waveform_analysis(found, subject_of(recording, channels, selection), names)
 
 
-def _blocks(recording: Recording, span: range, context: Context, unit: int = 1) -> Iterator[Floats]:
-    """Each is a whole number of `unit` samples long."""
-    step = max(1, BLOCK_SAMPLES // len(recording.channels) // unit) * unit
-    for start in span[::step]:
-        context.progress((start - span.start) / len(span), tr("Exporting"))
-        yield recording.read(recording.channels, start, min(start + step, span.stop))
-
-
 def _write_archive(recording: Recording, span: range, out: Path, context: Context) -> None:
     from faultlens.io.hdf5.native import write_continuous, write_stack
 
@@ -90,7 +80,10 @@ def _write_archive(recording: Recording, span: range, out: Path, context: Contex
     attributes = {name: value for name, value in facts.items() if value}
     if not info.is_stack:
         write_continuous(
-            out, (len(channels), len(span)), _blocks(recording, span, context), attributes
+            out,
+            (len(channels), len(span)),
+            read_blocks(recording, span, context, tr("Exporting")),
+            attributes,
         )
         return
     records = slice(span.start // size, -(-span.stop // size))
@@ -101,7 +94,7 @@ def _write_archive(recording: Recording, span: range, out: Path, context: Contex
         labels = [names[code] for code in codes[records]]
     blocks = (
         block.reshape(len(channels), -1, size).swapaxes(0, 1)
-        for block in _blocks(recording, whole, context, size)
+        for block in read_blocks(recording, whole, context, tr("Exporting"), size)
     )
     shape = len(whole) // size, len(channels), size
     write_stack(out, shape, blocks, attributes, labels, None if starts is None else starts[records])
@@ -112,7 +105,7 @@ def _write_sound(recording: Recording, span: range, out: Path, context: Context)
 
     peak = max(
         float(np.nan_to_num(np.abs(b).max(), nan=np.inf, posinf=np.inf))
-        for b in _blocks(recording, span, context.part(0, 0.3))
+        for b in read_blocks(recording, span, context.part(0, 0.3), tr("Exporting"))
     )
     rate, channels = round(recording.sample_rate_hz), len(recording.channels)
     if peak == np.inf:
@@ -133,14 +126,14 @@ def _write_sound(recording: Recording, span: range, out: Path, context: Context)
         draft.open("wb") as file,
         soundfile.SoundFile(file, "w", rate, channels, "FLOAT", format=kind) as sound,
     ):
-        for block in _blocks(recording, span, context.part(0.3, 1)):
+        for block in read_blocks(recording, span, context.part(0.3, 1), tr("Exporting")):
             sound.write(block.T / np.float32(max(1, peak)))
 
 
 def _write_samples(recording: Recording, span: range, out: Path, context: Context) -> None:
     def rows() -> Iterator[tuple[object, ...]]:
         start = span.start
-        for block in _blocks(recording, span, context):
+        for block in read_blocks(recording, span, context, tr("Exporting")):
             for part in np.array_split(block, 1 + block.size // _CSV_ROWS, axis=1):
                 context.check()
                 times = np.arange(start, start + part.shape[1]) / recording.sample_rate_hz

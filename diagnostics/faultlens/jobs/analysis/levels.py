@@ -13,8 +13,8 @@ from faultlens.core.limits import MAX_JOINT_CHANNELS, MAX_TREND_STEPS
 from faultlens.core.machinery import Zones
 from faultlens.core.recording import Recording
 from faultlens.core.text import tr, tr_count
-from faultlens.core.windows import BLOCK_SAMPLES, Grid, read_grid
-from faultlens.jobs.analysis.reading import MOST_SAMPLES, opened, subject_of
+from faultlens.core.windows import Grid, read_grid
+from faultlens.jobs.analysis.reading import MOST_SAMPLES, opened, read_blocks, subject_of
 from faultlens.signal.levels import Moments, velocity_band_hz, velocity_mm_s, why_no_velocity
 
 _VELOCITY_FRAME_S = 4
@@ -81,10 +81,7 @@ def levels(spec: LevelsSpec, context: Context) -> Levels:
     with opened(spec.selection, context) as (recording, span):
         _check_channels(recording)
         channels, moments = recording.channels, None
-        step = BLOCK_SAMPLES // len(channels)
-        for start in span[::step]:
-            context.progress((start - span.start) / len(span) / 2, tr("Measuring the levels"))
-            block = recording.read(channels, start, min(start + step, span.stop))
+        for block in read_blocks(recording, span, context.part(0, 0.5), tr("Measuring the levels")):
             moments = moments.with_more(block) if moments else Moments.of(block)
         assert moments
         if missing := int(len(span) * len(channels) - moments.sums[0].sum()):

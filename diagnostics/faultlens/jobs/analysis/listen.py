@@ -9,7 +9,7 @@ from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr
-from faultlens.jobs.analysis.reading import opened
+from faultlens.jobs.analysis.reading import no_signal, opened
 
 _LONGEST_S, _MOST_SAMPLES = 60, 2**24
 _LOUDNESS = 0.7  # of full scale
@@ -28,10 +28,7 @@ def audible(selection: Selection, device_hz: int, context: Context) -> Floats:
         context.notice(tr("The first {seconds:.3g} s are played.", seconds=len(played) / rate))
     there = np.isfinite(samples)
     if not there.any() or not np.ptp(samples[there]):
-        file = selection.source.file
-        raise InputError(
-            tr("{file}: the signal is missing or flat all through the span.", file=file)
-        )
+        raise no_signal(selection.source.file)
     if not there.all():
         context.notice(tr("Some of the data is missing, and is played as silence."))
     ratio = Fraction(device_hz / rate).limit_denominator(max(1000, round(rate / device_hz)))

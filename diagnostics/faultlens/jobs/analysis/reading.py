@@ -1,7 +1,8 @@
-"""Opening a selection, and cutting it into frames."""
+"""Opening a selection, and cutting it into blocks or frames."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -12,7 +13,7 @@ from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.recording import Recording
 from faultlens.core.text import tr, tr_count
-from faultlens.core.windows import Grid, read_grid
+from faultlens.core.windows import BLOCK_SAMPLES, Grid, read_grid
 from faultlens.io.archives import open_recording
 from faultlens.jobs.notices import note_oddities
 from faultlens.reports.analysis.common import band_words
@@ -94,7 +95,8 @@ def opened(selection: Selection, context: Context) -> Iterator[tuple[Recording, 
 
 
 def subject_of(recording: Recording, channels: range, selection: Selection) -> Subject:
-    info, (_, start_s, stop_s, band) = recording.info, vars(selection).values()
+    info, band = recording.info, selection.passband_hz
+    start_s, stop_s = selection.start_s, selection.stop_s
     is_part = start_s is not None and stop_s is not None
     parts = (
         recording.source.file.name,
@@ -105,6 +107,16 @@ def subject_of(recording: Recording, channels: range, selection: Selection) -> S
     )
     rpm = None if np.isnan(info.running_rpm) else info.running_rpm
     return Subject(", ".join(filter(None, parts)), info.unit_of(channels[0]), rpm, info.simulated)
+
+
+def read_blocks(
+    recording: Recording, span: range, context: Context, doing: str, unit: int = 1
+) -> Iterator[Floats]:
+    """Of the chosen channels. Each is a whole number of `unit` samples long."""
+    step = max(1, BLOCK_SAMPLES // len(recording.channels) // unit) * unit
+    for start in span[::step]:
+        context.progress((start - span.start) / len(span), doing)
+        yield recording.read(recording.channels, start, min(start + step, span.stop))
 
 
 def frame_grid(
@@ -123,6 +135,10 @@ def frame_grid(
         )
     grid = Grid.over(recording, span, size, max(1, int(size * (1 - overlap))))
     return grid or Grid.over(recording, span, size, size // 2), size
+
+
+def no_signal(file: Path) -> InputError:
+    return InputError(tr("{file}: the signal is missing or flat all through the span.", file=file))
 
 
 def is_sound(frames: Floats) -> np.ndarray:
@@ -145,10 +161,7 @@ def sound_frames(
             yield frames if sound.all() else frames[sound]
         context.progress(share, tr("Averaging the spectrum"))
     if not used:
-        file = recording.source.file
-        raise InputError(
-            tr("{file}: the signal is missing or flat all through the span.", file=file)
-        )
+        raise no_signal(recording.source.file)
     if gaps:
         context.notice(
             tr_count(

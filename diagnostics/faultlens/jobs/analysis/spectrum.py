@@ -22,6 +22,7 @@ from faultlens.jobs.analysis.reading import (
     check_band,
     frame_grid,
     is_sound,
+    no_signal,
     opened,
     sound_frames,
     subject_of,
@@ -170,10 +171,7 @@ def spectrogram(spec: SpectrogramSpec, context: Context) -> Spectrogram:
                 power[own], counts[own] = join(power[own], more), counts[own] + sizes
             context.progress(share, tr("Making the spectrogram"))
         if not counts.any():
-            file = recording.source.file
-            raise InputError(
-                tr("{file}: the signal is missing or flat all through the span.", file=file)
-            )
+            raise no_signal(recording.source.file)
         power /= np.where(counts, 1 if peak_hold else counts, np.nan)[:, None]
         times_s = (first + (size - grid.hop) / 2 + width * np.arange(columns)) / rate
         subject = subject_of(recording, recording.channels[:1], spec.selection)
