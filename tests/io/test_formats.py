@@ -298,6 +298,13 @@ def test_a_long_import_can_be_cancelled(tmp_path):
     assert read(tmp_path / "a.gz")[1].shape == (1, 40)
 
 
+def test_an_import_cancelled_while_it_writes_leaves_no_draft(tmp_path):
+    np.save(tmp_path / "a.npy", np.zeros((2, 2**24), np.float32))
+    with pytest.raises(Cancelled):
+        survey(tmp_path / "a.npy", Context(is_cancelled=lambda: any(tmp_path.rglob("*.part"))))
+    assert not list(tmp_path.rglob("*.part"))
+
+
 def test_a_folder_is_one_timeline_in_order_of_time(tmp_path):
     folder = tmp_path / "pump"
     folder.mkdir()

@@ -36,7 +36,7 @@ def _writing(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _draft_for(path: Path) -> Path:
+def draft_for(path: Path) -> Path:
     return path.resolve().with_name(f".faultlens-{secrets.token_hex(6)}.part")
 
 
@@ -58,7 +58,7 @@ def check_output(path: Path, inputs: Iterable[Path] = (), is_model: bool = False
                     )
                 )
             path.open("rb+").close()  # on Windows, a spreadsheet may be holding it
-        draft = _draft_for(path)
+        draft = draft_for(path)
         draft.touch()
         draft.unlink()
 
@@ -73,10 +73,10 @@ def check_folder(folder: Path, names: Iterable[str], inputs: Collection[Path]) -
 
 
 @contextmanager
-def replacing(path: Path, is_model: bool = False) -> Iterator[Path]:
+def replacing(path: Path, is_model: bool = False, draft: Path | None = None) -> Iterator[Path]:
     """Yield a draft to write, which takes the place of `path` only once it is whole."""
     check_output(path, is_model=is_model)
-    draft = _draft_for(path)
+    draft = draft or draft_for(path)
     try:
         with _writing(path):
             yield draft

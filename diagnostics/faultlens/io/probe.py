@@ -12,6 +12,7 @@ from pathlib import Path
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.limits import PROBE_SECONDS
+from faultlens.core.output import draft_for
 from faultlens.core.recording import Survey
 from faultlens.core.text import tr
 
@@ -38,9 +39,9 @@ class Probe:
             child = self._child if self._child and self._child.poll() is None else self._start()
             assert child.stdin
             assert child.stdout
-            has_begun = False
+            has_begun, draft = False, mirror and draft_for(mirror)
             try:
-                child.stdin.write(pickle.dumps((path.absolute(), mirror, self.seconds)))
+                child.stdin.write(pickle.dumps((path.absolute(), mirror, draft, self.seconds)))
                 child.stdin.flush()
                 while isinstance(answer := pickle.load(child.stdout), float):
                     has_begun = True
@@ -60,6 +61,9 @@ class Probe:
             except BaseException:
                 self._discard()  # or its answer would be taken for the next file's
                 raise
+            finally:
+                if draft:  # a child that was killed could not remove it
+                    draft.unlink(missing_ok=True)
         if isinstance(answer, InputError):
             raise answer
         assert isinstance(answer, Survey)
@@ -110,14 +114,14 @@ def _serve() -> None:
         tell(float(share))
 
     while True:
-        path, mirror, seconds = pickle.load(sys.stdin.buffer)
+        path, mirror, draft, seconds = pickle.load(sys.stdin.buffer)
         try:
             seconds += path.stat().st_size / _SLOWEST_BYTES_PER_S if mirror else 0
             progress(0)
             if mirror and not mirror.exists():
                 from faultlens.io.formats.copying import write_mirror
 
-                write_mirror(path, mirror, progress)
+                write_mirror(path, mirror, draft, progress)
             tell(survey(mirror or path))
         except InputError as error:
             tell(error)

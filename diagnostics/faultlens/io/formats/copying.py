@@ -45,8 +45,8 @@ def _copier(path: Path) -> Copier:
     return partial(copy_text, is_packed=head.startswith(b"\x1f\x8b"))
 
 
-def write_mirror(path: Path, mirror: Path, progress: Callable[[float], None]) -> None:
-    with replacing(mirror) as draft, h5py.File(draft, "w") as file:
+def write_mirror(path: Path, mirror: Path, draft: Path, progress: Callable[[float], None]) -> None:
+    with replacing(mirror, draft=draft), h5py.File(draft, "w") as file:
         try:
             _copier(path)(path, Mirror(file, progress))
         except InputError:
