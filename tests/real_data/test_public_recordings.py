@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -144,3 +145,27 @@ def test_a_bearing_run_to_failure_shows_in_its_folders_trend(tmp_path):
     first, *_, last = read_csv(tmp_path / "t.csv")
     assert [float(first["rms"]), float(last["rms"])] == pytest.approx([0.5, 5.6], abs=0.1)
     assert (last["file"], float(last["elapsed_s"])) == ("acc_02803.csv", 28_000)
+
+
+def test_a_bearing_run_to_failure_alarms_in_time_and_not_while_healthy(faultlens, tmp_path):
+    snapshots = sorted((REAL_DATA / "files" / "femto").iterdir())
+    (tmp_path / "early").mkdir()
+    for file in snapshots[: len(snapshots) // 5]:
+        shutil.copy(file, tmp_path / "early")
+    faultlens("train", "early", "--label", "Normal", "--out", "m.flmodel")
+    faultlens("monitor", snapshots[0].parent, "--model", "m.flmodel", "--fast")
+    faultlens("alarms", "--out", "a.csv")
+    shares = {
+        row["kind"]: float(row["start_s"]) / (0.1 * len(snapshots))
+        for row in read_csv(tmp_path / "a.csv")
+    }
+    assert 1 / 3 < min(shares.values()) < 3 / 4
+    assert shares["unknown"] < 0.9
+
+
+def test_the_drop_towers_impact_is_one_event_on_all_six_sensors(faultlens, tmp_path):
+    faultlens("monitor", *(REAL_DATA / "files" / "drop_tower").iterdir(), "--rate", 1e6, "--fast")
+    faultlens("events", "--out", "e.csv")
+    (event,) = read_csv(tmp_path / "e.csv")
+    assert float(event["start_s"]) == pytest.approx(0.01, abs=5e-4)
+    assert sorted(event["arrivals"].split()) == list("012345")

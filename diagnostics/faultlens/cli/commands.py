@@ -14,7 +14,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.examples import Labelled
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import SignalInfo
-from faultlens.core.text import tr
+from faultlens.core.text import tr, tr_count
 from faultlens.reports import wording
 
 if TYPE_CHECKING:
@@ -93,9 +93,13 @@ def _scan(options: Namespace, context: Context) -> Reply:
             tr("--threshold is {value:g}, and must be 0 or more.", value=options.threshold)
         )
     sources = tuple(source_of(file, options) for name in options.files for file in _matches(name))
-    spec = ScanSpec(sources, options.model, options.out, options.threshold, options.omega)
+    spec = ScanSpec(
+        sources, options.model, options.out, options.threshold, options.omega, options.events
+    )
     summary = scan(spec, context)
-    return Reply(wording.verdict_counts(list(summary.counts.values())), summary.failures)
+    lines = [wording.verdict_counts(list(summary.counts.values()))]
+    lines += [tr_count("{count} event", "{count} events", summary.events)] * bool(options.events)
+    return Reply("\n".join(lines), summary.failures)
 
 
 def _explain(options: Namespace, context: Context) -> Reply:

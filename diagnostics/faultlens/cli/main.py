@@ -5,8 +5,11 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from faultlens.cli.parser import build_parser
+
+_COMMAND_MODULES = "commands", "analysis_commands", "monitor_commands"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -16,13 +19,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
 
     # Imported late, so that --help waits for nothing.
-    from faultlens.cli.commands import COMMANDS
     from faultlens.cli.console import run_command
 
-    if (command := COMMANDS.get(options.command)) is None:
-        from faultlens.cli import analysis_commands
-
-        command = analysis_commands.COMMANDS[options.command]
+    tables = (import_module(f"faultlens.cli.{name}").COMMANDS for name in _COMMAND_MODULES)
+    command = next(table[options.command] for table in tables if options.command in table)
 
     # A request to end is then met like Ctrl+C, and leaves no half-written file.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from faultlens import __version__
 from faultlens.cli.analysis_parser import analysis_commands
+from faultlens.cli.monitor_parser import monitor_commands
 from faultlens.cli.shared_options import add_out, add_source
 from faultlens.core.recipe import METHODS, PRESET_NAMES, Recipe
 from faultlens.core.text import tr
@@ -61,6 +62,12 @@ def _scan(parser: ArgumentParser) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
     parser.add_argument("--model", type=Path, required=True)
     add_out(parser, "OUT.csv")
+    parser.add_argument(
+        "--events",
+        type=Path,
+        metavar="EVENTS.csv",
+        help=tr("also list events, as monitoring would"),
+    )
     add = parser.add_mutually_exclusive_group().add_argument
     add("--omega", type=float, help=tr("a threshold in place of the model's own"))
     add("--threshold", type=float, metavar="NOVELTY", help=tr("the same, as a novelty"))
@@ -128,6 +135,7 @@ def build_parser() -> ArgumentParser:
         ("scan", _scan, tr("judge every window of some recordings")),
         ("explain", _explain, tr("give the reasons for one verdict")),
         ("evaluate", _evaluate, tr("write a report card, compare methods, or run the rounds")),
+        *monitor_commands(),
         ("demo", _demo, tr("write the simulated demo plant's archives")),
     ):
         add_arguments(commands.add_parser(name, help=summary, description=summary))

@@ -13,6 +13,22 @@ class FileIsHeld(InputError):
     """Another program has it open for writing, so a later try may succeed."""
 
 
+class NoSignal(InputError):
+    """A sound file with nothing in it to analyse, or nothing yet."""
+
+
+class StoreIsFull(InputError):
+    """The workspace's disk has no room."""
+
+
+class StoreIsBusy(InputError):
+    """Another program has held the workspace for long."""
+
+
+class AssetIsTaken(InputError):
+    """Another monitor has it."""
+
+
 class Cancelled(Exception):
     """The user asked for the work to stop."""
 

@@ -1,5 +1,6 @@
 """Labelled data: as users give it, and as windows in memory."""
 
+import re
 import unicodedata
 import zlib
 from collections.abc import Iterable
@@ -10,6 +11,8 @@ import numpy as np
 from faultlens.core.arrays import Flags, Floats, Integers
 from faultlens.core.recording import Source
 from faultlens.core.text import tr
+
+_NORMAL_WORDS = "normal", "healthy", "good", "ok", "baseline", "正常"
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,9 @@ def class_key(name: str) -> str:
 
 
 def means_normal(name: str) -> bool:
-    """Only for display: such a class is drawn quietly, and can be filtered out."""
-    return class_key(name) in {"normal", "healthy", "good", "ok", class_key(tr("Normal"))}
+    """By its first word. Such a class is drawn quietly, and raises no alarm."""
+    first_word = re.split(r"[\W\d_]", class_key(name))[0]
+    return first_word in {*_NORMAL_WORDS, class_key(tr("Normal"))}
 
 
 def marks_of(source: Source, marks: Iterable[Labelled]) -> list[Labelled]:

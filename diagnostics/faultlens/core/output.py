@@ -12,6 +12,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.text import tr
 
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+_SQLITE_SIGNATURE = b"SQLite format 3\0"
 
 
 def is_hdf5(path: Path) -> bool:
@@ -24,6 +25,12 @@ def is_hdf5(path: Path) -> bool:
             offset = max(512, 2 * offset)
             file.seek(offset)
     return False
+
+
+def _is_a_workspace(path: Path) -> bool:
+    """Or a backup of one, or the log that holds its latest changes."""
+    with path.open("rb") as file:
+        return file.read(16).startswith(_SQLITE_SIGNATURE) or path.name.startswith("workspace.db")
 
 
 @contextmanager
@@ -49,10 +56,16 @@ def check_output(path: Path, inputs: Iterable[Path] = (), is_model: bool = False
             # A folder stands for the snapshots in it.
             files = (other / path.name if other.is_dir() else other for other in inputs)
             is_input = any(other.exists() and path.samefile(other) for other in files)
-            if is_input or is_hdf5(path) or (is_zipfile(path) and not is_model):
+            if (
+                is_input
+                or is_hdf5(path)
+                or _is_a_workspace(path)
+                or (is_zipfile(path) and not is_model)
+            ):
                 raise InputError(
                     tr(
-                        "{file}: is an archive, a model or an input, which FaultLens never "
+                        "{file}: is an archive, a model, a workspace or an input, which FaultLens "
+                        "never"
                         "overwrites. Choose another name.",
                         file=path,
                     )
@@ -87,9 +100,19 @@ def replacing(path: Path, is_model: bool = False, draft: Path | None = None) -> 
         draft.unlink(missing_ok=True)
 
 
+def _numbered(stem: str) -> Iterator[str]:
+    return (f"{stem} ({number})" if number > 1 else stem for number in count(1))
+
+
+def unused_name(stem: str, taken: Iterable[str]) -> str:
+    folded = {name.casefold() for name in taken}
+    return next(name for name in _numbered(stem) if name.casefold() not in folded)
+
+
 def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
-    names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
-    return next(path for name in names if not (path := folder / f"{name}{suffix}").exists())
+    return next(
+        path for name in _numbered(stem) if not (path := folder / f"{name}{suffix}").exists()
+    )
 
 
 def make_folder(path: Path) -> Path:

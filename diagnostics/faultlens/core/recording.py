@@ -88,6 +88,7 @@ class SignalInfo:
     mirror: Path | None = None  # the HDF5 copy of a file in another format
     snapshots: tuple[Snapshot, ...] = ()
     left_out: tuple[str, ...] = ()  # a folder's files that are damaged, or unlike the rest
+    positions_m: tuple[tuple[float, float, float], ...] = ()  # of the sensors
     stored_unit: str | None = None  # before the user's word
     gain: float = 1.0  # from the sensor's sensitivity
 
@@ -125,6 +126,9 @@ class SignalInfo:
     def running_rpm(self) -> float:
         """In either direction. NaN if none is stated, or 0, which loggers write for the same."""
         return abs(self.rpm) if self.rpm and abs(self.rpm) <= MAX_RPM else math.nan
+
+    def chosen_channels(self, channel: int | None) -> range:
+        return range(self.channels) if channel is None else range(channel, channel + 1)
 
     def unit_of(self, channel: int) -> str | None:
         has_own = len(self.channel_units) == self.channels and self.unit == self.stored_unit
@@ -206,11 +210,7 @@ class Recording(ABC):
         self.info = info
         self.met_damage = False  # some of it could not be read, and came back as missing
         self.sample_rate_hz = info.sample_rate_hz
-        self.channels = (
-            range(info.channels)
-            if source.channel is None
-            else range(source.channel, source.channel + 1)
-        )
+        self.channels = info.chosen_channels(source.channel)
 
     @abstractmethod
     def read_stored(self, channels: range, start: int, stop: int) -> Floats:

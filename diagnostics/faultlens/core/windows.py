@@ -11,6 +11,12 @@ from faultlens.core.recording import Recording
 # Big enough to spread the cost of a call, small enough to hand h5py's lock back soon.
 BLOCK_SAMPLES = 2**20
 _MOST_WINDOWS_IN_A_BLOCK = 512
+_USUAL_WINDOW_S = 0.1
+USUAL_WINDOW_SAMPLES = (128, 2**16)
+
+
+def usual_window_samples(rate_hz: float) -> int:
+    return sorted([round(_USUAL_WINDOW_S * rate_hz), *USUAL_WINDOW_SAMPLES])[1]
 
 
 @dataclass(frozen=True)

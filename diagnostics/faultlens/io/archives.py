@@ -8,7 +8,7 @@ from threading import Lock
 
 from faultlens.core.cache import cache_path, still_cached, trim_cache, version_of
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError, naming
+from faultlens.core.errors import InputError, NoSignal, naming
 from faultlens.core.limits import MAX_CHANNELS
 from faultlens.core.output import is_hdf5
 from faultlens.core.recording import Recording, SignalInfo, Source, Survey
@@ -56,7 +56,7 @@ def _survey_afresh(path: Path, context: Context) -> Survey:
     else:
         found = _survey_of_a_copy(path, context)
     if not found.signals:
-        raise InputError(tr("holds no signal: no numeric dataset of one to three dimensions."))
+        raise NoSignal(tr("holds no signal: no numeric dataset of one to three dimensions."))
     return found
 
 

@@ -1,11 +1,12 @@
 """A folder of snapshots as one timeline: a stack, with a record for each file."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 import numpy as np
@@ -32,34 +33,38 @@ _STAMP_IN_A_NAME = re.compile(r"((?:19|20)\d\d)\D?(\d\d)\D?(\d\d)(?:\D?(\d\d)\D?
 _DAY_S = 86_400
 
 
-def _natural_order(path: Path) -> list[tuple[int, str]]:
+def natural_order(path: Path) -> list[tuple[int, str]]:
     parts = re.findall(r"(\d+)|(\D+)", path.name.casefold())
     return [(int(digits or -1), letters) for digits, letters in parts]
 
 
-def snapshot_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+def is_snapshot(name: str, suffixes: tuple[str, ...]) -> bool:
     """Loggers that name files by the time give them no telling suffix."""
-    files = [
-        file
-        for file in folder.glob("[!.~]*")
-        if (file.suffix.casefold() in suffixes or not file.suffix.strip(".0123456789"))
-        and file.name != "labels.csv"
-        and file.is_file()
-    ]
+    suffix = os.path.splitext(name)[1].casefold()  # noqa: PTH122 (a path is slow to make)
+    is_known = suffix in suffixes or not suffix.strip(".0123456789")
+    return is_known and name[0] not in ".~" and name != "labels.csv"
+
+
+def snapshot_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    files = [f for f in folder.iterdir() if is_snapshot(f.name, suffixes) and f.is_file()]
     if len(files) > MAX_SNAPSHOTS:
         raise InputError(tr("holds more than {limit:,} files.", limit=MAX_SNAPSHOTS))
-    return sorted(files, key=_natural_order)
+    return sorted(files, key=natural_order)
+
+
+def time_in_name(file: Path, zone: tzinfo | None, with_clock: bool = False) -> float | None:
+    with suppress(ValueError):
+        if (found := _STAMP_IN_A_NAME.search(file.name)) and (found[4] or not with_clock):
+            year, month, day, hour, minute, second = (int(part or 0) for part in found.groups())
+            return datetime(year, month, day, hour, minute, second, tzinfo=zone).timestamp()
+    return None
 
 
 def _dated(file: Path, info: SignalInfo) -> float | None:
     with suppress(ValueError):
         moment = datetime.fromisoformat(info.start_time or "")
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    with suppress(ValueError):
-        if found := _STAMP_IN_A_NAME.search(file.name):
-            year, month, day, hour, minute, second = (int(part or 0) for part in found.groups())
-            return datetime(year, month, day, hour, minute, second, tzinfo=UTC).timestamp()
-    return None
+    return time_in_name(file, UTC)
 
 
 def _starts_s(members: list[tuple[Path, SignalInfo]]) -> list[float] | None:

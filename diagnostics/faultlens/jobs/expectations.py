@@ -5,21 +5,20 @@ from faultlens.core.limits import MAX_JOINT_CHANNELS, MAX_WINDOW_SAMPLES, MIN_WI
 from faultlens.core.manifest import Expectation
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Recording, rates_agree
+from faultlens.core.stream import Stream
 from faultlens.core.text import tr
 from faultlens.core.units import conversion_factor
-
-_USUAL_WINDOW_S = 0.1
-_USUAL_WINDOW_SAMPLES = (128, 2**16)
+from faultlens.core.windows import USUAL_WINDOW_SAMPLES, usual_window_samples
 
 
 def expectation_from(recording: Recording, recipe: Recipe) -> Expectation:
     rate, info = recording.sample_rate_hz, recording.info
     if recipe.window_s is not None:
         size = round(recipe.window_s * rate)
-    elif info.is_stack and info.record_samples <= _USUAL_WINDOW_SAMPLES[1]:
+    elif info.is_stack and info.record_samples <= USUAL_WINDOW_SAMPLES[1]:
         size = info.record_samples
     else:
-        size = sorted([round(_USUAL_WINDOW_S * rate), *_USUAL_WINDOW_SAMPLES])[1]
+        size = usual_window_samples(rate)
     channels = 1 if recipe.per_channel else len(recording.channels)
     with naming(recording.source.file):
         if not MIN_WINDOW_SAMPLES <= size <= MAX_WINDOW_SAMPLES:
@@ -53,42 +52,46 @@ def expectation_from(recording: Recording, recipe: Recipe) -> Expectation:
 
 
 def factor_to_suit(expects: Expectation, recording: Recording) -> float:
-    """What turns the recording's values into the model's unit. Refuses any other mismatch."""
     with naming(recording.source.file):
-        if not rates_agree(recording.sample_rate_hz, expects.sample_rate_hz):
-            raise InputError(
-                tr(
-                    "its sample rate is {have:g} Hz, but the model is for {want:g} Hz. "
-                    "A model serves one rate.",
-                    have=recording.sample_rate_hz,
-                    want=expects.sample_rate_hz,
-                )
+        return factor_for(expects, Stream.of(recording))
+
+
+def factor_for(expects: Expectation, stream: Stream) -> float:
+    """What turns the stream's values into the model's unit. Refuses any other mismatch."""
+    if not rates_agree(stream.sample_rate_hz, expects.sample_rate_hz):
+        raise InputError(
+            tr(
+                "its sample rate is {have:g} Hz, but the model is for {want:g} Hz. "
+                "A model serves one rate.",
+                have=stream.sample_rate_hz,
+                want=expects.sample_rate_hz,
             )
-        if not expects.per_channel and len(recording.channels) != expects.channels:
-            mend = tr("Choose one channel.") if expects.channels == 1 else ""
-            mismatch = tr(
-                "its channel count is {have}, but the model is for {want}.",
-                have=len(recording.channels),
-                want=expects.channels,
+        )
+    if not expects.per_channel and len(stream.channels) != expects.channels:
+        mend = tr("Choose one channel.") if expects.channels == 1 else ""
+        mismatch = tr(
+            "its channel count is {have}, but the model is for {want}.",
+            have=len(stream.channels),
+            want=expects.channels,
+        )
+        raise InputError(f"{mismatch} {mend}".strip())
+    names = stream.names
+    if names != expects.channel_names and sorted(names) == sorted(expects.channel_names):
+        raise InputError(
+            tr(
+                "its channels are in the order {have}, but the model is for {want}.",
+                have=", ".join(names),
+                want=", ".join(expects.channel_names),
             )
-            raise InputError(f"{mismatch} {mend}".strip())
-        names = recording.info.channel_names
-        if names != expects.channel_names and sorted(names) == sorted(expects.channel_names):
-            raise InputError(
-                tr(
-                    "its channels are in the order {have}, but the model is for {want}.",
-                    have=", ".join(names),
-                    want=", ".join(expects.channel_names),
-                )
+        )
+    factor = conversion_factor(stream.unit, expects.unit)
+    if factor is None:
+        raise InputError(
+            tr(
+                "its unit is {have}, but the model is for {want}, and the one cannot be "
+                "converted to the other.",
+                have=stream.unit,
+                want=expects.unit,
             )
-        factor = conversion_factor(recording.info.unit, expects.unit)
-        if factor is None:
-            raise InputError(
-                tr(
-                    "its unit is {have}, but the model is for {want}, and the one cannot be "
-                    "converted to the other.",
-                    have=recording.info.unit,
-                    want=expects.unit,
-                )
-            )
+        )
     return factor

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,21 +10,28 @@ import numpy as np
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
+from faultlens.core.events import Event
+from faultlens.core.limits import MAX_LIVE_CHANNELS
 from faultlens.core.manifest import Manifest
 from faultlens.core.omega import novelty_of
 from faultlens.core.output import check_output, replacing
 from faultlens.core.recording import Recording, Source
 from faultlens.core.text import tr
-from faultlens.core.verdicts import Scanned, Status
+from faultlens.core.verdicts import Scanned, Status, Verdicts
 from faultlens.core.windows import Grid, Windows, read_grid
 from faultlens.io.archives import open_recording
 from faultlens.jobs.expectations import factor_to_suit
 from faultlens.jobs.models import load_judge
 from faultlens.jobs.notices import note_new_speed, note_oddities
-from faultlens.reports.verdict_table import VerdictTable
+from faultlens.jobs.scan_events import events_in
+from faultlens.reports.csv_file import CsvFile, write_csv
+from faultlens.reports.verdict_table import COLUMNS, verdict_rows
+from faultlens.reports.workspace_tables import EVENT_COLUMNS, event_row
 
 if TYPE_CHECKING:
     from faultlens.vibration.judge import Judge
+
+_WINDOWS_SHARE = 0.6  # of the work, where events are wanted too
 
 
 @dataclass(frozen=True)
@@ -34,12 +41,15 @@ class ScanSpec:
     out: Path | None = None
     threshold: float | None = None  # a novelty; by default the model's own
     omega: float | None = None  # the same, as Ω
+    events_out: Path | None = None
+    finds_events: bool = False  # though they are not to be written
 
 
 @dataclass(frozen=True)
 class ScanSummary:
     counts: dict[Status, int]
     failures: tuple[str, ...]  # a message for each file that could not be scanned
+    events: int = 0
 
 
 class _PartlyDamaged(InputError):
@@ -69,7 +79,10 @@ def _threshold(spec: ScanSpec, manifest: Manifest) -> float:
     return novelty_of(spec.omega)
 
 
-def _scan_source(judge: "Judge", source: Source, context: Context) -> Iterator[Scanned]:
+def _scan_source(
+    judge: "Judge", source: Source, events_at: float | None, context: Context
+) -> Iterator[Scanned | Event]:
+    """Its windows, and then its events if a threshold is given for them."""
     manifest = judge.manifest
     size = manifest.expects.window_samples
     with open_recording(source, context.part(0, 0)) as recording:
@@ -87,47 +100,78 @@ def _scan_source(judge: "Judge", source: Source, context: Context) -> Iterator[S
                     want=manifest.expects.window_s,
                 )
             )
+        kept, windows_end = [], 1 if events_at is None else _WINDOWS_SHARE
         for share, windows in read_grid(recording, recording.channels, grid, size):
-            yield judged(judge, recording, windows.scaled(factor), context)
-            context.progress(share, tr("Scanning {file}", file=source.file.name))
+            yield (part := judged(judge, recording, windows.scaled(factor), context))
+            kept += [part.verdicts] * (events_at is not None)
+            context.progress(share * windows_end, tr("Scanning {file}", file=source.file.name))
+        if events_at is not None and len(recording.channels) > MAX_LIVE_CHANNELS:
+            context.notice(
+                tr("{file}: has too many channels to look for events in.", file=source.file)
+            )
+        elif events_at is not None:
+            yield from events_in(
+                recording, judge, Verdicts.joined(kept), events_at, context.part(windows_end, 1)
+            )
         if recording.met_damage:
             raise _PartlyDamaged(
                 tr("{file}: parts of it are damaged, and are marked invalid.", file=source.file)
             )
 
 
+def _check_outputs(spec: ScanSpec) -> None:
+    outputs = [out for out in (spec.out, spec.events_out) if out]
+    if len({out.resolve() for out in outputs}) < len(outputs):
+        raise InputError(tr("{file}: cannot hold both the windows and the events.", file=spec.out))
+    for out in outputs:
+        check_output(out, [spec.model, *(source.file for source in spec.sources)])
+
+
 def scan(spec: ScanSpec, context: Context) -> ScanSummary:
-    """Emits `Scanned` for each block, and keeps none. A bad file costs only its own rows."""
-    if spec.out:
-        check_output(spec.out, [spec.model, *(source.file for source in spec.sources)])
+    """Emits `Scanned` for each block, and any `Event`. A bad file costs only its own rows."""
+    _check_outputs(spec)
     context.progress(0, tr("Loading the model"))
     judge = load_judge(spec.model)
     threshold = _threshold(spec, judge.manifest)
-    counts, failures = np.zeros(len(Status), int), []
+    events_at = threshold if spec.events_out or spec.finds_events else None
+    counts, failures = np.zeros(len(Status) + 1, int), []  # and last, the events
     with ExitStack() as stack:
-        table = None
-        if spec.out:
-            table = stack.enter_context(VerdictTable(stack.enter_context(replacing(spec.out))))
+        table, event_table = (
+            stack.enter_context(CsvFile(stack.enter_context(replacing(out)), columns))
+            if out
+            else None
+            for out, columns in ((spec.out, COLUMNS), (spec.events_out, EVENT_COLUMNS))
+        )
+        tables = list(filter(None, (table, event_table)))
         for index, source in enumerate(spec.sources):
             own = np.zeros_like(counts)
             try:
-                for part in _scan_source(judge, source, context.step(index, len(spec.sources))):
-                    own += part.verdicts.counts(threshold)
-                    context.emit(part)
-                    if table:
-                        table.write(part, threshold)
+                for part in _scan_source(
+                    judge, source, events_at, context.step(index, len(spec.sources))
+                ):
+                    if isinstance(part, Event):
+                        own[-1] += 1
+                        context.emit(replace(part, capture=None))
+                        if event_table:
+                            event_table.write_rows([event_row(part)])
+                    else:
+                        own[:-1] += part.verdicts.counts(threshold)
+                        context.emit(part)
+                        if table:
+                            table.write_rows(verdict_rows(part, threshold))
             except InputError as error:
                 failures.append(str(error))
                 if not isinstance(error, _PartlyDamaged):
-                    if table:
-                        table.drop_uncommitted()
+                    for each in tables:
+                        each.drop_uncommitted()
                     continue
             counts += own
-            if table:
-                table.commit()
+            for each in tables:
+                each.commit()
         if not counts.any():
             raise InputError("\n".join(failures) or tr("There is no file to scan."))
-    return ScanSummary(dict(zip(Status, counts.tolist(), strict=True)), tuple(failures))
+    *windows, events = counts.tolist()
+    return ScanSummary(dict(zip(Status, windows, strict=True)), tuple(failures), events)
 
 
 @dataclass(frozen=True)
@@ -138,8 +182,19 @@ class ExportVerdictsSpec:
 
 
 def export_verdicts(spec: ExportVerdictsSpec, context: Context) -> Path:
-    with replacing(spec.out) as draft, VerdictTable(draft) as table:
+    with replacing(spec.out) as draft, CsvFile(draft, COLUMNS) as table:
         for share, part in spec.scanned.in_blocks():
-            table.write(part, spec.threshold)
+            table.write_rows(verdict_rows(part, spec.threshold))
             context.progress(share, tr("Exporting"))
+    return spec.out
+
+
+@dataclass(frozen=True)
+class ExportEventsSpec:
+    events: tuple[Event, ...]
+    out: Path
+
+
+def export_events(spec: ExportEventsSpec, context: Context) -> Path:
+    write_csv(spec.out, EVENT_COLUMNS, map(event_row, spec.events))
     return spec.out

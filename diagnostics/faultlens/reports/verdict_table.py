@@ -1,10 +1,8 @@
 """The table that a scan writes."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from faultlens.core.verdicts import ALL_CHANNELS, Defect, Note, Scanned, Status
-from faultlens.reports.csv_file import CsvFile
 
 COLUMNS = (
     "file",
@@ -43,11 +41,3 @@ def verdict_rows(scanned: Scanned, threshold: float) -> Iterator[tuple[object, .
             int(scanned.simulated),
             _NOTE_CODES[notes],
         )
-
-
-class VerdictTable(CsvFile):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, COLUMNS)
-
-    def write(self, scanned: Scanned, threshold: float) -> None:
-        self.write_rows(verdict_rows(scanned, threshold))

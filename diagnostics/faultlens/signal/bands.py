@@ -38,6 +38,14 @@ def end_taper(samples: int) -> Floats:
     return np.asarray(np.sin(np.pi / 2 * ramp) ** 2, np.float32)
 
 
+def band_levels(windows: Floats, edges: Integers) -> Floats:
+    """Each band's mean power for a line, in dB."""
+    lines, log_power = unit_lines(windows)
+    return np.asarray(
+        (floored_log(band_means(power_of(lines), edges)) + log_power) * DB_PER_LOG_POWER
+    )
+
+
 def unit_lines(windows: Floats) -> tuple[np.ndarray, Floats]:
     """The FFT lines above 0 Hz, scaled to a mean power of 1, and the log of the power taken out.
 

@@ -1,5 +1,6 @@
 """A model as one file: a zip of a JSON manifest and safetensors arrays. Nothing in it can run."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -39,10 +40,10 @@ def save_model(model: Model, path: Path) -> None:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
+def _opened(path: Path, content: bytes | None = None) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
     with naming(path):
         try:
-            with zipfile.ZipFile(path) as archive:
+            with zipfile.ZipFile(path if content is None else io.BytesIO(content)) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_MODEL_BYTES:
                     raise InputError(
                         tr("unpacks to more than {limit} MiB.", limit=MAX_MODEL_BYTES // 2**20)
@@ -62,8 +63,9 @@ def read_manifest(path: Path) -> Manifest:
         return manifest
 
 
-def load_model(path: Path) -> Model:
-    with _opened(path) as (archive, manifest):
+def load_model(path: Path, content: bytes | None = None) -> Model:
+    """Given its `content`, the path only names it."""
+    with _opened(path, content) as (archive, manifest):
         model = Model(manifest, safetensors.numpy.load(archive.read(_ARRAYS)))
         finite = all(np.isfinite(array).all() for array in model.arrays.values())
         if not (finite and len(model.held_out_novelty) and len(model.fingerprints)):

@@ -15,12 +15,8 @@ from faultlens.core.reasons import Difference, Likeness, SimilarExample
 from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.core.windows import windows_per_block
 from faultlens.signal.bands import (
-    DB_PER_LOG_POWER,
     band_edges,
-    band_means,
-    floored_log,
-    power_of,
-    unit_lines,
+    band_levels,
 )
 
 _BANDS = 64
@@ -40,9 +36,8 @@ def band_edges_hz(expects: Expectation) -> Floats:
 
 def band_levels_db(windows: Floats, expects: Expectation) -> Floats:
     """Windows x channels x bands of mean power density, in dB above 1 unit squared per hertz."""
-    lines, log_power = unit_lines(windows)
-    log_density = floored_log(band_means(power_of(lines), _edges(expects))) + log_power
-    return np.asarray((log_density + np.log(2 / expects.sample_rate_hz)) * DB_PER_LOG_POWER)
+    per_hertz_db = 10 * np.log10(2 / expects.sample_rate_hz)
+    return np.asarray(band_levels(windows, _edges(expects)) + per_hertz_db)
 
 
 def _short_names(files: list[Path]) -> list[str]:
@@ -100,6 +95,12 @@ class Exemplars:
             model.arrays[f"examples.{name}"] for name in ("levels_db", "places", "files")
         )
         return cls(model.manifest.expects, levels_db, places, json.loads(files.tobytes()))
+
+    def quietest_rms(self) -> Floats:
+        """For each channel of a window: the level that nearly every example passes."""
+        widths_hz = np.diff(band_edges_hz(self.expects))
+        powers = 10 ** (self.levels_db.astype(np.float64) / 10) @ widths_hz
+        return np.asarray(np.sqrt(np.quantile(powers, _RANGE_QUANTILES[0], axis=0)))
 
     def likeness(self, levels_db: Floats, label: int) -> Likeness:
         """Of one window's channels x bands to the examples of a class."""

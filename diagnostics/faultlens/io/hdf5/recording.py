@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 import h5py
 import numpy as np
@@ -19,11 +20,14 @@ from faultlens.io.hdf5.walk import RECORD_STARTS
 
 
 class Hdf5Recording(Recording):
-    def __init__(self, source: Source, info: SignalInfo) -> None:
+    def __init__(self, source: Source, info: SignalInfo, as_it_is_now: bool = False) -> None:
+        """The file may have grown since `info` was found."""
         super().__init__(source, info)
         with self._reporting(), ExitStack() as on_failure:
             self._file = on_failure.enter_context(open_file(info.mirror or source.file))
             self._dataset = self._file[info.path]
+            if as_it_is_now:
+                self.info = _grown(info, self._dataset.shape)
             self._bytes_at_opening = None if info.mirror else source.file.stat().st_size
             require_filters(self._dataset)
             self._gaps = Gaps(self._dataset)
@@ -127,6 +131,11 @@ class Hdf5Recording(Recording):
             if listed := first_of([attributes_of(dataset)], "classnames", "labelnames"):
                 names = dict(enumerate(listed.values))
         return [_class_name(names.get(value, value)) for value in values.tolist()], codes
+
+
+def _grown(info: SignalInfo, shape: tuple[int, ...]) -> SignalInfo:
+    axis = info.layout.index(RECORDS if info.is_stack else SAMPLES)
+    return replace(info, shape=(*info.shape[:axis], shape[axis], *info.shape[axis + 1 :]))
 
 
 def _class_name(value: object) -> str:

@@ -128,6 +128,14 @@ def _as_a_table(info: SignalInfo, dataset: h5py.Dataset, siblings: Group) -> Sig
     return replace(info, stated_rates=info.stated_rates or tuple(columns.rates))
 
 
+def _positions_m(own: Attributes) -> tuple[tuple[float, float, float], ...]:
+    stated = first_of([own], "sensorpositionsm")
+    if not stated or stated.values.dtype.kind not in "iuf" or stated.values.size % 3:
+        return ()
+    rows = stated.values.astype(float).reshape(-1, 3)
+    return tuple(map(tuple, rows.tolist())) if (abs(rows) < 1e7).all() else ()
+
+
 def _describe(
     path: str, dataset: h5py.Dataset, parents: list[Group]
 ) -> tuple[int, SignalInfo] | None:
@@ -153,6 +161,7 @@ def _describe(
         rpm=rpm.number if rpm else None,
         start_time=start.text if start else None,
         channel_names=tuple(map(text_of, names.values)) if names else (),
+        positions_m=_positions_m(own),
         label_lists=dict(siblings.labels),
         simulated=bool(simulated and simulated.text in ("True", "true", "1")),
     )

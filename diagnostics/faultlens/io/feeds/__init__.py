@@ -1,0 +1,1 @@
+"""Live sources. Each is a `Feed`."""

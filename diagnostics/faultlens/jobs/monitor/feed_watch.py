@@ -1,0 +1,62 @@
+"""Alarms about the source itself."""
+
+import time
+from collections import deque
+from statistics import median
+
+from faultlens.core.alarms import Symptom
+from faultlens.core.assets import Machine
+from faultlens.core.stream import Trouble
+from faultlens.monitoring.rules import Ledger, Notes
+
+_STALE_S = 10.0
+_FOLDER_STALE_S = 900.0  # until its files' rhythm is known
+_SURELY_UP_S = 3.0  # a feed that is down says so sooner
+_LATE = 3  # times the usual wait
+_PAUSE_S, _FEWEST_PAUSES = 0.5, 3
+
+
+class FeedWatch:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._heard_at = time.monotonic()
+        self._pauses_s: deque[float] = deque(maxlen=15)
+        self._has_heard = False
+        self.problem = ""  # down or stale
+        self.detail = ""
+
+    def _patience_s(self, machine: Machine) -> float:
+        if len(self._pauses_s) >= _FEWEST_PAUSES:
+            usual = max(_STALE_S, _LATE * median(self._pauses_s))
+        else:
+            usual = _FOLDER_STALE_S if machine.feed.kind == "folder" else _STALE_S
+        return machine.limits.stale_s or usual
+
+    def on_data(self) -> Notes:
+        now = time.monotonic()
+        if self._has_heard and now - self._heard_at > _PAUSE_S:
+            self._pauses_s.append(now - self._heard_at)
+        self._heard_at, self._has_heard, self.problem, self.detail = now, True, "", ""
+        for group in ("down", "stale"):
+            yield from self._ledger.is_over(group, time.time())
+
+    def on_silence(self, trouble: Trouble | None, machine: Machine, at_s: float) -> Notes:
+        now, clock = time.monotonic(), time.time()
+        if trouble:
+            self.problem, self.detail, self._heard_at, self._has_heard = (
+                "down",
+                trouble.detail,
+                now,
+                False,
+            )
+            down = Symptom("down", "down", at_s, clock, facts={"detail": trouble.detail})
+            yield from self._ledger.holds(down, now)
+            return
+        if self.problem == "down" or now - self._heard_at > _SURELY_UP_S:
+            yield from self._ledger.is_over("down", clock)
+        is_paced = machine.feed.kind in ("replay", "demo")
+        is_stale = not is_paced and now - self._heard_at > self._patience_s(machine)
+        self.problem, self.detail = "stale" * is_stale, ""
+        if is_stale:
+            since = clock - (now - self._heard_at)
+            yield from self._ledger.holds(Symptom("stale", "stale", at_s, since), now)

@@ -1,0 +1,94 @@
+"""A workspace's tables as CSV, and an event's waveform as an archive."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError
+from faultlens.core.site_time import in_iso
+from faultlens.core.text import tr
+from faultlens.jobs.workspace.board import ItemSpec, evidence
+from faultlens.reports import workspace_tables as tables
+from faultlens.reports.csv_file import write_csv
+from faultlens.store.workspace import alarms, assets, events, journal, trends
+from faultlens.store.workspace.database import Workspace
+
+TableName = Literal["events", "alarms", "trends", "log"]
+
+
+@dataclass(frozen=True)
+class ExportSpec:
+    workspace: Path
+    table: TableName
+    out: Path
+    asset_id: int | None = None
+
+
+@dataclass(frozen=True)
+class WaveformSpec:
+    workspace: Path
+    event_id: int
+    out: Path
+
+
+def _rows(workspace: Workspace, spec: ExportSpec) -> Iterable[tables.Row]:
+    zone = workspace.zone
+    match spec.table:
+        case "events":
+            return (
+                tables.stored_event_row(e, zone)
+                for e in events.all_events(workspace, spec.asset_id)
+            )
+        case "alarms":
+            return (tables.alarm_row(a, zone) for a in alarms.all_alarms(workspace, spec.asset_id))
+        case "log":
+            return (
+                (*tables.times(e.time, zone), e.who, e.action, e.asset, e.detail)
+                for e in journal.entries(workspace)
+            )
+    chosen = (a for a in assets.all_assets(workspace) if spec.asset_id in (None, a.id))
+    return (
+        row
+        for asset in chosen
+        for point in trends.all_points(workspace, asset.id)
+        for row in tables.trend_rows(asset, point, zone)
+    )
+
+
+def export_table(spec: ExportSpec, context: Context) -> Path:
+    def checked(rows: Iterable[tables.Row]) -> Iterator[tables.Row]:
+        for number, row in enumerate(rows):
+            if number % 5000 == 0:
+                context.check()
+            yield row
+
+    with Workspace(spec.workspace) as workspace:
+        write_csv(spec.out, tables.HEADERS[spec.table], checked(_rows(workspace, spec)))
+    return spec.out
+
+
+def export_waveform(spec: WaveformSpec, context: Context) -> Path:
+    from faultlens.io.hdf5.native import write_continuous, write_stack
+
+    stored, capture = evidence(ItemSpec(spec.workspace, spec.event_id), context)
+    if not capture:
+        raise InputError(
+            tr("The waveform of event {number} has given way to newer ones.", number=stored.id)
+        )
+    event, samples = stored.event, capture.samples
+    attributes = {
+        "sample_rate_hz": capture.sample_rate_hz,
+        "unit": event.unit,
+        "rpm": event.rpm,
+        "channel_names": list(capture.names),
+        "start_time": in_iso(event.time - capture.lead / capture.sample_rate_hz),
+        "simulated": event.simulated,
+    }
+    stated = {name: value for name, value in attributes.items() if value}
+    if len(samples) == 1:
+        write_continuous(spec.out, samples.shape[1:], samples, stated)
+    else:
+        write_stack(spec.out, samples.shape, [samples], stated, None)
+    return spec.out

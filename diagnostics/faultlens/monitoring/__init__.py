@@ -1,0 +1,1 @@
+"""From a stream of samples to events and symptoms. Live monitoring and scans share it."""

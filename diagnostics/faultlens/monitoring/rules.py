@@ -1,0 +1,161 @@
+"""Which events and readings are symptoms, and when a group of them is over."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from faultlens.core.alarms import Relief, Symptom
+from faultlens.core.arrays import Flags
+from faultlens.core.assets import Machine
+from faultlens.core.events import Event
+from faultlens.core.stream import Block
+from faultlens.core.verdicts import Defect
+from faultlens.monitoring.persistence import Persistence
+from faultlens.monitoring.readings import Reading
+from faultlens.monitoring.watcher import Watcher
+
+Notes = Iterator[Symptom | Relief]
+_QUIET_S = {"bursts": 60.0, "gap": 10.0, "unreadable": 10.0}  # after which these are over
+_REMINDER_S = 2.0  # so that what outlasts planned work is raised then
+_SENSOR_WINDOWS = 10
+ZONES = "ABCD"
+
+
+class Ledger:
+    """Which groups are raised, so that each is said once and then only now and again."""
+
+    def __init__(self, raised: Iterable[str]) -> None:
+        self._said: dict[str, dict[tuple[str, str], float]] = {group: {} for group in raised}
+        self._last_at: dict[str, tuple[float, float]] = {}
+
+    def __contains__(self, group: str) -> bool:
+        return group in self._said
+
+    def happened(self, symptom: Symptom) -> Symptom:
+        self._said.setdefault(symptom.group, {})
+        self._last_at[symptom.group] = symptom.start_s, symptom.time
+        return symptom
+
+    def holds(self, symptom: Symptom, now_s: float) -> Notes:
+        is_new, said = symptom.group not in self, self._said.setdefault(symptom.group, {})
+        key = symptom.kind, symptom.subject
+        if abs(now_s - said.get(key, -np.inf)) >= _REMINDER_S:
+            said[key] = now_s
+            yield replace(symptom, is_repeat=is_new)
+
+    def is_over(self, group: str, time: float) -> Notes:
+        if self._said.pop(group, None) is not None:
+            self._last_at.pop(group, None)
+            yield Relief(group, time)
+
+    def all_is_quiet(self, now_s: float, time: float) -> Notes:
+        """Snapshots pass little time on their timeline, and much on the clock."""
+        for group in [group for group in _QUIET_S if group in self]:
+            last_s, last_time = self._last_at.setdefault(group, (now_s, time))
+            if max(now_s - last_s, time - last_time) > _QUIET_S[group]:
+                yield from self.is_over(group, time)
+
+
+class Rules:
+    def __init__(self, watcher: Watcher, machine: Machine, ledger: Ledger) -> None:
+        self._stream, self._ledger = watcher.stream, ledger
+        self._limits, self._zones = watcher.limits, machine.zones
+        channels, windows = len(watcher.stream.channels), watcher.windows_to_persist
+        self.dead, self.clipped = (
+            Persistence(channels, min(windows, _SENSOR_WINDOWS)) for _ in range(2)
+        )
+        self.loud, self.severe = (Persistence(channels, windows) for _ in range(2))
+        self._bursts: deque[Event] = deque(maxlen=machine.limits.rate_events)
+
+    def on_block(self, block: Block) -> Notes:
+        if block.lost_s:
+            facts = {} if np.isnan(block.lost_s) else {"seconds": block.lost_s}
+            gap = Symptom("gap", "gap", block.start_s_of(block.start), block.time, facts=facts)
+            yield self._ledger.happened(gap)
+
+    def _of_event(self, event: Event, kind: str, subject: str = "", **facts: Any) -> Symptom:
+        group = "bursts" if event.kind == "burst" else "steady"
+        raised_s = event.start_s + (0 if event.kind == "burst" else event.duration_s)
+        facts |= {"character": event.character, "steady": event.kind == "steady"}
+        return Symptom(
+            group, kind, raised_s, event.time, event.channel, event.sensor, subject, facts, True
+        )
+
+    def _verdict_on(self, event: Event) -> Iterator[Symptom]:
+        if event.status == "unknown":
+            yield self._of_event(event, "unknown", nearest=event.label)
+        elif event.status == "known" and self._limits.is_fault(event.label):
+            yield self._of_event(event, "fault", event.label)
+
+    def _raw_signs_of(self, event: Event) -> Iterator[Symptom]:
+        """These ask no model, so that none can suppress them."""
+        limits, bursts = self._limits, self._bursts
+        bursts.append(replace(event, capture=None))
+        apart_s = max(event.start_s - bursts[0].start_s, event.time - bursts[0].time)
+        if len(bursts) == limits.rate_events and apart_s <= limits.rate_s:
+            yield self._of_event(event, "rate", events=limits.rate_events, seconds=limits.rate_s)
+        is_large = (event.above_db or 0) >= limits.impact_db
+        if is_large or event.peak >= (limits.impact_peak or np.inf):
+            yield self._of_event(
+                event, "impact", peak=event.peak, unit=event.unit, db=event.above_db
+            )
+
+    def on_event(self, event: Event) -> Notes:
+        raw = self._raw_signs_of(event) if event.kind == "burst" else ()
+        # What a step in level leads to is judged by persistence.
+        is_left = event.character == "sustained" and self._limits.steady
+        for number, symptom in enumerate([*raw, *(() if is_left else self._verdict_on(event))]):
+            yield self._ledger.happened(replace(symptom, is_repeat=number == 0))
+
+    def on_reading(self, reading: Reading) -> Notes:
+        ledger, defects = self._ledger, reading.defects
+        yield from ledger.all_is_quiet(reading.start_s, reading.time)
+        if (missing := np.flatnonzero(defects == Defect.MISSING)).size:
+            gap = self._at(reading, "gap", int(missing[0]))
+            for symptom in ledger.holds(gap, reading.start_s):
+                assert isinstance(symptom, Symptom)
+                yield ledger.happened(symptom)
+        assert reading.silent is not None
+        is_dead = ((defects == Defect.FLAT) | reading.silent) & (not reading.is_stopped)
+        yield from self._by_channel(reading, "dead", self.dead, is_dead)
+        if not reading.is_disturbed:  # a storm is one alarm, however it clips or raises the level
+            yield from self._by_channel(reading, "clipped", self.clipped, defects == Defect.CLIPPED)
+        if not (reading.is_disturbed and "bursts" in ledger):
+            is_loud = reading.rms > (self._limits.level_rms or np.inf)
+            yield from self._by_channel(reading, "level", self.loud, is_loud)
+        limit = self._zones.limits[ZONES.index(self._limits.zone) - 1] if self._zones else np.inf
+        yield from self._by_channel(reading, "zone", self.severe, reading.velocity_mm_s > limit)
+        for symptom in self._verdict_on(reading.episode) if reading.episode else ():
+            going_on = replace(symptom, start_s=reading.start_s, time=reading.time, has_event=False)
+            yield from ledger.holds(going_on, reading.start_s)
+        if reading.is_unusual is False or reading.is_stopped:
+            yield from ledger.is_over("steady", reading.time)
+
+    def _at(self, reading: Reading, kind: str, row: int) -> Symptom:
+        stream, subject, facts = self._stream, str(self._stream.channels[row]), {}
+        if kind == "level":
+            facts = {
+                "rms": float(reading.rms[row]),
+                "limit": self._limits.level_rms,
+                "unit": stream.units[row],
+            }
+        elif kind == "zone" and self._zones:
+            velocity = reading.velocity_mm_s[row : row + 1]
+            subject = ZONES[self._zones.places(velocity)[0]]
+            facts = {"velocity": float(velocity[0])}
+        when = reading.start_s, reading.time
+        return Symptom(kind, kind, *when, stream.channels[row], stream.names[row], subject, facts)
+
+    def _by_channel(self, reading: Reading, kind: str, state: Persistence, flags: Flags) -> Notes:
+        if not (flags.any() or state.counts.any() or kind in self._ledger):
+            return
+        rows = np.flatnonzero(state.add(flags) & flags)
+        if kind == "zone" and len(rows):
+            rows = rows[[reading.velocity_mm_s[rows].argmax()]]
+        for row in rows.tolist():
+            yield from self._ledger.holds(self._at(reading, kind, row), reading.start_s)
+        if state.is_over:
+            yield from self._ledger.is_over(kind, reading.time)

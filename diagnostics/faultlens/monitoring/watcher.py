@@ -1,0 +1,177 @@
+"""Follows one stream, and gives its events and a reading of each window."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from faultlens.core.arrays import Floats
+from faultlens.core.assets import Machine
+from faultlens.core.errors import InputError
+from faultlens.core.events import Event
+from faultlens.core.limits import MAX_LIVE_CHANNELS
+from faultlens.core.stream import Block, Stream
+from faultlens.core.text import tr
+from faultlens.core.units import conversion_factor, quantity_of
+from faultlens.core.windows import Windows, usual_window_samples
+from faultlens.monitoring.burst_events import LEAD_SHARE, BurstEvents
+from faultlens.monitoring.critic import Critic
+from faultlens.monitoring.episodes import Episodes
+from faultlens.monitoring.readings import Reading
+from faultlens.monitoring.running import Running
+from faultlens.monitoring.tape import Tape
+from faultlens.monitoring.velocity import Velocity
+from faultlens.signal.bursts import BurstTrigger, frame_samples
+from faultlens.signal.quality import find_defects
+
+_FLOOR_G = 0.002
+_CAPTURE_FRAMES = 100
+_FEWEST_TO_PERSIST = 8  # windows, or snapshots
+_LEAST_WINDOW = 8
+
+
+def _with_sensors(stream: Stream, machine: Machine) -> Stream:
+    """The user's names and positions, over the source's own."""
+    names = list(stream.names)
+    positions = list(stream.positions_m or [None] * len(names))
+    for row, sensor in enumerate(machine.sensors[stream.channels.start : stream.channels.stop]):
+        names[row], positions[row] = sensor.name or names[row], sensor.position_m or positions[row]
+    return replace(stream, names=tuple(names), positions_m=tuple(positions))
+
+
+def _floor(stream: Stream, stated: float | None) -> float:
+    if stated is None and quantity_of(stream.unit) == "acceleration":
+        return _FLOOR_G * (conversion_factor("g", stream.unit) or 1)
+    return stated or 0.0
+
+
+class Watcher:
+    """What it finds does not depend on how the stream is cut into blocks."""
+
+    def __init__(self, stream: Stream, machine: Machine, critic: Critic | None) -> None:
+        channels, rate, limits = len(stream.channels), stream.sample_rate_hz, machine.limits
+        if channels > MAX_LIVE_CHANNELS:
+            raise InputError(
+                tr("has more than {limit:,} channels. Choose one.", limit=MAX_LIVE_CHANNELS)
+            )
+        if critic and len(critic.class_names) == 1:  # whatever it is called, it is the normal one
+            limits = limits.changed(harmless=critic.class_names)
+        self.limits = limits
+        self.stream = stream = _with_sensors(stream, machine)
+        self.critic, self._rpm = critic, machine.rpm or np.nan
+        longest = max(_LEAST_WINDOW, stream.record_samples or 2**40)
+        self.window = critic.window_samples if critic else min(usual_window_samples(rate), longest)
+        frame = frame_samples(rate, stream.record_samples)
+        self._length = max(_CAPTURE_FRAMES * frame, critic.window_samples if critic else 0)
+        after, floor = round((1 - LEAD_SHARE) * self._length), _floor(stream, limits.floor)
+        self._trigger = None
+        if limits.bursts:
+            self._trigger = BurstTrigger(channels, rate, frame, after, limits.trigger_db, floor)
+        self._describe = BurstEvents(stream, critic, self._length)
+        self.windows_to_persist = min(
+            max(_FEWEST_TO_PERSIST, round(limits.persistence_s * rate / self.window)),
+            _FEWEST_TO_PERSIST * max(1, longest // self.window),
+        )
+        self._episodes = None
+        if critic and limits.steady:
+            self._episodes = Episodes(stream, limits, critic, self.windows_to_persist)
+        self._running = Running(channels, limits.stopped_rms, critic)
+        self._velocity = Velocity(stream, machine.rpm)
+        self._last: Block | None = None
+        self._tape, self._next_window = Tape(0), 0
+        self._spans: deque[tuple[int, int]] = deque()  # of bursts, until their windows are read
+        self.done = 0  # every burst before this sample of the latest piece has been given
+
+    def rpm_of(self, block: Block) -> float:
+        return self._rpm if np.isnan(block.rpm) else block.rpm
+
+    def take(self, block: Block) -> Iterator[Event | Reading]:
+        last = self._last
+        if (
+            not last
+            or last.ends_run
+            or (last.stop, last.piece.name) != (block.start, block.piece.name)
+        ):
+            yield from self.finish()
+            self._tape, self._next_window, self.done = Tape(block.start), block.start, block.start
+            self._spans.clear()
+            self._velocity.restart(block.start)
+            if self._trigger:
+                self._trigger.restart(block.start, joins=block.joins and last is not None)
+        block = replace(block, rpm=self.rpm_of(block))
+        self._last = block
+        self._tape.add(block.samples)
+        yield from self._advance(block, block.samples)
+
+    def finish(self) -> Iterator[Event | Reading]:
+        """Give up waiting for the rest of the run."""
+        if self._last and not self._last.ends_run:
+            self._last = replace(self._last, ends_run=True)
+            yield from self._advance(self._last, self._last.samples[:, :0])
+
+    def _advance(self, block: Block, fresh: Floats) -> Iterator[Event | Reading]:
+        tape, trigger = self._tape, self._trigger
+        known_to = settled = tape.stop
+        if trigger:
+            for burst in trigger.take(fresh, block.ends_run):
+                self._spans.append((burst.noticed, burst.stop))
+                yield from self._assessed(block, burst.noticed)
+                if burst.onset >= block.piece.done:
+                    self.done = min(burst.stop, tape.stop)
+                    event = self._describe(burst, tape, block)
+                    may_wake = self._running.may_wake(self.stream.channels.index(event.channel))
+                    if not (may_wake and event.character == "sustained"):
+                        yield event
+            if not block.ends_run:
+                known_to, settled = trigger.examined, trigger.settled
+        yield from self._assessed(block, known_to)
+        self.done = max(self.done, settled, block.piece.done)
+        tape.forget(min(settled - self._length, self._next_window, self._velocity.next_start))
+
+    def _assessed(self, block: Block, known_to: int) -> Iterator[Event | Reading]:
+        for reading in self._readings(block, known_to):
+            self._running.assess(reading)
+            event = self._episodes.assess(reading, block) if self._episodes else None
+            if reading.start + self.window > block.piece.done:
+                yield from filter(None, [event])
+                yield reading
+
+    def _readings(self, block: Block, known_to: int) -> Iterator[Reading]:
+        size, channels = self.window, self.stream.channels
+        starts = np.arange(self._next_window, known_to - size + 1, size)
+        if not len(starts):
+            return
+        self._next_window = int(starts[-1]) + size
+        samples = np.array([self._tape.read(start, start + size) for start in starts.tolist()])
+        defects = find_defects(samples.reshape(-1, 1, size)).reshape(len(starts), -1)
+        with np.errstate(invalid="ignore", over="ignore"):
+            centred = samples - samples.mean(-1, keepdims=True)
+            peak = np.maximum(centred.max(-1), -centred.min(-1))
+            rms = np.sqrt(np.einsum("wci,wci->wc", centred, centred) / size)
+        peak, rms = (np.where(np.isfinite(own), own, np.nan) for own in (peak, rms))
+        verdicts, lanes, windows = None, 1, Windows(samples, starts)
+        if critic := self.critic:
+            recall = critic.recall
+            verdicts = recall(windows) if recall else critic.judge(windows, channels, block.rpm)
+            lanes = len(verdicts) // len(starts)
+        for row, start in enumerate(starts.tolist()):
+            yield Reading(
+                start,
+                block.start_s_of(start),
+                block.time_of(start),
+                samples[row],
+                rms[row],
+                peak[row],
+                defects[row],
+                self._velocity.by(start + size, self._tape, block.rpm),
+                verdicts and verdicts[row * lanes : (row + 1) * lanes],
+                self._is_disturbed(start, start + size),
+            )
+
+    def _is_disturbed(self, start: int, stop: int) -> bool:
+        while self._spans and self._spans[0][1] <= start:
+            self._spans.popleft()
+        pending = self._trigger and self._trigger.pending
+        first = self._spans[0][0] if self._spans else pending.noticed if pending else stop
+        return first < stop

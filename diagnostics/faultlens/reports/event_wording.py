@@ -1,0 +1,104 @@
+"""Events, and the state of an asset's monitoring, in plain words."""
+
+from collections.abc import Sequence
+
+from faultlens.core.events import Event
+from faultlens.core.text import tr
+
+
+def amount(value: float, unit: str | None) -> str:
+    return f"{value:.3g} {unit or ''}".strip()
+
+
+def provenance(simulated: bool, replayed: bool) -> str:
+    words = [tr("simulated")] * simulated + [tr("replay")] * replayed
+    return f"({', '.join(words)})" if words else ""
+
+
+def nature(event: Event) -> str:
+    return {
+        "": tr("Lasting change"),
+        "mechanical": tr("Burst"),
+        "pickup": tr("Burst, likely electrical"),
+        "one_sensor": tr("Burst on one sensor"),
+        "sustained": tr("Step in level"),
+    }[event.character]
+
+
+def verdict(event: Event) -> str:
+    return {
+        "": tr("No model"),
+        "known": event.label,
+        "unknown": tr("Unknown (nearest: {name})", name=event.label),
+        "invalid": tr("Cannot be judged"),
+    }[event.status]
+
+
+def size(event: Event) -> str:
+    peak = amount(event.peak, event.unit)
+    return peak if event.above_db is None else f"{peak}, +{event.above_db:.0f} dB"
+
+
+def event_line(event: Event) -> str:
+    parts = nature(event), event.sensor, size(event), verdict(event)
+    return " · ".join([*parts, *[tr("during planned work")] * event.inhibited])
+
+
+def explanation(event: Event, names: Sequence[str], first_channel: int) -> list[str]:
+    """How it arrived, and what that suggests."""
+    lines = {
+        "pickup": [
+            tr(
+                "It reached distant sensors at one instant, or did not ring. That suggests "
+                "electrical pickup."
+            )
+        ],
+        "one_sensor": [
+            tr(
+                "Only one sensor heard it. It is very near that one, or is a fault of the sensor "
+                "or its cable."
+            )
+        ],
+        "sustained": [tr("The level rose and stayed up, as when a machine starts.")],
+        "": [tr("It lasted for at least {seconds:.3g} s of signal.", seconds=event.duration_s)],
+    }.get(event.character, [])
+    if len(event.arrivals) > 1:
+        order = (
+            f"{names[channel - first_channel] if names else channel} +{1000 * delay_s:.2f} ms"
+            for channel, delay_s in event.arrivals[:6]
+        )
+        lines.append(tr("Arrivals: {order}.", order=", ".join(order)))
+    if event.region_m:
+        spans = (tr("{low:.1f} to {high:.1f}", low=low, high=high) for low, high in event.region_m)
+        lines.append(
+            tr("Likely from within x {x}, y {y}, z {z} m.", **dict(zip("xyz", spans, strict=True)))
+        )
+    return lines
+
+
+def status_words(status: str, is_replay: bool) -> str:
+    if is_replay and status in ("watching", "stopped", "waiting"):
+        return tr("Replay, not live")
+    return {
+        "off": tr("Not monitored"),
+        "ended": tr("Replay ended") if is_replay else tr("Source ended"),
+        "failed": tr("Could not start"),
+        "unattended": tr("No monitor is answering"),
+        "starting": tr("Starting"),
+        "waiting": tr("Waiting for data"),
+        "catching_up": tr("Catching up, not live"),
+        "watching": tr("Live"),
+        "stopped": tr("Machine stopped"),
+        "stale": tr("Stale: no new data"),
+        "down": tr("Source out of reach"),
+    }[status]
+
+
+def age(seconds: float) -> str:
+    if seconds < 120:
+        return tr("{count:.0f} s ago", count=max(0, seconds))
+    if seconds < 7200:
+        return tr("{count:.0f} min ago", count=seconds / 60)
+    if seconds < 172_800:
+        return tr("{count:.0f} h ago", count=seconds / 3600)
+    return tr("{count:,.0f} days ago", count=seconds / 86_400)

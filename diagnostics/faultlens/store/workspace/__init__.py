@@ -1,0 +1,1 @@
+"""The workspace: one SQLite database, which the app and headless monitors share."""

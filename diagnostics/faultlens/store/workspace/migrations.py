@@ -1,0 +1,139 @@
+"""The schema, as numbered steps. A released step never changes. Times are seconds of UTC."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
+    CREATE TABLE assets (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        kind TEXT NOT NULL DEFAULT 'machine',
+        name TEXT NOT NULL,
+        settings TEXT NOT NULL,
+        is_wanted INTEGER NOT NULL DEFAULT 0,
+        is_retired INTEGER NOT NULL DEFAULT 0,
+        model_id INTEGER REFERENCES models,
+        revision INTEGER NOT NULL DEFAULT 1
+    );
+    CREATE TABLE models (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        asset_id INTEGER NOT NULL REFERENCES assets,
+        version INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        sha256 TEXT NOT NULL,
+        made_at REAL NOT NULL,
+        file BLOB NOT NULL,
+        UNIQUE (asset_id, version)
+    );
+    CREATE TABLE states (
+        asset_id INTEGER PRIMARY KEY REFERENCES assets,
+        state TEXT NOT NULL,
+        detail TEXT NOT NULL,
+        beat_at REAL NOT NULL,
+        data_at REAL,
+        view TEXT NOT NULL
+    );
+    CREATE TABLE pieces (
+        asset_id INTEGER NOT NULL REFERENCES assets,
+        name TEXT NOT NULL,
+        mark INTEGER NOT NULL,
+        size INTEGER NOT NULL,
+        modified_ns INTEGER NOT NULL,
+        origin_s REAL NOT NULL,
+        done INTEGER NOT NULL,
+        end_s REAL NOT NULL,
+        is_whole INTEGER NOT NULL,
+        PRIMARY KEY (asset_id, name)
+    ) WITHOUT ROWID;
+    CREATE TABLE events (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        asset_id INTEGER NOT NULL REFERENCES assets,
+        alarm_id INTEGER REFERENCES alarms,
+        kind TEXT NOT NULL,
+        start_s REAL NOT NULL,
+        duration_s REAL NOT NULL,
+        time REAL NOT NULL,
+        file TEXT NOT NULL,
+        file_start_s REAL NOT NULL,
+        channel INTEGER NOT NULL,
+        sensor TEXT NOT NULL,
+        peak REAL NOT NULL,
+        unit TEXT,
+        above_db REAL,
+        character TEXT NOT NULL,
+        arrivals TEXT NOT NULL,
+        region_m TEXT NOT NULL,
+        status TEXT NOT NULL,
+        label TEXT NOT NULL,
+        confidence REAL,
+        novelty REAL,
+        rpm REAL,
+        simulated INTEGER NOT NULL,
+        replayed INTEGER NOT NULL,
+        inhibited INTEGER NOT NULL,
+        model_id INTEGER REFERENCES models
+    );
+    CREATE INDEX events_by_asset ON events (asset_id, id);
+    CREATE TABLE labels (
+        event_id INTEGER PRIMARY KEY REFERENCES events,
+        label TEXT NOT NULL,
+        labelled_at REAL NOT NULL,
+        labelled_by TEXT NOT NULL
+    );
+    CREATE TABLE waveforms (
+        event_id INTEGER PRIMARY KEY REFERENCES events,
+        worth INTEGER NOT NULL,
+        about TEXT NOT NULL,
+        samples BLOB NOT NULL
+    );
+    CREATE INDEX waveforms_by_worth ON waveforms (worth, event_id);
+    CREATE TABLE trends (
+        asset_id INTEGER NOT NULL REFERENCES assets,
+        time REAL NOT NULL,
+        start_s REAL NOT NULL,
+        highest_rms REAL,
+        unknown_share REAL,
+        stopped INTEGER NOT NULL,
+        levels BLOB NOT NULL,
+        UNIQUE (asset_id, time, start_s)
+    );
+    CREATE TABLE alarms (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        asset_id INTEGER REFERENCES assets,
+        "group" TEXT NOT NULL,
+        causes TEXT NOT NULL,
+        channel INTEGER,
+        start_s REAL NOT NULL,
+        since REAL NOT NULL,
+        last_at REAL NOT NULL,
+        count INTEGER NOT NULL DEFAULT 0,
+        calls INTEGER NOT NULL DEFAULT 1,
+        cleared_at REAL,
+        acknowledged_at REAL,
+        acknowledged_by TEXT NOT NULL DEFAULT '',
+        shelved_until REAL,
+        shelved_because TEXT NOT NULL DEFAULT '',
+        first_event INTEGER REFERENCES events,
+        last_event INTEGER REFERENCES events,
+        largest_event INTEGER REFERENCES events,
+        simulated INTEGER NOT NULL,
+        replayed INTEGER NOT NULL
+    );
+    CREATE INDEX alarms_by_group ON alarms (asset_id, "group", id);
+    CREATE INDEX open_alarms ON alarms (id) WHERE cleared_at IS NULL OR acknowledged_at IS NULL;
+    CREATE TABLE inhibits (
+        id INTEGER PRIMARY KEY,
+        asset_id INTEGER NOT NULL REFERENCES assets,
+        since REAL NOT NULL,
+        until REAL NOT NULL,
+        reason TEXT NOT NULL
+    );
+    CREATE INDEX inhibits_by_end ON inhibits (asset_id, until);
+    CREATE TABLE journal (
+        id INTEGER PRIMARY KEY,
+        time REAL NOT NULL,
+        who TEXT NOT NULL,
+        action TEXT NOT NULL,
+        asset_id INTEGER REFERENCES assets,
+        detail TEXT NOT NULL
+    );
+    """,
+)

@@ -1,0 +1,50 @@
+"""Each asset's levels over time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from faultlens.core.arrays import Floats
+from faultlens.core.events import TrendPoint
+from faultlens.store.workspace.database import Workspace
+
+
+def add_point(workspace: Workspace, asset_id: int, point: TrendPoint) -> None:
+    row = {
+        "asset_id": asset_id,
+        "time": point.time,
+        "start_s": point.start_s,
+        "highest_rms": float(np.fmax.reduce(point.rms)),
+        "unknown_share": point.unknown_share,
+        "stopped": point.stopped,
+        "levels": np.array([point.rms, point.peak, point.velocity_mm_s], "<f4").data,
+    }
+    workspace.insert("trends", row, replace=True)
+
+
+def all_points(workspace: Workspace, asset_id: int) -> Iterator[TrendPoint]:
+    for row in workspace.each("SELECT * FROM trends WHERE asset_id = ? ORDER BY time", asset_id):
+        rms, peak, velocity = np.frombuffer(row["levels"], "<f4").reshape(3, -1)
+        share, stopped = row["unknown_share"], bool(row["stopped"])
+        yield TrendPoint(row["start_s"], row["time"], rms, peak, velocity, share, stopped)
+
+
+def outline(workspace: Workspace, asset_id: int, span_s: float, points: int) -> Floats:
+    """Rows of time, highest RMS and unknown share, over the span that ends with the latest."""
+    ends = (f"SELECT {pick}(time) FROM trends WHERE asset_id = ?" for pick in ("min", "max"))
+    first, last = (workspace.value(query, asset_id) or 0.0 for query in ends)
+    first = max(first, last - span_s)
+    query = """SELECT min(time), max(highest_rms), avg(unknown_share) FROM trends
+        WHERE asset_id = ?1 AND time >= ?2 GROUP BY CAST((time - ?2) / ?3 AS INTEGER) ORDER BY 1"""
+    rows = workspace.rows(query, asset_id, first, (last - first) / points or 1)
+    return np.array(list(map(tuple, rows)), np.float64).reshape(-1, 3)
+
+
+def thin_before(workspace: Workspace, time: float) -> None:
+    """To each hour's highest point."""
+    workspace.run(
+        """DELETE FROM trends WHERE time < ?1 AND rowid NOT IN (SELECT id FROM (
+            SELECT rowid AS id, max(coalesce(highest_rms, -1)) FROM trends WHERE time < ?1
+            GROUP BY asset_id, CAST(time / 3600 AS INTEGER)))""",
+        time,
+    )

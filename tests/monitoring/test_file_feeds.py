@@ -1,0 +1,168 @@
+"""Folders and growing files, written to as loggers write."""
+
+import os
+import subprocess
+import sys
+
+import h5py
+import numpy as np
+import pytest
+
+from faultlens.io.feeds import folder as folder_feed
+from faultlens.io.feeds import growing
+from monitored import active_kinds, add_asset, board, monitoring, starts_of, struck, table_of, until
+from support import RATE, write_archive
+
+LOGGER = """
+import sys, h5py, numpy as np
+path, way, signal = sys.argv[1], sys.argv[2], np.load(sys.argv[3])
+file = h5py.File(path, "w", libver="latest" if way == "swmr" else "earliest")
+length = signal.shape[1] if way == "room first" else 0
+dataset = file.create_dataset("signal", (2, length), "f4", maxshape=(2, None), chunks=(2, 3000))
+dataset.attrs["sample_rate_hz"] = 8000
+if way == "swmr":
+    file.swmr_mode = True
+else:
+    file.close()
+at = 0
+print(flush=True)
+for line in sys.stdin:
+    stop = int(line)
+    if way != "swmr":
+        file = h5py.File(path, "a")
+    file["signal"].resize(max(stop, length), 1)
+    file["signal"][:, at:stop], at = signal[:, at:stop], stop
+    file.flush() if way == "swmr" else file.close()
+    print(flush=True)
+"""
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(folder_feed, "SETTLE_S", 0.4)
+    monkeypatch.setattr(folder_feed, "_PATIENCE_S", 1.0)
+    monkeypatch.setattr(growing, "_GRACE_S", 0.5)
+
+
+@pytest.fixture
+def inbox(tmp_path):
+    (tmp_path / "in").mkdir()
+    return tmp_path / "in"
+
+
+def files_of(workspace):
+    return [(e["file"], round(float(e["file_start_s"]), 1)) for e in table_of(workspace, "events")]
+
+
+def test_each_file_is_handled_once_when_whole_across_restarts(inbox, tmp_path):
+    workspace = tmp_path / "ws"
+    asset = add_asset(workspace, "folder", inbox)
+    write_archive(inbox / "10.h5", struck(3, [2]))
+    write_archive(inbox / "9.h5", struck(3, [1], 1))
+    whole = write_archive(tmp_path / "whole.h5", struck(3, [1.5], 2)).read_bytes()
+    (inbox / "11.h5").write_bytes(whole[:50_000])
+    with monitoring(workspace, asset):
+        until(lambda: files_of(workspace) == [("9.h5", 1), ("10.h5", 2)])
+        (inbox / "11.h5").write_bytes(whole)
+        until(lambda: len(files_of(workspace)) == 3)
+    os.utime(inbox / "9.h5")
+    write_archive(inbox / "10.h5", struck(3, [0.5], 3))
+    with monitoring(workspace, asset):
+        until(lambda: len(files_of(workspace)) >= 4)
+    assert files_of(workspace)[2:] == [("11.h5", 1.5), ("10.h5", 0.5)]
+    assert starts_of(workspace) == [1, 5, 7.5, 9.5]
+
+
+def test_a_text_file_whose_writer_paused_is_carried_on_with(inbox, tmp_path, faultlens):
+    rows = [f"{a:.4f};{b:.4f}\n" for a, b in struck(6, [1, 2.5, 5]).T]
+    for count in (3 * RATE, 6 * RATE):
+        (inbox / "log.csv").write_text("".join(rows[:count]))
+        faultlens("monitor", inbox, "--fast", "--rate", RATE, "--workspace", "ws")
+    assert starts_of(tmp_path / "ws") == [1, 2.5, 5]
+
+
+def test_a_bad_file_costs_only_itself_and_a_missing_one_is_a_gap(inbox, tmp_path, faultlens):
+    for second in (0, 3, 6, 12):
+        signal = struck(3, [1] if second == 12 else [], second)
+        write_archive(inbox / f"20270102_0800{second:02}.h5", signal)
+    (inbox / "20270102_080009.h5").write_text("x")
+    assert "080009.h5: is not an HDF5" in faultlens(
+        "monitor", inbox, "--fast", "--workspace", "ws", code=2
+    )
+    alarms = {alarm["kind"]: alarm["message"] for alarm in table_of(tmp_path / "ws", "alarms")}
+    assert sorted(alarms) == ["gap", "impact", "unreadable"]
+    assert "3 s of data is missing" in alarms["gap"]
+
+
+def test_a_vanished_folder_and_a_stale_one_alarm_and_recover(inbox, tmp_path):
+    workspace = tmp_path / "ws"
+    with monitoring(workspace, add_asset(workspace, "folder", inbox, stale_s=1.5)):
+        until(lambda: active_kinds(workspace) == {"stale"})
+        inbox.rmdir()
+        until(lambda: "down" in active_kinds(workspace))
+        assert f"{inbox} cannot be read" in table_of(workspace, "alarms")[1]["message"]
+        inbox.mkdir()
+        write_archive(inbox / "a.h5", struck(3, [2]))
+        until(lambda: starts_of(workspace) == [2])
+    assert all(alarm["cleared_utc"] for alarm in table_of(workspace, "alarms")[:2])
+
+
+def test_a_model_that_does_not_suit_is_an_alarm_and_bursts_are_still_caught(inbox, tmp_path, model):
+    workspace = tmp_path / "ws"
+    write_archive(inbox / "a.h5", struck(3, [2]))
+    with monitoring(workspace, add_asset(workspace, "folder", inbox, model=model)):
+        until(lambda: active_kinds(workspace) == {"model", "impact"})
+        write_archive(inbox / "b.h5", struck(3, [1], channels=1))
+        until(lambda: len(starts_of(workspace)) == 2)
+    assert [event["status"] for event in table_of(workspace, "events")] == ["", "unknown"]
+    assert "model" not in active_kinds(workspace)
+
+
+@pytest.mark.parametrize("way", ["swmr", "open each time", "room first"])
+def test_a_growing_file_is_followed_goes_stale_and_is_resumed(tmp_path, way):
+    workspace, path = tmp_path / "ws", tmp_path / "live.h5"
+    np.save(tmp_path / "signal.npy", struck(9, [2, 3.99, 5.5, 8]))
+    asset = add_asset(workspace, "growing", path, stale_s=3)
+    command = [sys.executable, "-c", LOGGER, path, way, tmp_path / "signal.npy"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as logger:
+
+        def write_to(*seconds):
+            for second in seconds:
+                print(round(second * RATE), file=logger.stdin, flush=True)
+                assert logger.stdout.readline()
+
+        logger.stdout.readline()
+        with monitoring(workspace, asset):
+            write_to(0.001, 1, 2.7, 4)
+            until(lambda: starts_of(workspace) == [2])
+        write_to(5)
+        with monitoring(workspace, asset):
+            until(lambda: "stale" in active_kinds(workspace))
+            write_to(6, 9)
+            until(lambda: len(starts_of(workspace)) >= 4 and "stale" not in active_kinds(workspace))
+    assert starts_of(workspace) == [2, 3.99, 5.5, 8]
+    assert {"gap", "dead"}.isdisjoint(alarm.kind for alarm in board(workspace).alarms)
+
+
+def test_a_followed_file_may_vanish_and_come_back_as_another(tmp_path):
+    workspace, path = tmp_path / "ws", write_archive(tmp_path / "live.h5", struck(3, [2]))
+    with monitoring(workspace, add_asset(workspace, "growing", path)):
+        until(lambda: starts_of(workspace) == [2])
+        path.rename(tmp_path / "old.h5")
+        until(lambda: "down" in active_kinds(workspace))
+        write_archive(tmp_path / "new.h5", struck(4, [1], 1)).rename(path)
+        until(lambda: starts_of(workspace) == [2, 4] and "down" not in active_kinds(workspace))
+
+
+def test_the_kind_of_source_follows_from_what_is_named(faultlens, inbox, tmp_path):
+    write_archive(tmp_path / "done.h5", struck(1, []))
+    write_archive(tmp_path / "open.h5", struck(1, []), options={"maxshape": (2, None)})
+    h5py.File(tmp_path / "young.h5", "w").close()
+    sources = {"done.h5": "replay", "open.h5": "growing", "young.h5": "growing", "in": "folder"}
+    for source, kind in (sources | {"demo:storm": "demo", "mqtt://127.0.0.1/a": "mqtt"}).items():
+        assert f"; {kind} " in faultlens("asset", "--source", source)
+    assert "FAULTLENS_MQTT_PASSWORD" in faultlens(
+        "asset", "--source", "mqtt://a:b@127.0.0.1/c", code=2
+    )
