@@ -20,6 +20,9 @@ class Operator:
             if not self.window.jobs.running:
                 return
 
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=90_000)
+
     def click(self, button, wait=True):
         assert button.isVisible()
         assert button.isEnabled()

@@ -72,15 +72,15 @@ def faultlens(path, report):
         application.processEvents()  # and paint it
 
     pulse.start()
-    wait_for(lambda: view.plot.traces.drawn)
+    wait_for(lambda: view.plot.lanes.traces.drawn)
     report["first_s"], ticks[:] = time.time(), [time.perf_counter()]
     wait_for(lambda: view.feed.overview and view.feed.overview.is_whole)
     report["overview_s"] = time.time()
     wait_for(lambda: not window.jobs.running)
     for span in views(window.archive.info.total_samples / RATE):
-        began, before = time.perf_counter(), view.plot.traces.drawn
+        began, before = time.perf_counter(), view.plot.lanes.traces.drawn
         view.plot.look_at(*span)
-        wait_for(lambda before=before: view.plot.traces.drawn is not before)
+        wait_for(lambda before=before: view.plot.lanes.traces.drawn is not before)
         report["frames_s"].append(time.perf_counter() - began)
     report["stall_s"] = max(b - a for a, b in pairwise(ticks))
     window.close()

@@ -34,11 +34,13 @@ def test_a_million_records_and_many_channels_scroll(user, tmp_path):
         records.attrs["sample_rate_hz"], records[-1, 19, 5] = RATE, 9
     view = user.archive.view
     user.window.open_files([tmp_path / "a.h5"])
-    user.qtbot.waitUntil(lambda: view.plot.traces.drawn is not None)
+    user.qtbot.waitUntil(lambda: view.plot.lanes.traces.drawn is not None)
     view.pages.setValue(1)
     view.overview.moment_wanted.emit(1e9)
-    user.qtbot.waitUntil(lambda: bool(view.plot.traces.drawn and view.plot.traces.drawn.start_s))
-    drawn = view.plot.traces.drawn
+    user.qtbot.waitUntil(
+        lambda: bool(view.plot.lanes.traces.drawn and view.plot.lanes.traces.drawn.start_s)
+    )
+    drawn = view.plot.lanes.traces.drawn
     assert drawn.gaps[:, -1].tolist() == [True, True, True, False]
     assert np.nanargmax(drawn.highs[3]) == drawn.highs.shape[1] - 1
 

@@ -60,7 +60,7 @@ def test_a_spike_shows_in_a_long_waveform_and_channels_can_be_viewed_alone(user,
     archive = user.archive
     archive.signals.tree.setCurrentItem(archive.signals.tree.currentItem().child(1))
     user.wait()
-    assert archive.view.plot.traces.drawn.highs.max() == 50
+    assert archive.view.plot.lanes.traces.drawn.highs.max() == 50
     assert archive.spectrum.title.text() == "Spectrum of right"
 
 

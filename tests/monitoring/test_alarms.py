@@ -40,7 +40,7 @@ def test_an_impact_alarms_without_a_model_and_says_what_where_when_and_what_to_d
     assert (alarm["kind"], alarm["start_s"], alarm["replayed"]) == ("impact", event["start_s"], "1")
     for words in (
         "large impact",
-        "Feed pump: Drive end (replay)",
+        "Feed pump (replay): Drive end",
         "since 2027-01-02 08:00:02 CST",
         "call",
     ):

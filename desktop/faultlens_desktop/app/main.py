@@ -21,11 +21,12 @@ def main() -> int:
     parser = ArgumentParser(prog="faultlens-desktop")
     parser.add_argument("files", type=Path, nargs="*", metavar="FILE")
     parser.add_argument("--demo", action="store_true", help=tr("open the simulated demo plant"))
+    parser.add_argument("--workspace", type=Path, metavar="DIR", help=tr("default: the app's own"))
     options = parser.parse_args()
     if lack := what_qt_lacks():
         print(lack, file=sys.stderr)
         return 1
-    application, window = start(opens_a_file=bool(options.files or options.demo))
+    application, window = start(bool(options.files or options.demo), options.workspace)
     window.open_files(options.files)
     if options.demo:
         window.open_demo()
@@ -47,7 +48,9 @@ def _collect_garbage_if_due() -> None:
         gc.collect(2 if all(due) else 1 if due[1] else 0)
 
 
-def start(opens_a_file: bool = False) -> "tuple[QApplication, MainWindow]":
+def start(
+    opens_a_file: bool = False, workspace: Path | None = None
+) -> "tuple[QApplication, MainWindow]":
     # Python collects on whichever thread is busy, but a Qt object must die on the GUI thread.
     gc.disable()
     if opens_a_file:
@@ -62,7 +65,7 @@ def start(opens_a_file: bool = False) -> "tuple[QApplication, MainWindow]":
     application = QApplication(sys.argv[:1])
     application.setApplicationName("FaultLens")
     application.setStyle("Fusion")
-    window = MainWindow()
+    window = MainWindow(workspace)
     collector = QTimer(window, interval=500)
     collector.timeout.connect(_collect_garbage_if_due)
     collector.start()

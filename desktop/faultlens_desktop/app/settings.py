@@ -33,6 +33,14 @@ class Settings:
         self._store.setValue("model", str(path or ""))
 
     @property
+    def operator(self) -> str:
+        return str(self._store.value("operator") or "")
+
+    @operator.setter
+    def operator(self, name: str) -> None:
+        self._store.setValue("operator", name)
+
+    @property
     def recent_files(self) -> list[Path]:
         names = self._store.value("recent", [], list)
         return [Path(name) for name in names] if isinstance(names, list) else []

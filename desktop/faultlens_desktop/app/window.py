@@ -8,11 +8,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
+from faultlens.core.alarms import Alarm
 from faultlens.core.text import tr
 from faultlens.jobs.catalogue import EditCatalogueSpec
 from faultlens.jobs.imports import holds_labels
 from faultlens.jobs.marks import EditMarksSpec
 from faultlens.store.model_file import SUFFIX
+from faultlens.store.workspace.database import usual_folder
+from faultlens_desktop.app.annunciator import Annunciator
 from faultlens_desktop.app.demo import open_demo
 from faultlens_desktop.app.job_bar import JobBar
 from faultlens_desktop.app.rail import Rail
@@ -21,6 +24,7 @@ from faultlens_desktop.bridge.jobs import Jobs
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.analysis.page import AnalysisPage
 from faultlens_desktop.pages.archive.page import ArchivePage
+from faultlens_desktop.pages.live.page import LivePage
 from faultlens_desktop.pages.models.data_picker import TABLE_SUFFIXES
 from faultlens_desktop.pages.models.page import ModelsPage
 from faultlens_desktop.pages.page import Page
@@ -30,7 +34,7 @@ from faultlens_resources import ICON
 
 
 class MainWindow(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, workspace: Path | None = None) -> None:
         super().__init__()
         self.setWindowTitle("FaultLens")
         self.setAcceptDrops(True)
@@ -38,17 +42,22 @@ class MainWindow(QMainWindow):
         self.settings = Settings()
         THEME.apply(self.settings.dark)
         self.jobs = Jobs(self)
-        self.shelf = Shelf(self.jobs, self)
+        self.shelf = Shelf(self.jobs, (workspace or usual_folder()).absolute(), self)
+        self.shelf.plant.who = self.settings.operator
         self.archive, self.models = ArchivePage(self.shelf), ModelsPage(self.shelf)
-        self.analysis = AnalysisPage(self.shelf)
+        self.analysis, self.live = AnalysisPage(self.shelf), LivePage(self.shelf)
+        self.annunciator = Annunciator(self.shelf.plant, self.jobs)
         self.rail = Rail(
-            [self.archive, self.models, self.analysis], self.turn_to, self._switch_theme
+            [self.archive, self.models, self.analysis, self.live], self.turn_to, self._switch_theme
         )
         self.job_bar = JobBar(self.jobs)
         self._pages = QStackedWidget()
         for page in self.rail.buttons:
             self._pages.addWidget(page)
-        layout = row(self.rail, (column((self._pages, 1), self.job_bar, margin=8), 1))
+        layout = row(
+            self.rail,
+            (column((self._pages, 1), row((self.job_bar, 2), (self.annunciator, 3)), margin=8), 1),
+        )
         layout.setSpacing(2)
         self.setCentralWidget(QWidget())
         self.centralWidget().setLayout(layout)
@@ -62,7 +71,9 @@ class MainWindow(QMainWindow):
         self.archive.signals.file_opened.connect(self._show_a_folder_as_a_trend)
         self.analysis.file_wanted.connect(lambda: self.turn_to(self.archive))
         self.analysis.file_wanted.connect(self.archive.ask_for_files)
+        self.annunciator.wanted.connect(self._show_alarm)
         self.turn_to(self.archive)
+        self.shelf.plant.follow()
         self.shelf.edit_catalogue(self.analysis.banner, EditCatalogueSpec())
         self.shelf.load_models(self.models.banner, use=self.settings.model)
         self.shelf.edit_marks(self.archive.banner, EditMarksSpec())
@@ -105,6 +116,13 @@ class MainWindow(QMainWindow):
             self.turn_to(self.analysis)
             self.analysis.show_the_trend()
 
+    def _show_alarm(self, alarm: Alarm | None) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.activateWindow()
+        self.turn_to(self.live)
+        if alarm:
+            self.live.show_alarm(alarm)
+
     def _switch_theme(self) -> None:
         self.settings.dark = not THEME.is_dark
         THEME.apply(self.settings.dark)
@@ -137,6 +155,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
         self.settings.model = self.shelf.model.path if self.shelf.model else None
+        self.settings.operator = self.shelf.plant.who
         self.settings.save_layout(self)
         self.jobs.shut_down()
         super().closeEvent(event)

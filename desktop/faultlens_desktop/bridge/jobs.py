@@ -11,7 +11,7 @@ from faultlens.core.context import Context, Notice, Progress
 from faultlens.io.probe import PROBE
 from faultlens.jobs.runner import Done, Failed, Job, Result, Spec, Stopped, run, run_in_child
 
-_THREADS = 12  # most wait for a child process or a disk, and a plot must not queue behind them
+_THREADS = 16  # most wait for a child process or a disk, and a plot must not queue behind them
 # An idle thread that once ran torch keeps its OpenMP team, which slows the next scan.
 _IDLE_MS = 500
 
@@ -31,6 +31,7 @@ class Task:
     on_notice: Callable[[str], None] = _ignore
     on_end: Callable[[], None] = _ignore  # however it ends
     on_abort: Callable[[], None] = _ignore  # if it fails or is cancelled
+    lasting: bool = False  # it runs for as long as the window is open
     stale: bool = False  # nobody wants to hear of it any more
     cancelled: threading.Event = field(default_factory=threading.Event)
 
@@ -51,6 +52,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running: set[Task] = set()
+        self._lasting: set[Task] = set()
         self._pool = QThreadPool(self, maxThreadCount=_THREADS, expiryTimeout=_IDLE_MS)
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -62,13 +64,14 @@ class Jobs(QObject):
             runner = run_in_child if in_child else run
             post(runner(job, spec, Context(post, task.cancelled.is_set)))
 
-        self.running.add(task)
+        (self._lasting if task.lasting else self.running).add(task)
         self.started.emit(task)
         self._pool.start(work)
 
     def _deliver(self, task: Task, event: object) -> None:
         if isinstance(event, Done | Failed | Stopped):
             self.running.discard(task)
+            self._lasting.discard(task)
             self.ended.emit(task)
             if not task.stale:
                 task.on_end()
@@ -88,7 +91,7 @@ class Jobs(QObject):
             task.on_event(event)
 
     def shut_down(self) -> None:
-        for task in self.running:
+        for task in self.running | self._lasting:
             task.drop()
         while not self._pool.waitForDone(500):
             PROBE.close()  # a worker may be waiting on a file that hangs

@@ -36,6 +36,7 @@ class Lane:
         on_abort: Callable[[], None] = lambda: None,
         title: str | None = None,
         in_child: bool = False,
+        lasting: bool = False,
     ) -> None:
         def on_end() -> None:
             self._tasks.discard(task)
@@ -43,7 +44,14 @@ class Lane:
 
         messages = self._messages
         task = Task(
-            title, on_done, on_event, messages.show_error, messages.show_notice, on_end, on_abort
+            title,
+            on_done,
+            on_event,
+            messages.show_error,
+            messages.show_notice,
+            on_end,
+            on_abort,
+            lasting,
         )
         self._tasks.add(task)
         self._jobs.start(task, job, spec, in_child)

@@ -1,11 +1,12 @@
 """One quiet theme in dark and light. Colour is kept for what is abnormal."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from string import Template
 
 import qtawesome
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 
@@ -78,6 +79,7 @@ QPushButton[role="primary"] { background: $accent_fill; border-color: $accent_fi
 QPushButton[role="primary"]:focus { border-color: $text; }
 QPushButton:disabled { background: transparent; border-color: $line; color: $muted; }
 QTreeView, QListView, QTableView, QPlainTextEdit, QScrollArea { border: none; background: $panel; }
+QScrollArea[role="bare"] { background: $window; }
 QTabWidget::pane { border: none; }
 QTabBar::tab { color: $muted; padding: 4px 12px; margin-bottom: 4px;
     border-bottom: 2px solid transparent; }
@@ -118,6 +120,17 @@ def _palette(colours: Colours) -> QPalette:
     return palette
 
 
+@cache
+def _icon(name: str, colour: str, disabled: str) -> QIcon:
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=disabled)
+    return made
+
+
+@cache
+def _pixmap(name: str, colour: str, size: int) -> QPixmap:
+    return _icon(name, colour, colour).pixmap(size)
+
+
 class Theme(QObject):
     changed = Signal()
     colours = DARK
@@ -135,11 +148,10 @@ class Theme(QObject):
         self.changed.emit()
 
     def icon(self, name: str, colour: str | None = None) -> QIcon:
-        colour = colour or self.colours.text
-        made: QIcon = qtawesome.icon(
-            f"mdi6.{name}", color=colour, color_disabled=self.colours.muted
-        )
-        return made
+        return _icon(name, colour or self.colours.text, self.colours.muted)
+
+    def pixmap(self, name: str, colour: str, size: int) -> QPixmap:
+        return _pixmap(name, colour, size)
 
 
 THEME = Theme()

@@ -14,6 +14,7 @@ from faultlens.jobs.marks import EditMarksSpec, edit_marks
 from faultlens.jobs.models import ModelEntry, list_models
 from faultlens_desktop.bridge.jobs import Jobs
 from faultlens_desktop.bridge.lane import Lane, Messages
+from faultlens_desktop.pages.plant import Plant
 from faultlens_resources import DEMO_MODEL
 
 
@@ -29,9 +30,9 @@ class Shelf(QObject):
     channel_wanted = Signal(int)  # the Archive page owns the signal, and grants these
     speed_wanted = Signal(float)
 
-    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, jobs: Jobs, workspace: Path, parent: QObject) -> None:
         super().__init__(parent)
-        self.jobs = jobs
+        self.jobs, self.plant = jobs, Plant(jobs, workspace, self)
         self.models: list[ModelEntry] = []
         self.model: ModelEntry | None = None
         self.marks: list[Labelled] = []

@@ -9,8 +9,9 @@ from faultlens.core.text import tr
 from faultlens.jobs.overview import Overview, OverviewSpec, build_overview
 from faultlens.jobs.waveform import WaveformSpec, from_the_overview, waveform
 from faultlens_desktop.pages.page import Page
+from faultlens_desktop.plots.lanes import MOST_LANES
 from faultlens_desktop.plots.overview import OverviewStrip
-from faultlens_desktop.plots.waveform import MOST_LANES, WaveformPlot
+from faultlens_desktop.plots.waveform import WaveformPlot
 
 _QUICK_VALUES = 2**23  # a read of fewer is left to finish, so that a drag still gets frames
 _LONG_VALUES = 2**26  # an overview of more shows its progress
@@ -84,15 +85,15 @@ class SignalFeed:
             and (found := from_the_overview(replace(spec, overview=replace(overview, file=None))))
         ):
             self._reading.drop()  # the coarse level is in memory, so this frame needs no worker
-            self._plot.show_waveform(found)
+            self._plot.lanes.show(found)
             return
         asked = self._asked if self._reading.busy else None
         self._has_moved_on = bool(asked and len(asked.span) * len(asked.channels) < _QUICK_VALUES)
         if not self._has_moved_on:
-            self._asked, draw = spec, self._plot.show_waveform
+            self._asked, draw = spec, self._plot.lanes.show
             self._reading.drop().start(waveform, spec, self._on_read, on_event=draw)
 
     def _on_read(self, found: Waveform) -> None:
-        self._plot.show_waveform(found)
+        self._plot.lanes.show(found)
         if self._has_moved_on:
             self.read()

@@ -16,8 +16,9 @@ from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.signal_feed import SignalFeed
 from faultlens_desktop.pages.verdict_look import VisibleVerdicts
 from faultlens_desktop.plots.bands import Band
+from faultlens_desktop.plots.lanes import MOST_LANES
 from faultlens_desktop.plots.overview import OverviewStrip
-from faultlens_desktop.plots.waveform import MOST_LANES, TimeStrip, WaveformPlot
+from faultlens_desktop.plots.waveform import TimeStrip, WaveformPlot
 from faultlens_desktop.widgets.numbers import NumberBox
 from faultlens_desktop.widgets.parts import ElidedLabel, IconButton, Label, Panel, column, row
 
@@ -85,7 +86,7 @@ class SignalView(Panel):
         self._source = self._info = None
         self.feed.stop()
         self.pages.setValue(0)
-        self.plot.set_lanes([], "")
+        self.plot.lanes.set([], "")
         self._caption.setText("")
         self.select(None, finished=False)
         self._draw_bands()
@@ -126,7 +127,7 @@ class SignalView(Panel):
         units = {info.unit_of(channel) for channel in self._channels}
         is_alike = len(units) == 1
         unit = unit_words(units.pop()) if is_alike else tr("Each at its own scale")
-        self.plot.set_lanes(list(map(info.channel_name, self._channels)), unit, is_alike)
+        self.plot.lanes.set(list(map(info.channel_name, self._channels)), unit, is_alike)
         self.feed.show(source, info, self._channels)
         self._on_view_changed()
 

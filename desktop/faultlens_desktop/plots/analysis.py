@@ -23,7 +23,7 @@ from faultlens_desktop.plots.traces import InPixels
 _LABEL_ROWS = 4
 
 
-class _Markers(InPixels):
+class Markers(InPixels):
     def __init__(self) -> None:
         super().__init__()
         self.markers: Sequence[Marker] = ()
@@ -70,7 +70,7 @@ class AnalysisPlot(Plot):
         self._across: Axis | None = None
         self.curves: list[pg.PlotCurveItem] = []
         self._others: list[pg.GraphicsObject] = []
-        self.markers, self.image = _Markers(), pg.ImageItem(axisOrder="col-major")
+        self.markers, self.image = Markers(), pg.ImageItem(axisOrder="col-major")
         self.image.setZValue(-2)
         self._colour_bar: pg.ColorBarItem | None = None
         for item in (self.image, self.markers):

@@ -9,8 +9,8 @@ from faultlens.core.analysis import Waveform
 from faultlens.core.text import tr
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.plots.base import Plot, tint_region
+from faultlens_desktop.plots.lanes import AXIS_WIDTH_PX, centred
 from faultlens_desktop.plots.traces import Drawn, Traces
-from faultlens_desktop.plots.waveform import AXIS_WIDTH_PX, centred
 
 _HEIGHT_PX = 30
 

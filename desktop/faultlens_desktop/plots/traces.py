@@ -58,8 +58,9 @@ def _mask(tops: Floats, bottoms: Floats, height: int) -> np.ndarray:
 
 
 class Traces(InPixels):
-    def __init__(self) -> None:
+    def __init__(self, colour: str = "trace") -> None:
         super().__init__()
+        self._colour = colour
         self.drawn: Drawn | None = None
         self._dots: np.ndarray = np.zeros((1, 1), np.uint32)
         self._dots_are_for: object = None  # a pan changes none of this
@@ -82,7 +83,7 @@ class Traces(InPixels):
         lane = drawn.lane_height and drawn.lane_height * per_unit
         self._paint_gaps(painter, drawn, QRectF(left, area.top(), column, lane or area.height()))
         if drawn.is_raw:
-            painter.setPen(QPen(QColor(THEME.colours.trace), 1))
+            painter.setPen(QPen(QColor(getattr(THEME.colours, self._colour)), 1))
             x = left + column * np.arange(tops.shape[1])
             for y in tops:
                 painter.drawPath(pg.arrayToQPath(x, area.top() + y, connect="finite"))
@@ -96,7 +97,10 @@ class Traces(InPixels):
 
     def _paint_columns(self, painter: QPainter, tops: Floats, bottoms: Floats, box: QRectF) -> None:
         pixels = max(1, min(round(box.width()), tops.shape[1]))
-        height, colour = max(1, round(box.height())), QColor(THEME.colours.trace).rgba()
+        height, colour = (
+            max(1, round(box.height())),
+            QColor(getattr(THEME.colours, self._colour)).rgba(),
+        )
         if (
             wanted := (pixels, height, colour, *self.getViewBox().viewRange()[1])
         ) != self._dots_are_for:

@@ -51,6 +51,28 @@ class SimulatedBadge(Label):
         self.hide()
 
 
+class StateLabel(QWidget):
+    """A state as an icon and a word, so that colour never stands alone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._icon, self.word, self._look = Label(), Label(role="heading"), ("", "")
+        self.setLayout(row(self._icon, self.word))
+        THEME.changed.connect(self._recolour)
+
+    def show_state(self, word: str, icon: str, colour: str) -> None:
+        self.word.setText(word)
+        if self._look != (icon, colour):
+            self._look = icon, colour
+            self._recolour()
+
+    def _recolour(self) -> None:
+        if icon := self._look[0]:
+            colour = getattr(THEME.colours, self._look[1])
+            self._icon.setPixmap(THEME.pixmap(icon, colour, 20))
+            self.word.setStyleSheet(f"color: {colour}")
+
+
 class ElidedLabel(Label):
     """One line that gives way, so that a long name never widens the window."""
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from faultlens.core.arrays import Floats
+from faultlens.core.stream import Position, Stream
 
 Character = Literal["", "mechanical", "pickup", "one_sensor", "sustained"]
 Region = tuple[tuple[float, float], ...]  # from and to, in metres along x, y and z
@@ -15,7 +16,19 @@ class Capture:
     sample_rate_hz: float
     first_channel: int
     names: tuple[str, ...]
+    positions_m: tuple[Position | None, ...] = ()
     lead: int = 0  # samples before the onset
+
+    @classmethod
+    def of(cls, samples: Floats, stream: Stream, lead: int = 0) -> "Capture":
+        return cls(
+            samples,
+            stream.sample_rate_hz,
+            stream.channels.start,
+            stream.names,
+            stream.positions_m,
+            lead,
+        )
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.text import tr
 
 _MM_PER_INCH = 25.4
+ZONE_LETTERS = "ABCD"
 
 
 @dataclass(frozen=True)

@@ -65,9 +65,7 @@ class BurstEvents:
             self._region(rows[order], delays_s) if character == "mechanical" else (),
             rpm=None if np.isnan(block.rpm) else block.rpm,
             simulated=stream.simulated,
-            capture=Capture(
-                samples[None], rate, stream.channels.start, stream.names, onset - start
-            ),
+            capture=Capture.of(samples[None], stream, onset - start),
             **self._opinion(burst.onset, rows, tape, block.rpm),
         )
 

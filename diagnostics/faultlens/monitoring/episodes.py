@@ -136,7 +136,7 @@ class Episodes:
             stream.units[row],
             rpm=None if np.isnan(rpm) else rpm,
             simulated=stream.simulated,
-            capture=Capture(windows, stream.sample_rate_hz, stream.channels.start, stream.names),
+            capture=Capture.of(windows, stream),
             **self._critic.opinion(typical.verdicts, lane),
         )
         reach_db = max(1.4 * spread_db, spread_db + 0.7)

@@ -11,6 +11,7 @@ from faultlens.core.alarms import Relief, Symptom
 from faultlens.core.arrays import Flags
 from faultlens.core.assets import Machine
 from faultlens.core.events import Event
+from faultlens.core.machinery import ZONE_LETTERS
 from faultlens.core.stream import Block
 from faultlens.core.verdicts import Defect
 from faultlens.monitoring.persistence import Persistence
@@ -21,7 +22,6 @@ Notes = Iterator[Symptom | Relief]
 _QUIET_S = {"bursts": 60.0, "gap": 10.0, "unreadable": 10.0}  # after which these are over
 _REMINDER_S = 2.0  # so that what outlasts planned work is raised then
 _SENSOR_WINDOWS = 10
-ZONES = "ABCD"
 
 
 class Ledger:
@@ -126,7 +126,9 @@ class Rules:
         if not (reading.is_disturbed and "bursts" in ledger):
             is_loud = reading.rms > (self._limits.level_rms or np.inf)
             yield from self._by_channel(reading, "level", self.loud, is_loud)
-        limit = self._zones.limits[ZONES.index(self._limits.zone) - 1] if self._zones else np.inf
+        limit = (
+            self._zones.limits[ZONE_LETTERS.index(self._limits.zone) - 1] if self._zones else np.inf
+        )
         yield from self._by_channel(reading, "zone", self.severe, reading.velocity_mm_s > limit)
         for symptom in self._verdict_on(reading.episode) if reading.episode else ():
             going_on = replace(symptom, start_s=reading.start_s, time=reading.time, has_event=False)
@@ -144,7 +146,7 @@ class Rules:
             }
         elif kind == "zone" and self._zones:
             velocity = reading.velocity_mm_s[row : row + 1]
-            subject = ZONES[self._zones.places(velocity)[0]]
+            subject = ZONE_LETTERS[self._zones.places(velocity)[0]]
             facts = {"velocity": float(velocity[0])}
         when = reading.start_s, reading.time
         return Symptom(kind, kind, *when, stream.channels[row], stream.names[row], subject, facts)

@@ -84,8 +84,8 @@ def where(alarm: Alarm) -> str:
     named = ", ".join(sensors[:_MOST_PLACES])
     if len(sensors) > _MOST_PLACES:
         named = tr("{names} and {count} more", names=named, count=len(sensors) - _MOST_PLACES)
-    place = ": ".join(filter(None, (alarm.asset or tr("The workspace"), named)))
-    return " ".join(filter(None, (place, provenance(alarm.simulated, alarm.replayed))))
+    asset = f"{alarm.asset or tr('The workspace')} {provenance(alarm.simulated, alarm.replayed)}"
+    return ": ".join(filter(None, (asset.strip(), named)))
 
 
 def what_to_do(alarm: Alarm) -> str:

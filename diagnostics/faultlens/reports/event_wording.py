@@ -102,3 +102,20 @@ def age(seconds: float) -> str:
     if seconds < 172_800:
         return tr("{count:.0f} h ago", count=seconds / 3600)
     return tr("{count:,.0f} days ago", count=seconds / 86_400)
+
+
+def action_word(action: str) -> str:
+    return {
+        "added": tr("Added"),
+        "changed": tr("Changed"),
+        "started": tr("Started"),
+        "stopped": tr("Stopped"),
+        "retired": tr("Retired"),
+        "acknowledged": tr("Acknowledged"),
+        "shelved": tr("Shelved"),
+        "unshelved": tr("Unshelved"),
+        "inhibited": tr("Began planned work"),
+        "uninhibited": tr("Ended planned work"),
+        "backed_up": tr("Backed up"),
+        "restored": tr("Restored"),
+    }.get(action, action)

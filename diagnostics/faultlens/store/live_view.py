@@ -28,13 +28,9 @@ TILE_STATES = (
 
 @dataclass(frozen=True)
 class About:
-    sample_rate_hz: float
     unit: str | None
     names: tuple[str, ...]
     units: tuple[str | None, ...]
-    first_channel: int
-    positions_m: tuple[tuple[float, float, float] | None, ...]
-    simulated: bool
     column_s: float
     window_s: float
     line_hz: float
@@ -62,7 +58,7 @@ class LiveView:
         text, channels = _ABOUT.dump_json(about), len(about.names)
         layout = [
             *((name, "<i8") for name in ("columns", "windows")),
-            *((name, "<f8") for name in ("time", "rpm")),
+            ("rpm", "<f8"),
             *((name, "<f4", (channels, COLUMNS)) for name in ("lows", "highs")),
             ("amplitudes", "<f4", (SPECTRA, channels, lines)),
             ("novelty", "<f4", (WINDOWS, lanes)),

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QStackedWidget, QWidget
 
+from faultlens.core.events import Event
 from faultlens.core.examples import Labelled, around_other_marks
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import SignalInfo, Source
@@ -15,7 +16,7 @@ from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.io.archives import ALL_SUFFIXES
 from faultlens.jobs.explain import ExplainSpec
 from faultlens.jobs.imports import Opened
-from faultlens.jobs.scan import ExportVerdictsSpec, export_verdicts
+from faultlens.jobs.scan import ExportEventsSpec, ExportVerdictsSpec, export_events, export_verdicts
 from faultlens.reports.wording import signal_summary
 from faultlens_desktop.pages.archive.import_panel import ImportPanel
 from faultlens_desktop.pages.archive.marks_panel import MarksPanel
@@ -48,7 +49,7 @@ class ArchivePage(Page):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Archive"), "waveform")
         self._spectrum_channel = 0
-        self.scanner = Scanner(self)
+        self.scanner = Scanner(self, lambda events: self.verdicts.show_events(events))
         self._make_parts()
         self._lay_out()
         self._connect()
@@ -129,6 +130,7 @@ class ArchivePage(Page):
         self.shelf.speed_wanted.connect(self._on_speed_wanted)
         self.view.moment_clicked.connect(self._on_moment)
         self.verdicts.verdict_chosen.connect(self._show_verdict)
+        self.verdicts.event_chosen.connect(self._show_event)
         self.marks.mark_chosen.connect(self._show_mark)
         self.mark_class.editTextChanged.connect(self.update_actions)
         self.model.activated.connect(lambda index: self.shelf.use(self.shelf.models[index]))
@@ -265,6 +267,11 @@ class ArchivePage(Page):
         else:
             self._share_the_signal()
 
+    def _show_event(self, event: Event) -> None:
+        self._on_channel_wanted(event.channel)
+        lead_s = event.duration_s / 9 if event.kind == "burst" else 0
+        self.view.show_span((max(0, event.start_s - lead_s), event.start_s + event.duration_s))
+
     def _show_verdict(self, verdict: int) -> None:
         scanned = self.shelf.scanned
         assert scanned
@@ -317,8 +324,15 @@ class ArchivePage(Page):
         if self.scanner.stopped_early:
             self.banner.show_notice(tr("The scan stopped early, so its later windows are missing."))
 
+        def save_events(path: Path) -> None:
+            spec = ExportEventsSpec(tuple(self.scanner.events), path)
+            self.errands.start(export_events, spec, self.report_saved)
+
         def save(path: Path) -> None:
             spec = ExportVerdictsSpec(scanned, self.shelf.threshold_of(model), path)
             self.errands.start(export_verdicts, spec, self.report_saved, title=tr("Exporting"))
 
-        ask_to_save(self, tr("CSV table"), f"{Path(scanned.file).stem}-verdicts.csv", save)
+        name, then = (
+            ("events", save_events) if self.verdicts.as_events.isChecked() else ("verdicts", save)
+        )
+        ask_to_save(self, tr("CSV table"), f"{Path(scanned.file).stem}-{name}.csv", then)

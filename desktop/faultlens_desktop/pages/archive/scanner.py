@@ -1,8 +1,10 @@
 """Runs a scan, and puts its verdicts on the shelf as they arrive."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
+from faultlens.core.events import Event
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned, Verdicts
@@ -15,13 +17,15 @@ _PAUSE_PER_REDRAW = 20  # as verdicts pile up, redraws slow down and so must com
 
 
 class Scanner:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, on_events: Callable[[list[Event]], None]) -> None:
+        self._on_events = on_events
         self._page, self._shelf = page, page.shelf
         self._lane = page.lane(self._on_lane)
         self._model: ModelEntry | None = None
         self._waiting: list[Scanned] = []
         self._publish_at = 0.0
         self.stopped_early = False
+        self.events: list[Event] = []
         self.source: Source | None = None  # as it was scanned
 
     @property
@@ -29,9 +33,10 @@ class Scanner:
         return self._lane.busy
 
     def clear(self) -> None:
-        self._waiting, self.stopped_early = [], False
+        self._waiting, self.events, self.stopped_early = [], [], False
         self._lane.drop()
         self._shelf.show_scan(None, None)
+        self._on_events([])
 
     def clear_if_outdated(self, source: Source) -> None:
         """Verdicts depend on the unit and sensitivity, and on the speed if the model knows any."""
@@ -55,7 +60,9 @@ class Scanner:
             self._page.banner.show_notice(
                 tr("This model learnt from simulated data, and knows nothing of a real machine.")
             )
-        spec = ScanSpec((source,), model.path)
+        spec = ScanSpec(
+            (source,), model.path, threshold=self._shelf.threshold_of(model), finds_events=True
+        )
         self._lane.start(
             scan,
             spec,
@@ -66,8 +73,11 @@ class Scanner:
             in_child=model.needs_torch,
         )
 
-    def _on_part(self, part: Scanned) -> None:
-        self._waiting.append(part)
+    def _on_part(self, part: Scanned | Event) -> None:
+        if isinstance(part, Event):
+            self.events.append(part)
+        else:
+            self._waiting.append(part)
         if (began := time.monotonic()) > self._publish_at:
             self._publish()
             now = time.monotonic()
@@ -80,6 +90,7 @@ class Scanner:
             verdicts = Verdicts.joined([part.verdicts for part in earlier + parts])
             model = self._shelf.scanned_with or self._model
             self._shelf.show_scan(replace(parts[0], verdicts=verdicts), model)
+        self._on_events(self.events)
 
     def _on_done(self, summary: ScanSummary) -> None:
         for failure in summary.failures:

@@ -4,13 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QTableView
 
+from faultlens.core.events import Event
 from faultlens.core.recording import SignalInfo
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned
+from faultlens.reports.event_wording import explanation
 from faultlens.reports.reasons_wording import verdict_meaning
 from faultlens.reports.wording import verdict_counts
+from faultlens_desktop.pages.archive.event_list import event_list
 from faultlens_desktop.pages.archive.verdict_rows import Column, VerdictRows
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, row
 from faultlens_desktop.widgets.tables import make_plain
@@ -20,6 +23,7 @@ _CHARACTERS = {Column.TIME: 11, Column.CHANNEL: 16, Column.STATUS: 13, Column.CO
 
 class VerdictPanel(Panel):
     verdict_chosen = Signal(int)
+    event_chosen = Signal(object)
 
     def __init__(self, on_export: Callable[[], None]) -> None:
         super().__init__()
@@ -39,9 +43,18 @@ class VerdictPanel(Panel):
         self.table = self._make_table()
         self.rows.modelAboutToBeReset.connect(self._remember_place)
         self.rows.modelReset.connect(self._restore_place)
+        self.events, self.as_events = event_list(), QCheckBox()
+        self.as_events.setToolTip(
+            tr("Bursts and lasting changes, at the threshold that the scan began with")
+        )
+        self.as_events.toggled.connect(self._swap)
+        self.events.chosen_changed.connect(self._on_event)
+        self.events.hide()
+        self.show_events([])
         self.fill(
-            row((self.counts, 1), self.filter, self.export),
+            row((self.counts, 1), self.as_events, self.filter, self.export),
             self.table,
+            self.events,
             row((self.meaning, 3), (self.origin, 2)),
         )
         self.show_scan(None, None, 0)
@@ -73,6 +86,20 @@ class VerdictPanel(Panel):
             self.table.setColumnHidden(Column.CHANNEL, not scanned.per_channel)
         self.rows.show_scan(scanned, info, threshold)
         self._explain()
+
+    def show_events(self, events: list[Event]) -> None:
+        self.as_events.setText(tr("Events ({count:,})", count=len(events)))
+        self.events.show_items(list(events))
+
+    def _swap(self, as_events: bool) -> None:
+        self.events.setVisible(as_events)
+        self.table.setVisible(not as_events)
+        self.filter.setEnabled(not as_events)
+
+    def _on_event(self) -> None:
+        for event in self.events.chosen:
+            self.event_chosen.emit(event)
+            self.meaning.setText(" ".join(explanation(event, (), 0)))
 
     def show_origin(self, model_name: str, stopped_early: bool) -> None:
         self.origin.setText(tr("Judged by {model}", model=model_name) if model_name else "")

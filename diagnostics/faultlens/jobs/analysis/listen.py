@@ -1,5 +1,6 @@
-"""Play a selection through the computer's sound device."""
+"""Play a selection, or an alarm, through the computer's sound device."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
@@ -14,6 +15,7 @@ from faultlens.jobs.analysis.reading import no_signal, opened
 _LONGEST_S, _MOST_SAMPLES = 60, 2**24
 _LOUDNESS = 0.7  # of full scale
 _BLOCKS_PER_S = 10
+_ALARM_HZ = 880, 660, 880, 660
 
 
 def audible(selection: Selection, device_hz: int, context: Context) -> Floats:
@@ -38,6 +40,22 @@ def audible(selection: Selection, device_hz: int, context: Context) -> Floats:
 
 
 def listen(selection: Selection, context: Context) -> None:
+    play(lambda device_hz: audible(selection, device_hz, context), context)
+
+
+def sound_the_alarm(_: None, context: Context) -> None:
+    def chime(device_hz: int) -> Floats:
+        since_s = np.arange(device_hz // 4) / device_hz
+        swell = _LOUDNESS * np.sin(4 * np.pi * since_s) ** 2
+        return np.concatenate(
+            [swell * np.sin(2 * np.pi * hz * since_s) for hz in _ALARM_HZ], dtype=np.float32
+        )
+
+    play(chime, context)
+
+
+def play(sound_at: Callable[[int], Floats], context: Context) -> None:
+    """The sound is made for the device's own rate."""
     no_device = tr("This computer has no sound device that FaultLens can use. Export a WAV file.")
     try:
         import sounddevice
@@ -46,7 +64,7 @@ def listen(selection: Selection, context: Context) -> None:
         raise InputError(f"{no_device} {mend}") from error
     try:
         device_hz = round(sounddevice.query_devices(kind="output")["default_samplerate"])
-        sound, step = audible(selection, device_hz, context), device_hz // _BLOCKS_PER_S
+        sound, step = sound_at(device_hz), device_hz // _BLOCKS_PER_S
         with sounddevice.OutputStream(device_hz, channels=1, dtype="float32") as stream:
             for start in range(0, len(sound), step):
                 context.progress(start / len(sound), tr("Playing"))

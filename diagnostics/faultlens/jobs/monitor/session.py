@@ -45,27 +45,29 @@ class Session:
         self._line: Line | None = None
         self._judged_by: tuple[Model, Judge] | None = None
         self._threads = ExitStack()
-        data_at = assets.states(workspace).get(asset.id, State()).data_at
-        self._state = State("starting", data_at=data_at)
+        last = assets.states(workspace).get(asset.id, State())
+        self._state = replace(last, state="starting", detail="", view="")
         self._at_s = self._keeper.past.end_s
         self._committed_at = self._looked_at = self._fresh_s = 0.0
 
     def run(self) -> None:
-        state = State("off")
+        state, detail = "off", ""
         try:
             with self._threads:
                 self._commit()
                 while self._is_wanted():
                     if self._read_on():
-                        state = State("ended")
+                        state = "ended"
                         break
         except InputError as error:
-            state = State("failed", str(error))
+            state, detail = "failed", str(error)
             raise
         finally:
-            self._keeper.commit(replace(state, data_at=self._state.data_at), is_last=True)
+            self._keeper.commit(
+                replace(self._state, state=state, detail=detail, beat_at=0.0), is_last=True
+            )
             self._context.emit(Advanced(self._fresh_s))
-            if state.state != "off" or self._until_idle:
+            if state != "off" or self._until_idle:
                 self._workspace.update("assets", self._asset.id, is_wanted=False)
 
     def _is_wanted(self) -> bool:
@@ -169,7 +171,13 @@ class Session:
             max(0, block.stop - max(block.start, block.piece.done)) / block.stream.sample_rate_hz
         )
         state = "catching_up" if block.is_backlog else "stopped" if line.is_stopped else "watching"
-        self._state = State(state, data_at=block.time_of(block.stop), view=line.view_name)
+        self._state = State(
+            state,
+            data_at=block.time_of(block.stop),
+            view=line.view_name,
+            unit=block.stream.unit,
+            simulated=block.stream.simulated,
+        )
 
     def _on_unreadable(self, trouble: Trouble) -> None:
         symptom = Symptom(

@@ -36,13 +36,9 @@ class Viewing:
         self._struck_at_s = np.full(channels, -np.inf)
         held_out = model.held_out_novelty if model and critic else np.zeros(0)
         about = About(
-            rate,
             stream.unit,
             stream.names,
             stream.units,
-            stream.channels.start,
-            stream.positions_m,
-            stream.simulated,
             self._column / rate,
             watcher.window / rate,
             rate / self._frame,
@@ -64,7 +60,7 @@ class Viewing:
             slots = (self.view.count("columns") + edges // self._column) % COLUMNS
             data["lows"][:, slots], data["highs"][:, slots] = lows, highs
             data["columns"] += count
-        data["time"], data["rpm"] = block.time_of(block.stop), rpm
+        data["rpm"] = rpm
 
     def on_event(self, event: Event) -> None:
         for channel, _ in event.arrivals:

@@ -2,13 +2,14 @@
 
 import json
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from faultlens.core.alarms import Relief
-from faultlens.core.assets import Asset, Machine
+from faultlens.core.assets import Asset, FeedSettings, Limits, Machine
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
+from faultlens.core.output import unused_name
 from faultlens.core.stream import Stream
 from faultlens.core.text import tr
 from faultlens.io.archives import ALL_SUFFIXES, open_recording
@@ -17,6 +18,7 @@ from faultlens.jobs.monitor.feeds import checked
 from faultlens.store.model_file import load_model
 from faultlens.store.workspace import alarms, assets, journal
 from faultlens.store.workspace.database import Workspace
+from faultlens_resources import DEMO_MODEL
 
 _LONGEST_NAME = 200
 
@@ -107,6 +109,20 @@ def start_asset(spec: AssetSpec, context: Context) -> None:
             assets.forget_places(workspace, spec.asset_id)
         workspace.update("assets", spec.asset_id, is_wanted=True)
         journal.note(workspace, spec.who, "started", spec.asset_id)
+
+
+def start_the_demo(spec: AssetSpec, context: Context) -> int:
+    """Returns the demo plant's asset, which is added if need be."""
+    with Workspace(spec.workspace, create=True) as workspace:
+        known = assets.all_assets(workspace)
+    if not (asset := next((each for each in known if each.machine.feed.kind == "demo"), None)):
+        machine = Machine(feed=FeedSettings(kind="demo"), limits=Limits(harmless=("Check",)))
+        name = unused_name(tr("Demo plant"), (each.name for each in known))
+        asset = save_asset(
+            SaveAssetSpec(spec.workspace, None, name, machine, DEMO_MODEL, who=spec.who), context
+        )
+    start_asset(replace(spec, asset_id=asset.id), context)
+    return asset.id
 
 
 def stop_asset(spec: AssetSpec, context: Context) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from faultlens.core.arrays import Floats
 from faultlens.core.findings import Levels, Trend
+from faultlens.core.machinery import ZONE_LETTERS
 from faultlens.core.text import tr
 from faultlens.reports.analysis.common import axis_around, band_words, titled, unit_words
 from faultlens.reports.figures import Analysis, Axis, Chart, Series
@@ -26,7 +27,9 @@ def _zones(levels: Levels) -> np.ndarray:
     velocity = levels.values["velocity_mm_s"]
     if not levels.zones:
         return np.full(velocity.shape, "")
-    return np.where(np.isnan(velocity), "", np.array(list("ABCD"))[levels.zones.places(velocity)])
+    return np.where(
+        np.isnan(velocity), "", np.array(list(ZONE_LETTERS))[levels.zones.places(velocity)]
+    )
 
 
 def _why_no_zone(levels: Levels) -> list[str]:

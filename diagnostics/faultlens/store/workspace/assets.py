@@ -27,6 +27,8 @@ class State:
     beat_at: float = 0.0
     data_at: float | None = None
     view: str = ""  # the file that holds its live plots
+    unit: str | None = None
+    simulated: bool = False
 
 
 def _asset(row: sqlite3.Row) -> Asset:

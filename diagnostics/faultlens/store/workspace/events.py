@@ -42,7 +42,8 @@ def capture_of(workspace: Workspace, event_id: int) -> Capture | None:
         return None
     about = json.loads(rows[0]["about"])
     samples = np.frombuffer(rows[0]["samples"], "<f4").reshape(about.pop("shape"))
-    return Capture(samples, **about | {"names": tuple(about["names"])})
+    places = tuple(at and tuple(at) for at in about["positions_m"])
+    return Capture(samples, **about | {"names": tuple(about["names"]), "positions_m": places})
 
 
 def _stored(row: sqlite3.Row) -> StoredEvent:

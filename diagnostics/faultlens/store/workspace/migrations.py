@@ -29,7 +29,9 @@ MIGRATIONS = (
         detail TEXT NOT NULL,
         beat_at REAL NOT NULL,
         data_at REAL,
-        view TEXT NOT NULL
+        view TEXT NOT NULL,
+        unit TEXT,
+        simulated INTEGER NOT NULL
     );
     CREATE TABLE pieces (
         asset_id INTEGER NOT NULL REFERENCES assets,

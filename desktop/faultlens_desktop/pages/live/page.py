@@ -1,0 +1,180 @@
+"""The Live page: choosing an asset, starting it, and saying truly what state it is in."""
+
+import time
+from functools import cached_property
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from faultlens.core.alarms import Alarm
+from faultlens.core.assets import Asset
+from faultlens.core.site_time import shown
+from faultlens.core.text import tr
+from faultlens.jobs.workspace.assets import AssetSpec, start_asset, start_the_demo, stop_asset
+from faultlens.jobs.workspace.board import Watched
+from faultlens.reports.event_wording import age, status_words
+from faultlens_desktop.pages.event_look import status_look
+from faultlens_desktop.pages.live.asset_editor import AssetEditor
+from faultlens_desktop.pages.live.desk import Desk
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.widgets.parts import (
+    Button,
+    ElidedLabel,
+    Label,
+    SimulatedBadge,
+    StateLabel,
+    choice,
+    column,
+    row,
+)
+from faultlens_desktop.widgets.prompt import Prompt
+
+_OLD_S = 5  # data that is older has its age shown
+
+
+class LivePage(Page):
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(shelf, tr("Live"), "access-point")
+        self._plant, self._chosen_id, self._is_editing = shelf.plant, 0, False
+        self._listed: list[tuple[int, str]] = []
+        self.assets, self.state, self.note = (
+            choice(tr("Asset"), 16),
+            StateLabel(),
+            ElidedLabel(role="muted"),
+        )
+        self.simulated, self.frozen = SimulatedBadge(), Label(tr("View frozen"), "badge")
+        self.freeze = Button(
+            tr("Freeze"), self._freeze, "pause", hint=tr("Monitoring goes on"), key="Ctrl+F"
+        )
+        self.run = Button(tr("Start"), self._start_or_stop, primary=True)
+        self.edit = Button(tr("Edit…"), lambda: self._edit(self.watched), "pencil-outline")
+        self.add = Button(tr("Add…"), lambda: self._edit(None), "plus")
+        self.first = Button(tr("Add a machine…"), lambda: self._edit(None), "plus", primary=True)
+        self.demo = Button(tr("Watch the simulated demo plant"), self.start_the_demo, "factory")
+        restore = Button(tr("Restore a backup…"), lambda: self.desk.workspace.ask_to_restore())
+        detail = tr("Watch a folder, a growing HDF5 file or an MQTT topic, or replay an archive.")
+        self._prompt = Prompt(
+            tr("No machine is monitored yet"), detail, self.first, self.demo, restore
+        )
+        self._body, self._controls = QStackedWidget(), QWidget()
+        self._body.addWidget(self._prompt)
+        marks = self.state, self.simulated, self.frozen, (self.note, 1)
+        self._controls.setLayout(
+            row(self.assets, *marks, self.freeze, self.edit, self.add, self.run)
+        )
+        header = row(Label(self.title, "title"), (self._controls, 100), None)
+        header.setSpacing(10)
+        self.setLayout(column(header, self.banner, (self._body, 1)))
+        self.frozen.hide()
+        self.assets.activated.connect(lambda index: self.show_asset(self._listed[index][0]))
+        self._plant.changed.connect(self._refresh)
+        self._plant.failed.connect(self.banner.show_error)
+        self._plant.noticed.connect(self.banner.show_notice)
+
+    @cached_property
+    def desk(self) -> Desk:
+        """Made when first needed, as the editor is, so that the window opens sooner."""
+        self._body.addWidget(desk := Desk(self))
+        return desk
+
+    @cached_property
+    def editor(self) -> AssetEditor:
+        self._body.addWidget(editor := AssetEditor(self, self._on_edited))
+        return editor
+
+    @property
+    def watched(self) -> Watched | None:
+        assets = self._plant.assets
+        return next(
+            (own for own in assets if own.asset.id == self._chosen_id),
+            assets[0] if assets else None,
+        )
+
+    def show_asset(self, asset_id: int) -> None:
+        self._chosen_id = asset_id
+        if self.frozen.isVisibleTo(self._controls):
+            self._freeze()
+        self._refresh()
+
+    def show_alarm(self, alarm: Alarm) -> None:
+        self.show_asset(alarm.asset_id or self._chosen_id)
+        table = self.desk.alarms.table
+        self.desk.tabs.setCurrentWidget(self.desk.alarms)
+        for number in (n for n, own in enumerate(table.items) if own.id == alarm.id):
+            table.selectRow(number)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        watched = self.watched
+        self._controls.setVisible(watched is not None and not self._is_editing)
+        self._body.setCurrentWidget(
+            self.editor if self._is_editing else self.desk if watched else self._prompt
+        )
+        if not watched:
+            return
+        if (
+            listed := [(own.asset.id, own.asset.name) for own in self._plant.assets]
+        ) != self._listed:
+            self._listed = listed
+            self.assets.clear()
+            self.assets.addItems([name for _, name in listed])
+        self.assets.setCurrentIndex(listed.index((watched.asset.id, watched.asset.name)))
+        status, feed = self._plant.status_of(watched), watched.asset.machine.feed
+        self.state.show_state(
+            status_words(status, feed.is_replay), *status_look(status, feed.is_replay)
+        )
+        self.desk.refresh(watched, status)
+        self.simulated.setVisible(feed.kind == "demo" or watched.state.simulated)
+        if (note := self._note(watched)) != self.note.text():
+            self.note.setText(note)
+        self.run.setText(tr("Stop") if watched.asset.is_wanted else tr("Start"))
+
+    def _note(self, watched: Watched) -> str:
+        assert self._plant.board
+        zone, data_at, parts = self._plant.board.zone, watched.state.data_at, [watched.state.detail]
+        if watched.inhibit:
+            until = shown(watched.inhibit.until, zone)
+            parts.append(
+                tr("Planned work until {time}: {reason}", time=until, reason=watched.inhibit.reason)
+            )
+        if data_at and watched.asset.machine.feed.is_replay:
+            parts.append(tr("Recorded {time}", time=shown(data_at, zone)))
+        elif data_at and time.time() - data_at > _OLD_S:
+            parts.append(tr("Last data {age}", age=age(time.time() - data_at)))
+        return " · ".join(filter(None, [*parts, watched.model or tr("No model")]))
+
+    def _freeze(self) -> None:
+        self.desk.plots.is_frozen = is_frozen = not self.desk.plots.is_frozen
+        self.frozen.setVisible(is_frozen)
+
+    def _start_or_stop(self) -> None:
+        assert self.watched
+        asset, again = self.watched.asset, self.watched.state.state == "ended"
+        spec = AssetSpec(
+            self._plant.folder,
+            asset.id,
+            self._plant.who,
+            again and asset.machine.feed.kind != "folder",
+        )
+        self.banner.clear()
+        self.errands.start(stop_asset if asset.is_wanted else start_asset, spec, lambda _: None)
+
+    def start_the_demo(self) -> None:
+        self.errands.start(
+            start_the_demo, AssetSpec(self._plant.folder, 0, self._plant.who), self.show_asset
+        )
+
+    def _edit(self, watched: Watched | None) -> None:
+        self._is_editing = True
+        self.banner.clear()
+        self._refresh()
+        self.editor.edit(watched)
+
+    def _on_edited(self, asset: Asset | None) -> None:
+        self._is_editing = False
+        self.show_asset(asset.id if asset else self._chosen_id)
