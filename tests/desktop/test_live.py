@@ -1,5 +1,6 @@
 import multiprocessing
 import subprocess
+from datetime import UTC, datetime
 
 import numpy as np
 import psutil
@@ -117,7 +118,9 @@ def test_shelving_planned_work_and_resuming_after_a_restart(open_window, tmp_pat
     user.window.close()
     assert not multiprocessing.active_children()
 
-    write_archive(inbox / "2.h5", struck(3, [1], 1, size=80))
+    write_archive(
+        inbox / "2.h5", struck(3, [1], 1, size=80), start_time=datetime.now(UTC).isoformat()
+    )
     user = open_window()
     user.until(lambda: starts_of(workspace) == [2, 4])
     assert [event["inhibited"] for event in table_of(workspace, "events")] == ["0", "1"]
@@ -166,7 +169,7 @@ def test_a_scan_lists_events_beside_its_windows(user, model, tmp_path):
     panel = user.archive.verdicts
     user.click(user.archive.scan)
     panel.as_events.click()
-    assert cells(panel.events, 0) == ["Unknown (nearest: healthy)", "whine"]
+    assert cells(panel.events, 0) == ["Unknown (nearest: whine)", "whine"]
     user.click_cell(panel.events, 0)
     assert user.archive.view.selection == pytest.approx((2.03, 2.23), abs=0.01)
     user.choose_file(panel.export, tmp_path / "events.csv")
