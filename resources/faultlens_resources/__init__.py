@@ -1,4 +1,4 @@
-"""Files that ship with FaultLens: its icon, translations and the demo plant's model."""
+"""Files that ship with FaultLens: its icon, translations, a font and the demo plant's model."""
 
 from pathlib import Path
 
@@ -7,3 +7,4 @@ _FOLDER = Path(__file__).parent
 ICON = _FOLDER / "faultlens.svg"
 LOCALES = _FOLDER / "locale"
 DEMO_MODEL = _FOLDER / "models" / "simulated-plant.flmodel"
+CHINESE_FONT = _FOLDER / "fonts" / "DroidSansFallbackFull.ttf"

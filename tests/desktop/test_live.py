@@ -171,6 +171,6 @@ def test_a_scan_lists_events_beside_its_windows(user, model, tmp_path):
     panel.as_events.click()
     assert cells(panel.events, 0) == ["Unknown (nearest: whine)", "whine"]
     user.click_cell(panel.events, 0)
-    assert user.archive.view.selection == pytest.approx((2.03, 2.23), abs=0.01)
+    assert user.archive.view.selection == pytest.approx((2.04, 2.14), abs=0.01)
     user.choose_file(panel.export, tmp_path / "events.csv")
     assert [row["kind"] for row in read_csv(tmp_path / "events.csv")] == ["burst", "steady"]

@@ -1,10 +1,12 @@
 """From recordings to alarms, through the command line."""
 
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
 
+from faultlens.core.site_time import stated_time
 from monitored import starts_of, struck, table_of
 from support import RATE, machine, read_csv, write_archive
 
@@ -212,4 +214,46 @@ def test_times_are_right_across_daylight_saving(replay, faultlens):
 def test_an_events_waveform_is_an_archive_like_any_other(replay, faultlens):
     replay(struck(4, [2]))
     faultlens("waveform", 1, "--workspace", "ws", "--out", "one.h5")
-    assert "2 channels, 0.2 s, 8,000 Hz, g" in faultlens("info", "one.h5")
+    assert "2 channels, 0.1 s, 8,000 Hz, g" in faultlens("info", "one.h5")
+
+
+@pytest.mark.parametrize(
+    ("rate", "each_s", "counted"), [(2000, 0.1, True), (6400, 0.1, True), (25_600, 0.022, False)]
+)
+def test_a_storm_alarms_at_any_rate_for_as_long_as_it_lasts(replay, rate, each_s, counted):
+    time = np.arange(80 * rate) / rate
+    ring = 50 * np.exp(-(time % each_s) / 0.002) * np.sin(0.6 * np.pi * rate * (time % each_s))
+    events, (alarm,) = replay(
+        np.random.default_rng(0).normal(size=(1, len(time))) + ring * (time >= 5), rate=rate
+    )
+    assert alarm["state"] == "active"
+    assert not counted or (alarm["kind"], len(events)) == ("rate", pytest.approx(750, abs=5))
+
+
+@pytest.mark.parametrize(
+    ("gain", "seconds", "kinds"), [(3, 20, []), (50, 20, []), (20, 0.3, ["impact"])]
+)
+def test_a_new_load_is_no_impact_but_a_long_bang_is(replay, gain, seconds, kinds):
+    signal = np.random.default_rng(0).normal(size=(2, 12 * RATE))
+    signal[:, 4 * RATE : round((4 + seconds) * RATE)] *= gain
+    (event,), alarms = replay(signal)
+    assert event["character"] == "sustained"
+    assert [(a["kind"], a["largest_event"]) for a in alarms] == [(kind, "1") for kind in kinds]
+
+
+def test_a_coarse_converters_stop_is_a_stop_and_its_rails_are_clipping(replay):
+    signal = machine("healthy", 30, channels=2) * 20
+    fade = 10 ** np.interp(np.arange(30 * RATE) / RATE, [8, 12], [0, -3])
+    stopped = (signal * fade).round()
+    stopped[0, 20 * RATE] = 1
+    assert replay(stopped) == [[], []]
+    signal[1, 9 * RATE :] = 32_767 * np.sign(signal[1, 9 * RATE :])
+    assert "clipped" in [alarm["kind"] for alarm in replay(signal.round(), name="b.h5")[1]]
+
+
+def test_the_hour_that_comes_twice_is_told_by_when_it_was_written():
+    zone, first = ZoneInfo("Europe/Berlin"), datetime(2026, 10, 25, 0, 30, tzinfo=UTC).timestamp()
+    found = [
+        stated_time("2026-10-25T02:30", zone, first + late) - first for late in (10, 3610, 1e6)
+    ]
+    assert found == [0, 3600, 0]

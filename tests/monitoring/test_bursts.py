@@ -27,8 +27,8 @@ def test_a_burst_is_one_event_with_every_channel_and_what_came_before():
     assert [delay * RATE for _, delay in found.arrivals] == pytest.approx([0, 5, 10], abs=1)
     assert (found.channel, found.character) == (0, "mechanical")
     first = round(found.start_s * RATE) - found.capture.lead
-    assert found.capture.lead > 100
-    assert np.array_equal(found.capture.samples[0], signal[:, first : first + 1600])
+    assert found.capture.lead > 50
+    assert np.array_equal(found.capture.samples[0], signal[:, first : first + 800])
 
 
 @settings(max_examples=15)

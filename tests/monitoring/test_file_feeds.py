@@ -3,15 +3,21 @@
 import os
 import subprocess
 import sys
+import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import h5py
 import numpy as np
 import pytest
 
+from faultlens.core.assets import FeedSettings, Machine
 from faultlens.io.feeds import folder as folder_feed
 from faultlens.io.feeds import growing
+from faultlens.jobs.monitor import feed_watch
+from faultlens.monitoring.rules import Ledger
 from monitored import active_kinds, add_asset, board, monitoring, starts_of, struck, table_of, until
-from support import RATE, write_archive
+from support import RATE, machine, write_archive
 
 LOGGER = """
 import sys, h5py, numpy as np
@@ -51,7 +57,10 @@ def inbox(tmp_path):
 
 
 def files_of(workspace):
-    return [(e["file"], round(float(e["file_start_s"]), 1)) for e in table_of(workspace, "events")]
+    return [
+        (Path(e["file"]).name, round(float(e["file_start_s"]), 1))
+        for e in table_of(workspace, "events")
+    ]
 
 
 def test_each_file_is_handled_once_when_whole_across_restarts(inbox, tmp_path):
@@ -122,7 +131,7 @@ def test_a_model_that_does_not_suit_is_an_alarm_and_bursts_are_still_caught(inbo
 def test_a_growing_file_is_followed_goes_stale_and_is_resumed(tmp_path, way):
     workspace, path = tmp_path / "ws", tmp_path / "live.h5"
     np.save(tmp_path / "signal.npy", struck(9, [2, 3.99, 5.5, 8]))
-    asset = add_asset(workspace, "growing", path, stale_s=3)
+    asset = add_asset(workspace, "growing", path, stale_s=1.9)
     command = [sys.executable, "-c", LOGGER, path, way, tmp_path / "signal.npy"]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
@@ -140,7 +149,10 @@ def test_a_growing_file_is_followed_goes_stale_and_is_resumed(tmp_path, way):
         write_to(5)
         with monitoring(workspace, asset):
             until(lambda: "stale" in active_kinds(workspace))
-            write_to(6, 9)
+            for step in range(40):  # less than a capture at a time
+                write_to(5.42 + step / 200)
+                time.sleep(0.03)
+            write_to(9)
             until(lambda: len(starts_of(workspace)) >= 4 and "stale" not in active_kinds(workspace))
     assert starts_of(workspace) == [2, 3.99, 5.5, 8]
     assert {"gap", "dead"}.isdisjoint(alarm.kind for alarm in board(workspace).alarms)
@@ -166,3 +178,78 @@ def test_the_kind_of_source_follows_from_what_is_named(faultlens, inbox, tmp_pat
     assert "FAULTLENS_MQTT_PASSWORD" in faultlens(
         "asset", "--source", "mqtt://a:b@127.0.0.1/c", code=2
     )
+
+
+def test_files_that_are_renamed_filled_later_or_rewritten(inbox, tmp_path, faultlens):
+    def run():
+        faultlens("monitor", inbox, "--fast", "--workspace", "ws")
+        return [at_s for _, at_s in files_of(tmp_path / "ws")]
+
+    signal = struck(6, [1, 5])
+    write_archive(inbox / "now.h5", signal * (np.arange(6 * RATE) < 3 * RATE))
+    assert run() == [1]
+    write_archive(inbox / "now.h5", signal)
+    assert run() == [1, 5]
+    (inbox / "now.h5").rename(inbox / "done.h5")
+    assert run() == [1, 5]
+    write_archive(inbox / "done.h5", struck(6, [3]))
+    assert run() == [1, 5, 3]
+
+
+def test_an_impact_across_two_files_is_one_event(inbox, tmp_path, faultlens):
+    for number, part in enumerate(np.split(struck(6, [2.997], size=30), 2, 1)):
+        write_archive(inbox / f"{number}.h5", part)
+    faultlens("monitor", inbox, "--fast", "--workspace", "ws")
+    assert starts_of(tmp_path / "ws") == [3]
+    assert active_kinds(tmp_path / "ws") == {"impact"}
+
+
+def test_a_restart_forgets_neither_recent_snapshots_nor_a_dead_sensor(
+    inbox, tmp_path, faultlens, model
+):
+    for number in range(8):
+        write_archive(inbox / f"{number}.h5", machine("whine", 0.1, number))
+        write_archive(inbox / f"{number}-other.h5", machine("healthy", 0.1, number, 3))
+        faultlens("monitor", inbox, "--fast", "--workspace", "ws", "--model", model, code=2)
+    assert "fault" in active_kinds(tmp_path / "ws")
+    (other := tmp_path / "other").mkdir()
+    for number, gain in enumerate((1, 0.003, 0.003)):
+        write_archive(
+            other / f"{number}.h5", machine("healthy", 4, number, 2) * np.float32([[1], [gain]])
+        )
+        faultlens("monitor", other, "--fast", "--workspace", "ws2")
+    assert active_kinds(tmp_path / "ws2") == {"dead"}
+
+
+def test_one_off_runs_leave_an_asset_as_it_was(inbox, tmp_path, faultlens):
+    workspace, old = tmp_path / "ws", write_archive(tmp_path / "old.h5", struck(3, [1], 1))
+    write_archive(inbox / "a.h5", struck(3, [2]))
+    with monitoring(workspace, add_asset(workspace, "folder", inbox)):
+        until(lambda: starts_of(workspace) == [2])
+        assert "already" in faultlens(
+            "monitor", old, "--asset", "Pump", "--workspace", workspace, code=2
+        )
+    faultlens("monitor", inbox, "--fast", "--workspace", workspace)
+    assert board(workspace).assets[0].asset.is_wanted
+    for source in (old, inbox):
+        faultlens("monitor", source, "--asset", "Pump", "--fast", "--workspace", workspace)
+    assert starts_of(workspace) == [2, 1]
+
+
+def test_outages_do_not_teach_the_stale_alarm_to_wait(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(
+        feed_watch, "time", SimpleNamespace(monotonic=lambda: now[0], time=time.time)
+    )
+
+    def is_stale_after(waits_s, silence_s):
+        watch = feed_watch.FeedWatch(Ledger([]))
+        for wait_s in waits_s:
+            now[0] += wait_s
+            list(watch.on_data())
+        now[0] += silence_s
+        return bool(list(watch.on_silence(None, Machine(feed=FeedSettings(kind="mqtt")), 0)))
+
+    assert is_stale_after(([0.1] * 600 + [3600]) * 5, 11)
+    assert not is_stale_after([600, 0, 0] * 5, 1700)
+    assert is_stale_after([600, 0, 0] * 5, 1900)

@@ -89,7 +89,7 @@ def test_repeats_gaps_bad_messages_and_restarts_of_either_side(broker, tmp_path)
         assert "cannot be reached" in table_of(workspace, "alarms")[-1]["message"]
         broker.start()
         until(lambda: "down" not in active_kinds(workspace))
-        broker.send(10, 11, 12)
+        broker.send(10, 11, message(12, SIGNAL[:, 12 * RATE : round(12.55 * RATE)]))
         until(lambda: starts_of(workspace) == [1.98, 5.5, 9.5, 12.5])
     assert [alarm.count for alarm in board(workspace).alarms if alarm.kind == "gap"] == [1]
 

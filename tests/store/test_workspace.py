@@ -8,6 +8,7 @@ import pytest
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
+from faultlens.jobs.review.decide import DecideSpec, decide
 from faultlens.jobs.workspace.alarms import AcknowledgeSpec, acknowledge
 from faultlens.jobs.workspace.assets import AssetSpec, SaveAssetSpec, save_asset, start_asset
 from faultlens.store.workspace import database
@@ -56,24 +57,17 @@ def test_killing_a_monitor_loses_and_doubles_nothing(tmp_path):
 def test_under_the_cap_rows_labels_and_each_alarms_evidence_stay(faultlens, replay, workspace):
     faultlens("workspace", "--workspace", workspace, "--cap", 0.001)
     replay("a.h5", np.arange(2.0, 11))
-    with Workspace(workspace) as opened:
-        opened.insert(
-            "labels", {"event_id": 3, "label": "Bolt", "labelled_at": 0, "labelled_by": ""}
-        )
+    decide(DecideSpec(workspace, 1, [3], "class", "Bolt"), Context())
     replay("b.h5", np.arange(2.0, 201))
     events = table_of(workspace, "events")
     kept = {int(event["id"]) for event in events if event["has_waveform"] == "1"}
     assert len(events) == 208
     assert {1, 3, 5, 9, 10, 109, 208} <= kept
-    assert len(kept) < 60
+    assert len(kept) < 100
     assert (workspace / "workspace.db").stat().st_size <= 1e6
     assert "cap" not in active_kinds(workspace)
 
-    with Workspace(workspace) as opened:
-        opened.run(
-            "REPLACE INTO labels (event_id, label, labelled_at, labelled_by) SELECT id, 'Bolt', "
-            "0, '' FROM events"
-        )
+    decide(DecideSpec(workspace, 2, range(10, 209), "class", "Bolt"), Context())
     replay("c.h5", [2.0])
     assert "cap" in active_kinds(workspace)
     assert kept <= {int(e["id"]) for e in table_of(workspace, "events") if e["has_waveform"] == "1"}

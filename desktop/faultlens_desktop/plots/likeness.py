@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from faultlens.core.reasons import Reasons
+from faultlens.core.reasons import BandSpectrum
 from faultlens.core.text import tr
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.plots.base import Plot
@@ -30,7 +30,7 @@ class LikenessPlot(Plot):
         self.name_axis("bottom", tr("Frequency (Hz)"))
         self.recolour()
 
-    def show_reasons(self, reasons: Reasons | None, channel: int = 0) -> None:
+    def show_reasons(self, reasons: BandSpectrum | None, channel: int = 0) -> None:
         while self.differing:
             self.removeItem(self.differing.pop())
         for curve in (self.own, self.low, self.high, self.similar):

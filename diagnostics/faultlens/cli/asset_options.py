@@ -12,10 +12,12 @@ from faultlens.core.recording import parse_layout
 from faultlens.core.text import tr
 from faultlens.io.archives import open_recording
 from faultlens.jobs.catalogue import EditCatalogueSpec, edit_catalogue, named
+from faultlens.jobs.demo import ready_live_model
+from faultlens.jobs.monitor.feeds import checked
 from faultlens.jobs.workspace.assets import SaveAssetSpec, save_asset
 from faultlens.store.workspace.assets import all_assets, asset_named, find_asset
 from faultlens.store.workspace.database import FILE, Workspace, usual_folder
-from faultlens_resources import DEMO_MODEL
+from faultlens.store.workspace.turns import turn_at
 
 
 def folder_of(options: Namespace) -> Path:
@@ -128,7 +130,14 @@ def saved_asset(options: Namespace, context: Context) -> tuple[Asset | None, Ass
     """As it was, and as it now is."""
     before, name = _existing(options, context)
     machine = _machine(options, before.machine if before else Machine(), context)
-    model = options.model or (DEMO_MODEL if machine.feed.kind == "demo" and not before else None)
+    checked(machine.feed)
+    wants_the_demos = machine.feed.kind == "demo" and not (
+        before or options.model or options.no_model
+    )
+    model = ready_live_model(None, context) if wants_the_demos else options.model
+    if before and options.command == "monitor":  # refuse before another's settings are changed
+        with turn_at(folder_of(options), before.id, before.name):
+            pass
     if machine.feed.kind == "replay" and options.source:  # so that a slip leaves no asset behind
         open_recording(machine.feed.source(), context).close()
     spec = SaveAssetSpec(

@@ -34,7 +34,7 @@ class Symptom:
     sensor: str = ""
     subject: str = ""  # a class, zone or sensor: another one calls for attention afresh
     facts: dict[str, Any] = field(default_factory=dict)
-    has_event: bool = False  # it is of the event just before it
+    has_event: bool = False  # it is of the latest event
     is_repeat: bool = True  # rather than a reminder that it goes on
 
 

@@ -1,5 +1,6 @@
 """A machine under watch: its source, its sensors and its alarm limits."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -55,9 +56,17 @@ class FeedSettings(_Settings):
         return self.kind == "replay" or (self.kind == "demo" and self.speed != 1)
 
     @property
-    def identity(self) -> tuple[object, ...]:
+    def identity(self) -> str:
         """A change in any of these makes it another source, which is read from its start."""
-        return self.kind == "folder", self.address, self.signal, self.channel, self.seed
+        return json.dumps(
+            [self.kind == "folder", self.address, self.signal, self.channel, self.seed]
+        )
+
+    def path_of(self, piece: str) -> str:
+        """Where a piece of it is to be found."""
+        if self.kind == "folder":
+            return str(Path(self.address, piece))
+        return self.address if self.kind in ("growing", "replay") else ""
 
     def source(self, file: Path | None = None) -> Source:
         told = self.signal, self.channel, self.sample_rate_hz, self.unit, self.layout
@@ -110,3 +119,4 @@ class Asset:
     is_wanted: bool  # it is to be monitored
     model_id: int | None
     revision: int  # rises with each change that a running monitor must take up
+    kind: str  # a machine, the scans made with one model, or an evidence bundle

@@ -18,6 +18,7 @@ class Capture:
     names: tuple[str, ...]
     positions_m: tuple[Position | None, ...] = ()
     lead: int = 0  # samples before the onset
+    offsets: tuple[int, ...] = ()  # of windows, in samples from the first
 
     @classmethod
     def of(cls, samples: Floats, stream: Stream, lead: int = 0) -> "Capture":
@@ -56,6 +57,7 @@ class Event:
     replayed: bool = False
     inhibited: bool = False
     model_id: int | None = None
+    likeness: tuple[float, ...] = field(default=(), repr=False, compare=False)  # for grouping
     capture: Capture | None = field(default=None, repr=False, compare=False)
 
 
@@ -67,6 +69,9 @@ class StoredEvent:
     alarm_id: int | None
     model_version: int | None
     has_waveform: bool
+    decision: str  # a reviewer's: class, condition or sensor
+    decided: str  # the class
+    notes: str
     event: Event
 
 

@@ -5,6 +5,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -111,6 +112,16 @@ class Origins:
         return Origins(*(column[rows] for column in vars(self).values()))
 
 
+def _merged_names(
+    first: tuple[str, ...], second: tuple[str, ...]
+) -> tuple[tuple[str, ...], Integers]:
+    """All of them, and the place there of each of the second."""
+    known = set(map(class_key, first))
+    names = (*first, *(name for name in second if class_key(name) not in known))
+    places = {class_key(name): place for place, name in enumerate(names)}
+    return names, np.array([places[class_key(name)] for name in second])
+
+
 @dataclass(frozen=True)
 class Examples:
     windows: Floats  # windows x channels x samples
@@ -120,13 +131,56 @@ class Examples:
     simulated: bool
     sources: tuple[Source, ...]
     source_rpm: Floats  # NaN where none is stated
+    source_names: tuple[str, ...] = ()  # where they are not to be made from the sources' paths
+    first_marks: Integers | None = None  # fingerprints from before the windows were rounded
+
+    @property
+    def marks(self) -> Integers:
+        return fingerprints(self.windows) if self.first_marks is None else self.first_marks
+
+    def file_names(self) -> tuple[str, ...]:
+        """From their common folder down, so that a model tells nothing of where data was kept."""
+        if self.source_names:
+            return self.source_names
+        parts = [source.file.resolve().parts for source in self.sources]
+        folders = zip(*(own[:-1] for own in parts), strict=False)
+        shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
+        return tuple("/".join(own[shared:] if shared > 1 else own[-2:]) for own in parts)
+
+    def joined(self, more: "Examples") -> "Examples":
+        """Classes and conditions of the same name become one."""
+        own, theirs = self.origins, more.origins
+        class_names, labels = _merged_names(self.class_names, more.class_names)
+        condition_names, conditions = _merged_names(self.condition_names, more.condition_names)
+        theirs = replace(
+            theirs,
+            sources=theirs.sources + len(self.sources),
+            files=theirs.files + own.files.max(initial=0) + 1,
+            labels=labels[theirs.labels],
+            conditions=conditions[theirs.conditions],
+        )
+        columns = zip(vars(own).values(), vars(theirs).values(), strict=True)
+        return Examples(
+            np.concatenate([self.windows, more.windows]),
+            Origins(*map(np.concatenate, columns)),
+            class_names,
+            condition_names,
+            self.simulated or more.simulated,
+            self.sources + more.sources,
+            np.concatenate([self.source_rpm, more.source_rpm]),
+            self.file_names() + more.file_names(),
+            np.concatenate([self.marks, more.marks]),
+        )
 
     @property
     def rpm(self) -> Floats:
         return self.source_rpm[self.origins.sources]
 
     def __getitem__(self, rows: Integers | Flags) -> "Examples":
-        return replace(self, windows=self.windows[rows], origins=self.origins[rows])
+        marks = None if self.first_marks is None else self.first_marks[rows]
+        return replace(
+            self, windows=self.windows[rows], origins=self.origins[rows], first_marks=marks
+        )
 
     def counts(self) -> Integers:
         return np.bincount(self.origins.labels, minlength=len(self.class_names))

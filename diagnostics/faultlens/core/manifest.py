@@ -1,6 +1,6 @@
 """What a model says of itself, and the model as it is stored: that manifest and plain arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -108,6 +108,7 @@ class Manifest(Frozen):
 class Model:
     manifest: Manifest
     arrays: dict[str, np.ndarray]
+    kept: dict[str, np.ndarray] | None = None  # its examples, if it has any and they were asked for
 
     @property
     def held_out_novelty(self) -> np.ndarray:
@@ -124,4 +125,4 @@ class Model:
         return self.arrays["fingerprints"]
 
     def with_threshold(self, threshold: float) -> "Model":
-        return Model(self.manifest.model_copy(update={"threshold": threshold}), self.arrays)
+        return replace(self, manifest=self.manifest.model_copy(update={"threshold": threshold}))

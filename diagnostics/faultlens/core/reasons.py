@@ -42,18 +42,22 @@ class Vote:
 
 
 @dataclass(frozen=True)
-class Reasons:
-    scanned: Scanned  # the one verdict
-    threshold: float  # the model's own
+class BandSpectrum:
     unit: str | None
-    channels: range  # of the recording, in the window
     channel_names: tuple[str, ...]
     edges_hz: Floats
     levels_db: Floats | None  # none for an invalid window
     likeness: Likeness | None  # nor from a model that kept no examples
-    votes: tuple[Vote, ...]
 
     @property
     def telling_channel(self) -> int:
         differences = self.likeness.differences if self.likeness else ()
         return differences[0].channel if differences else 0
+
+
+@dataclass(frozen=True)
+class Reasons(BandSpectrum):
+    scanned: Scanned  # the one verdict
+    threshold: float  # the model's own
+    channels: range  # of the recording, in the window
+    votes: tuple[Vote, ...]

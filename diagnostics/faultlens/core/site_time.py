@@ -22,12 +22,18 @@ def zone_named(name: str) -> ZoneInfo:
         ) from error
 
 
-def stated_time(text: str | None, zone: tzinfo | None) -> float | None:
-    """One that names no zone is in `zone`, or else this computer's. An unset clock gives None."""
+def stated_time(text: str | None, zone: tzinfo | None, written_at: float = 0) -> float | None:
+    """One that names no zone is in `zone`, or else this computer's. An unset clock gives None.
+
+    In the hour that comes twice, it is the second if it was written down during or just after it.
+    """
     with suppress(ValueError):
         moment = datetime.fromisoformat(text or "")
         if moment.year in _YEARS:
-            return moment.replace(tzinfo=moment.tzinfo or zone).timestamp()
+            first, second = (
+                moment.replace(tzinfo=moment.tzinfo or zone, fold=n).timestamp() for n in (0, 1)
+            )
+            return second if first < second <= written_at + 60 < second + 7200 else first
     return None
 
 

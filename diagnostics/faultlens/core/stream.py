@@ -59,6 +59,8 @@ class Piece:
     done: int = 0  # samples whose events are all stored
     end_s: float = 0.0
     is_whole: bool = False
+    written: int = 0  # a whole file's samples, less a blank end
+    digest: int = 0  # a checksum of all of it, unless it is large
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Past:
 
     find: Callable[[str], Piece | None] = lambda name: None
     end_s: float = 0.0
+    marked: Callable[[int], list[Piece]] = lambda mark: []
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -52,11 +52,11 @@ def snapshot_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
     return sorted(files, key=natural_order)
 
 
-def time_in_name(file: Path, zone: tzinfo | None, with_clock: bool = False) -> float | None:
+def time_in_name(file: Path, with_clock: bool = False) -> datetime | None:
     with suppress(ValueError):
         if (found := _STAMP_IN_A_NAME.search(file.name)) and (found[4] or not with_clock):
             year, month, day, hour, minute, second = (int(part or 0) for part in found.groups())
-            return datetime(year, month, day, hour, minute, second, tzinfo=zone).timestamp()
+            return datetime(year, month, day, hour, minute, second)
     return None
 
 
@@ -64,7 +64,8 @@ def _dated(file: Path, info: SignalInfo) -> float | None:
     with suppress(ValueError):
         moment = datetime.fromisoformat(info.start_time or "")
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    return time_in_name(file, UTC)
+    named = time_in_name(file)
+    return named.replace(tzinfo=UTC).timestamp() if named else None
 
 
 def _starts_s(members: list[tuple[Path, SignalInfo]]) -> list[float] | None:

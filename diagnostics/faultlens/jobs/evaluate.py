@@ -24,10 +24,10 @@ from faultlens.jobs.example_reading import (
 from faultlens.jobs.leave_out import TEST_SHARE
 from faultlens.jobs.models import load_judge
 from faultlens.reports.rejection_figure import write_figure
-from faultlens.reports.trial_tables import write_curves, write_table
+from faultlens.reports.trial_tables import write_curves, write_results
 from faultlens.vibration.split import split
 
-_WRITERS = {"table.csv": write_table, "curves.csv": write_curves, "curves.svg": write_figure}
+_WRITERS = {"table.csv": write_results, "curves.csv": write_curves, "curves.svg": write_figure}
 _MOST_TEST_WINDOWS_PER_CLASS, _MOST_TEST_WINDOWS = 100_000, 1_000_000
 _REDRAW_S = 0.1
 

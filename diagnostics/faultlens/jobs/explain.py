@@ -96,14 +96,14 @@ def explain(spec: ExplainSpec, context: Context) -> Reasons:
         exemplars = judge.exemplars if judge else Exemplars.load(model)
         likeness = exemplars.likeness(levels_db, label) if exemplars else None
     reasons = Reasons(
-        scanned,
-        model.manifest.threshold,
         expects.unit or recording.info.unit,
-        channels[own],
         tuple(map(recording.info.channel_name, channels[own])),
         band_edges_hz(expects),
         levels_db,
         likeness,
+        scanned,
+        model.manifest.threshold,
+        channels[own],
         _votes(judge, window, context) if judge and levels_db is not None else (),
     )
     if spec.out:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from faultlens.core.context import Context
 from faultlens.core.examples import Labelled
-from faultlens.reports.csv_file import write_csv
+from faultlens.reports.table_file import write_table
 from faultlens.store.marks import change_marks, read_marks
 
 _COLUMNS = "file label signal channel start_s stop_s sample_rate_hz unit layout rpm sensitivity_mv"
@@ -56,5 +56,5 @@ def _rows(spec: ExportMarksSpec) -> Iterator[tuple[object, ...]]:
 
 def export_marks(spec: ExportMarksSpec, context: Context) -> Path:
     """As a labels table, which `faultlens train` reads."""
-    write_csv(spec.out, _COLUMNS.split(), _rows(spec))
+    write_table(spec.out, _COLUMNS.split(), _rows(spec))
     return spec.out

@@ -75,7 +75,7 @@ def import_model(file: Path, context: Context) -> Path:
 
 
 def copy_model(spec: CopyModelSpec, context: Context) -> Path:
-    model = load_model(spec.model)
+    model = load_model(spec.model, with_examples=True)
     out = spec.out or free_path(spec.model.stem)
     check_output(out, [spec.model], is_model=True)
     save_model(model if spec.threshold is None else model.with_threshold(spec.threshold), out)

@@ -14,7 +14,7 @@ from faultlens.core.events import Event
 from faultlens.core.limits import MAX_LIVE_CHANNELS
 from faultlens.core.manifest import Manifest
 from faultlens.core.omega import novelty_of
-from faultlens.core.output import check_output, replacing
+from faultlens.core.output import check_output
 from faultlens.core.recording import Recording, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned, Status, Verdicts
@@ -23,8 +23,9 @@ from faultlens.io.archives import open_recording
 from faultlens.jobs.expectations import factor_to_suit
 from faultlens.jobs.models import load_judge
 from faultlens.jobs.notices import note_new_speed, note_oddities
+from faultlens.jobs.review.from_scans import ScanKeeper
 from faultlens.jobs.scan_events import events_in
-from faultlens.reports.csv_file import CsvFile, write_csv
+from faultlens.reports.table_file import table_file, write_table
 from faultlens.reports.verdict_table import COLUMNS, verdict_rows
 from faultlens.reports.workspace_tables import EVENT_COLUMNS, event_row
 
@@ -43,6 +44,7 @@ class ScanSpec:
     omega: float | None = None  # the same, as Ω
     events_out: Path | None = None
     finds_events: bool = False  # though they are not to be written
+    workspace: Path | None = None  # whose queue takes the unknown events
 
 
 @dataclass(frozen=True)
@@ -133,15 +135,15 @@ def scan(spec: ScanSpec, context: Context) -> ScanSummary:
     context.progress(0, tr("Loading the model"))
     judge = load_judge(spec.model)
     threshold = _threshold(spec, judge.manifest)
-    events_at = threshold if spec.events_out or spec.finds_events else None
+    events_at = threshold if spec.events_out or spec.finds_events or spec.workspace else None
     counts, failures = np.zeros(len(Status) + 1, int), []  # and last, the events
     with ExitStack() as stack:
         table, event_table = (
-            stack.enter_context(CsvFile(stack.enter_context(replacing(out)), columns))
-            if out
-            else None
+            stack.enter_context(table_file(out, columns)) if out else None
             for out, columns in ((spec.out, COLUMNS), (spec.events_out, EVENT_COLUMNS))
         )
+        keeper = ScanKeeper(spec.workspace, spec.model) if spec.workspace else None
+        stack.callback(keeper.close if keeper else lambda: None)
         tables = list(filter(None, (table, event_table)))
         for index, source in enumerate(spec.sources):
             own = np.zeros_like(counts)
@@ -151,6 +153,8 @@ def scan(spec: ScanSpec, context: Context) -> ScanSummary:
                 ):
                     if isinstance(part, Event):
                         own[-1] += 1
+                        if keeper:
+                            keeper.keep(part, context)
                         context.emit(replace(part, capture=None))
                         if event_table:
                             event_table.write_rows([event_row(part)])
@@ -182,9 +186,10 @@ class ExportVerdictsSpec:
 
 
 def export_verdicts(spec: ExportVerdictsSpec, context: Context) -> Path:
-    with replacing(spec.out) as draft, CsvFile(draft, COLUMNS) as table:
+    with table_file(spec.out, COLUMNS) as table:
         for share, part in spec.scanned.in_blocks():
             table.write_rows(verdict_rows(part, spec.threshold))
+            table.commit()
             context.progress(share, tr("Exporting"))
     return spec.out
 
@@ -196,5 +201,5 @@ class ExportEventsSpec:
 
 
 def export_events(spec: ExportEventsSpec, context: Context) -> Path:
-    write_csv(spec.out, EVENT_COLUMNS, map(event_row, spec.events))
+    write_table(spec.out, EVENT_COLUMNS, map(event_row, spec.events))
     return spec.out

@@ -13,10 +13,12 @@ from faultlens.monitoring.critic import Critic
 from faultlens.monitoring.tape import Tape
 from faultlens.signal.arrivals import Locator, arrival_samples, is_simultaneous, lacks_ring_down
 from faultlens.signal.bursts import Burst
+from faultlens.signal.likeness import burst_likeness
 from faultlens.signal.loudness import BAND, PEAK, WIDE, in_band
 
 LEAD_SHARE = 0.1  # of a capture, and of the window that is judged, lies before the onset
 _MOST_ARRIVALS = 16
+_MOST_DB = 140.0  # above a background of exact silence
 
 
 class BurstEvents:
@@ -57,7 +59,7 @@ class BurstEvents:
             stream.names[row],
             peak,
             stream.units[row],
-            round(float(above_db), 1),
+            round(min(float(above_db), _MOST_DB), 1),
             character,
             tuple(
                 zip((rows[order] + stream.channels.start).tolist(), delays_s.tolist(), strict=True)
@@ -65,6 +67,7 @@ class BurstEvents:
             self._region(rows[order], delays_s) if character == "mechanical" else (),
             rpm=None if np.isnan(block.rpm) else block.rpm,
             simulated=stream.simulated,
+            likeness=tuple(burst_likeness(centred[0], onset - start).tolist()),
             capture=Capture.of(samples[None], stream, onset - start),
             **self._opinion(burst.onset, rows, tape, block.rpm),
         )

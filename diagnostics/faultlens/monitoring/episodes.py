@@ -1,7 +1,8 @@
 """A steady machine's events: verdicts that persist, and changes while they do."""
 
 from collections import Counter, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from faultlens.monitoring.critic import Critic
 from faultlens.monitoring.persistence import Persistence
 from faultlens.monitoring.readings import Reading
 from faultlens.signal.bands import band_edges, band_levels
+from faultlens.signal.likeness import steady_likeness
 
 _UNKNOWN = -1
 _MOST_VALUES = 2**21  # in an event's waveform
@@ -62,7 +64,7 @@ class Episodes:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._unusual = Persistence(self._lanes, self._windows)
+        self.unusual = Persistence(self._lanes, self._windows)
         self._changed = Persistence(1, self._windows)
         self._reported = np.zeros(self._lanes, bool)
         self._latest: tuple[Event, _Character] | None = None
@@ -81,16 +83,18 @@ class Episodes:
             self._samples.append(reading.samples)
             event = self._weigh(flags, reading, block.rpm)
         reading.episode = self._latest[0] if self._latest else None
-        reading.unusual_lanes = self._unusual.holds
-        reading.is_unusual = bool(self._latest) or (False if self._unusual.is_over else None)
+        reading.unusual_lanes = self.unusual.holds
+        reading.is_unusual = bool(self._latest) or (False if self.unusual.is_over else None)
         return event
 
     def _weigh(self, flags: Flags, reading: Reading, rpm: float) -> Event | None:
-        holds = self._unusual.add(flags)
+        holds = self.unusual.add(flags)
         if not holds.any():
             self._latest, self._reported = None, holds
             return None
-        history = np.array(self._unusual.flags)
+        history = np.array(self.unusual.flags)[-len(self._seen) :]
+        if not self._latest and not (holds & flags).any():  # it was recalled, and may be over
+            return None
         if self._latest:
             event, known = self._latest
             differs = flags[known.lane] and self._differs(known, reading.samples)
@@ -102,13 +106,22 @@ class Episodes:
                 return None
             holds = holds & ~self._reported if has_spread else holds
         novelty = np.nansum([seen.verdicts.novelty for seen in self._seen], 0)
-        lane = int(np.where(holds, novelty, -1).argmax())
+        lane = int(np.where(holds & history.any(0), novelty, -1).argmax())
         return self._event(lane, history[:, lane], rpm)
 
     def _differs(self, known: _Character, samples: Floats) -> bool:
         if self._seen[-1].codes[known.lane] != known.code:
             return True
         return bool(_distance_db(_levels_db(samples[known.rows]), known.levels_db) > known.reach_db)
+
+    def _offsets(self, back: list[int]) -> tuple[int, ...]:
+        """Windows from different files never touch."""
+        seen, rate = [self._seen[at] for at in back], self._stream.sample_rate_hz
+        breaks = np.cumsum([0, *(a.file != b.file for a, b in pairwise(seen))]).tolist()
+        return tuple(
+            round((own.start_s - seen[0].start_s) * rate) + n
+            for own, n in zip(seen, breaks, strict=True)
+        )
 
     def _event(self, lane: int, flags: Flags, rpm: float) -> Event:
         """From the latest windows, of which `flags` says which belong to it."""
@@ -136,11 +149,14 @@ class Episodes:
             stream.units[row],
             rpm=None if np.isnan(rpm) else rpm,
             simulated=stream.simulated,
-            capture=Capture.of(windows, stream),
+            likeness=tuple(steady_likeness(windows[:, row]).tolist()),
+            capture=replace(
+                Capture.of(windows, stream), offsets=self._offsets(back[-len(windows) :])
+            ),
             **self._critic.opinion(typical.verdicts, lane),
         )
         reach_db = max(1.4 * spread_db, spread_db + 0.7)
         self._latest = event, _Character(lane, rows, code, centre_db, reach_db)
-        self._reported = self._reported | self._unusual.holds
+        self._reported = self._reported | self.unusual.holds
         self._changed = Persistence(1, self._windows)
         return event

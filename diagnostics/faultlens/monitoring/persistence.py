@@ -30,3 +30,13 @@ class Persistence:
         shares = self.counts / self._windows
         self.holds = (shares >= _TO_BEGIN) | (self.holds & (shares > _TO_END))
         return self.holds
+
+    def as_text(self) -> str:
+        return " ".join(np.packbits(flags).tobytes().hex() for flags in self.flags)
+
+    def recall(self, text: str) -> None:
+        for word in text.split():
+            bits = np.unpackbits(
+                np.frombuffer(bytes.fromhex(word), np.uint8), count=len(self.holds)
+            )
+            self.add(bits.astype(bool))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from faultlens.core.alarms import Relief, Symptom
-from faultlens.core.arrays import Flags
+from faultlens.core.arrays import Flags, Floats
 from faultlens.core.assets import Machine
 from faultlens.core.events import Event
 from faultlens.core.machinery import ZONE_LETTERS
@@ -22,6 +22,7 @@ Notes = Iterator[Symptom | Relief]
 _QUIET_S = {"bursts": 60.0, "gap": 10.0, "unreadable": 10.0}  # after which these are over
 _REMINDER_S = 2.0  # so that what outlasts planned work is raised then
 _SENSOR_WINDOWS = 10
+_RATTLE_CREST = 5.5  # noise stays below it
 
 
 class Ledger:
@@ -36,8 +37,11 @@ class Ledger:
 
     def happened(self, symptom: Symptom) -> Symptom:
         self._said.setdefault(symptom.group, {})
-        self._last_at[symptom.group] = symptom.start_s, symptom.time
+        self.goes_on(symptom.group, symptom.start_s, symptom.time)
         return symptom
+
+    def goes_on(self, group: str, now_s: float, time: float) -> None:
+        self._last_at[group] = now_s, time
 
     def holds(self, symptom: Symptom, now_s: float) -> Notes:
         is_new, said = symptom.group not in self, self._said.setdefault(symptom.group, {})
@@ -68,6 +72,9 @@ class Rules:
             Persistence(channels, min(windows, _SENSOR_WINDOWS)) for _ in range(2)
         )
         self.loud, self.severe = (Persistence(channels, windows) for _ in range(2))
+        self._step: Event | None = None  # a rise that has not yet shown what it is
+        self._loudest: Event | None = None
+        self._calm_peak: Floats | None = None
         self._bursts: deque[Event] = deque(maxlen=machine.limits.rate_events)
 
     def on_block(self, block: Block) -> Notes:
@@ -93,7 +100,7 @@ class Rules:
     def _raw_signs_of(self, event: Event) -> Iterator[Symptom]:
         """These ask no model, so that none can suppress them."""
         limits, bursts = self._limits, self._bursts
-        bursts.append(replace(event, capture=None))
+        bursts.append(event)
         apart_s = max(event.start_s - bursts[0].start_s, event.time - bursts[0].time)
         if len(bursts) == limits.rate_events and apart_s <= limits.rate_s:
             yield self._of_event(event, "rate", events=limits.rate_events, seconds=limits.rate_s)
@@ -103,15 +110,42 @@ class Rules:
                 event, "impact", peak=event.peak, unit=event.unit, db=event.above_db
             )
 
-    def on_event(self, event: Event) -> Notes:
-        raw = self._raw_signs_of(event) if event.kind == "burst" else ()
-        # What a step in level leads to is judged by persistence.
-        is_left = event.character == "sustained" and self._limits.steady
-        for number, symptom in enumerate([*raw, *(() if is_left else self._verdict_on(event))]):
+    def _symptoms(self, event: Event) -> Notes:
+        raw = list(self._raw_signs_of(event)) if event.kind == "burst" else []
+        self._loudest = event if raw else self._loudest
+        for number, symptom in enumerate([*raw, *self._verdict_on(event)]):
             yield self._ledger.happened(replace(symptom, is_repeat=number == 0))
+
+    def on_event(self, event: Event) -> Notes:
+        event, self._step = replace(event, capture=None), None
+        if event.character == "sustained" and event.peak < (self._limits.impact_peak or np.inf):
+            self._step = event
+        else:
+            yield from self._symptoms(event)
+
+    def _after_bursts(self, reading: Reading) -> Notes:
+        """A rise that soon passes, or that rattles, was a burst. One that stays is a new load."""
+        before = reading.peak if self._calm_peak is None else self._calm_peak
+        if (step := self._step) and reading.start_s >= step.start_s + step.duration_s:
+            row = self._stream.channels.index(step.channel)
+            has_passed = reading.peak[row] ** 2 < step.peak * before[row]
+            if has_passed or reading.peak[row] > _RATTLE_CREST * reading.rms[row]:
+                self._step = None
+                yield from self._symptoms(step)
+            elif reading.start_s - step.start_s > self._limits.persistence_s:
+                self._step = None
+        if "bursts" in self._ledger and (loudest := self._loudest):
+            row = self._stream.channels.index(loudest.channel)
+            if reading.peak[row] > max(loudest.peak / 2, 3 * before[row]):  # too dense to count
+                self._ledger.goes_on("bursts", reading.start_s, reading.time)
+        elif not (reading.is_disturbed or self._step):
+            self._calm_peak = (
+                reading.peak if self._calm_peak is None else np.fmin(2 * before, reading.peak)
+            )
 
     def on_reading(self, reading: Reading) -> Notes:
         ledger, defects = self._ledger, reading.defects
+        yield from self._after_bursts(reading)
         yield from ledger.all_is_quiet(reading.start_s, reading.time)
         if (missing := np.flatnonzero(defects == Defect.MISSING)).size:
             gap = self._at(reading, "gap", int(missing[0]))

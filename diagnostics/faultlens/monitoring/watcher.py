@@ -46,6 +46,10 @@ def _floor(stream: Stream, stated: float | None) -> float:
     return stated or 0.0
 
 
+def _origin(block: Block) -> tuple[str, float]:
+    return block.piece.name, block.piece.origin_s
+
+
 class Watcher:
     """What it finds does not depend on how the stream is cut into blocks."""
 
@@ -73,14 +77,15 @@ class Watcher:
             max(_FEWEST_TO_PERSIST, round(limits.persistence_s * rate / self.window)),
             _FEWEST_TO_PERSIST * max(1, longest // self.window),
         )
-        self._episodes = None
+        self.episodes = None
         if critic and limits.steady:
-            self._episodes = Episodes(stream, limits, critic, self.windows_to_persist)
-        self._running = Running(channels, limits.stopped_rms, critic)
+            self.episodes = Episodes(stream, limits, critic, self.windows_to_persist)
+        self.running = Running(channels, limits.stopped_rms, critic)
         self._velocity = Velocity(stream, machine.rpm)
         self._last: Block | None = None
         self._tape, self._next_window = Tape(0), 0
         self._spans: deque[tuple[int, int]] = deque()  # of bursts, until their windows are read
+        self._seen = 0  # samples that an earlier reading of them dealt with
         self.done = 0  # every burst before this sample of the latest piece has been given
 
     def rpm_of(self, block: Block) -> float:
@@ -94,15 +99,35 @@ class Watcher:
             or (last.stop, last.piece.name) != (block.start, block.piece.name)
         ):
             yield from self.finish()
+            is_the_same = (
+                last is not None
+                and _origin(last) == _origin(block)
+                and last.piece.mark == block.piece.mark
+            )
+            self._seen = max(block.piece.done, self.done * is_the_same)
             self._tape, self._next_window, self.done = Tape(block.start), block.start, block.start
             self._spans.clear()
             self._velocity.restart(block.start)
             if self._trigger:
-                self._trigger.restart(block.start, joins=block.joins and last is not None)
+                self._trigger.restart(
+                    block.start, joins=last is not None and self._joins(last, block)
+                )
         block = replace(block, rpm=self.rpm_of(block))
         self._last = block
         self._tape.add(block.samples)
         yield from self._advance(block, block.samples)
+
+    def _joins(self, last: Block, block: Block) -> bool:
+        """Undated files may well follow on, if they are longer than triggered records."""
+        if _origin(last) == _origin(block):
+            return last.stop == block.start and block.stream.record_samples is None
+        is_long = (block.stream.record_samples or 0) > 5 * self._length
+        return block.start == 0 and (block.joins or is_long)
+
+    @property
+    def is_holding(self) -> bool:
+        """Samples that may be part of a burst."""
+        return bool(self._trigger and self._trigger.is_holding)
 
     def finish(self) -> Iterator[Event | Reading]:
         """Give up waiting for the rest of the run."""
@@ -117,23 +142,22 @@ class Watcher:
             for burst in trigger.take(fresh, block.ends_run):
                 self._spans.append((burst.noticed, burst.stop))
                 yield from self._assessed(block, burst.noticed)
-                if burst.onset >= block.piece.done:
+                if burst.onset >= self._seen:
                     self.done = min(burst.stop, tape.stop)
                     event = self._describe(burst, tape, block)
-                    may_wake = self._running.may_wake(self.stream.channels.index(event.channel))
-                    if not (may_wake and event.character == "sustained"):
+                    if not self.running.explains(event, self.stream.channels.index(event.channel)):
                         yield event
             if not block.ends_run:
                 known_to, settled = trigger.examined, trigger.settled
         yield from self._assessed(block, known_to)
-        self.done = max(self.done, settled, block.piece.done)
+        self.done = max(self.done, settled, self._seen)
         tape.forget(min(settled - self._length, self._next_window, self._velocity.next_start))
 
     def _assessed(self, block: Block, known_to: int) -> Iterator[Event | Reading]:
         for reading in self._readings(block, known_to):
-            self._running.assess(reading)
-            event = self._episodes.assess(reading, block) if self._episodes else None
-            if reading.start + self.window > block.piece.done:
+            self.running.assess(reading)
+            event = self.episodes.assess(reading, block) if self.episodes else None
+            if reading.start + self.window > self._seen:
                 yield from filter(None, [event])
                 yield reading
 

@@ -15,10 +15,6 @@ def _of_the_machine(cause: Cause) -> str:
     match cause.kind:
         case "rate":
             return tr("Repeated bursts: {events} or more within {seconds:g} s", **facts)
-        case "impact" if facts["character"] == "sustained":
-            return tr(
-                "A sudden, lasting rise, to {size}", size=amount(facts["peak"], facts["unit"])
-            )
         case "impact":
             size = amount(facts["peak"], facts["unit"])
             return tr(

@@ -6,8 +6,8 @@ from pathlib import Path
 from faultlens.core.card import Comparison, Study
 from faultlens.core.text import tr
 from faultlens.reports.card_content import decimal, mean_of, percent
-from faultlens.reports.csv_file import write_csv
 from faultlens.reports.figures import Table
+from faultlens.reports.table_file import write_table
 from faultlens.reports.wording import method_name
 
 _COLUMNS = (
@@ -93,4 +93,4 @@ def _rows(comparison: Comparison) -> Iterator[list[object]]:
 
 
 def write_comparison(comparison: Comparison, path: Path) -> None:
-    write_csv(path, _COLUMNS.split(), _rows(comparison))
+    write_table(path, _COLUMNS.split(), _rows(comparison))

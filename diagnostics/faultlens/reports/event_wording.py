@@ -116,6 +116,13 @@ def action_word(action: str) -> str:
         "unshelved": tr("Unshelved"),
         "inhibited": tr("Began planned work"),
         "uninhibited": tr("Ended planned work"),
+        "labelled": tr("Labelled"),
+        "noted": tr("Noted"),
+        "undone": tr("Undid"),
+        "taught": tr("Taught"),
+        "approved": tr("Approved"),
+        "rolled_back": tr("Rolled back to"),
+        "imported": tr("Opened a bundle"),
         "backed_up": tr("Backed up"),
         "restored": tr("Restored"),
     }.get(action, action)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from faultlens.core.reasons import Reasons
-from faultlens.reports.csv_file import write_csv
+from faultlens.reports.table_file import write_table
 
 _COLUMNS = "channel low_hz high_hz level_db class_low_db class_high_db similar_db simulated"
 
@@ -27,4 +27,4 @@ def _rows(reasons: Reasons) -> Iterator[tuple[object, ...]]:
 
 
 def write_reasons(reasons: Reasons, path: Path) -> None:
-    write_csv(path, _COLUMNS.split(), _rows(reasons))
+    write_table(path, _COLUMNS.split(), _rows(reasons))

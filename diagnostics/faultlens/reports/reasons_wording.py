@@ -1,6 +1,6 @@
 """A verdict and its reasons in plain words."""
 
-from faultlens.core.reasons import Difference, Reasons, SimilarExample, Vote
+from faultlens.core.reasons import BandSpectrum, Difference, Reasons, SimilarExample, Vote
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Defect, Note, Scanned, Status
 
@@ -76,16 +76,20 @@ def _vote(vote: Vote) -> str:
     )
 
 
-def evidence(reasons: Reasons) -> list[str]:
-    if reasons.levels_db is None:
-        return []
-    if not (likeness := reasons.likeness):
+def differences(spectrum: BandSpectrum) -> list[str]:
+    if not (likeness := spectrum.likeness):
         return [tr("This model keeps no examples to compare with. Train it again to get reasons.")]
-    lines = [_difference(each, reasons.channel_names) for each in likeness.differences]
     within = tr(
         "Every band is within the range of the class. The model also weighs rhythm and peaks."
     )
-    return [*(lines or [within]), _similar(likeness.similar), *map(_vote, reasons.votes)]
+    return [_difference(each, spectrum.channel_names) for each in likeness.differences] or [within]
+
+
+def evidence(reasons: Reasons) -> list[str]:
+    if reasons.levels_db is None:
+        return []
+    similar = [_similar(reasons.likeness.similar)] if reasons.likeness else []
+    return [*differences(reasons), *similar, *map(_vote, reasons.votes)]
 
 
 def reasons_text(reasons: Reasons) -> str:

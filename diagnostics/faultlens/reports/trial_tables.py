@@ -8,7 +8,7 @@ import numpy as np
 from faultlens.core.arrays import Floats
 from faultlens.core.omega import novelty_of, omega_of
 from faultlens.core.rejection import Trial, rejected_share
-from faultlens.reports.csv_file import write_csv
+from faultlens.reports.table_file import write_table
 
 _ALL_KNOWN = "(all known)"
 
@@ -63,12 +63,12 @@ def _curve_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
                 )
 
 
-def write_table(trials: Sequence[Trial], path: Path) -> None:
+def write_results(trials: Sequence[Trial], path: Path) -> None:
     results = "windows", "rejected", "named_rightly"
     header = "round", "class", "kind", *results, "omega", "novelty", "simulated"
-    write_csv(path, header, _table_rows(trials))
+    write_table(path, header, _table_rows(trials))
 
 
 def write_curves(trials: Sequence[Trial], path: Path) -> None:
     header = "round", "class", "kind", "omega", "novelty", "rejected", "simulated"
-    write_csv(path, header, _curve_rows(trials))
+    write_table(path, header, _curve_rows(trials))

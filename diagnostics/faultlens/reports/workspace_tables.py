@@ -30,6 +30,9 @@ HEADERS = {
         "model_version",
         "alarm",
         "has_waveform",
+        "decision",
+        "decided_label",
+        "notes",
     ),
     "alarms": (
         *(
@@ -102,6 +105,9 @@ def stored_event_row(stored: StoredEvent, zone: tzinfo) -> Row:
         *event_row(event),
         *rest,
         int(stored.has_waveform),
+        stored.decision,
+        stored.decided,
+        stored.notes,
     )
 
 

@@ -12,14 +12,15 @@ _FIRST_FRAMES = 1000  # heard before any is examined, unless the signal ends soo
 _PERIOD = 10 * STRETCH_FRAMES  # between changes of the background
 _CALM_FRAMES, _TAIL_FRAMES = 100, 50
 _BEFORE = slice(-56, -WIDE_FRAMES)  # a new strike in a ring-down must rise above these frames
-_RISE_DB = 4.0
+_MOST_RISE_DB = 8.0
+_LAST_FRAMES = 6
 _MOST_FRAMES_BACK = 30
 _CREST_DB = np.array([9, 0, 9])[:, None]  # from a floor for peaks to one for each measure
 
 
 def frame_samples(rate_hz: float, record_samples: int | None) -> int:
     """A millisecond, within what the rate and the records allow."""
-    return max(16, min(round(rate_hz / 1000), 1024, (record_samples or 2**30) // 96))
+    return max(2, min(round(rate_hz / 1000), 1024, (record_samples or 2**30) // 96))
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Burst:
     usual_db: Floats  # measures x channels
     threshold_db: Floats
     loudest_db: Floats
-    last_db: Floats
+    last_db: Floats  # none, if the signal ended first
 
     @property
     def heard(self) -> Flags:
@@ -49,7 +50,10 @@ class Burst:
     def fades(self, row: int) -> bool:
         measure = WIDE if self.is_low_pitched else BAND
         last, usual = self.last_db[measure, row], self.usual_db[measure, row]
-        return not last > max(self.loudest_db[measure, row] - _RISE_DB, usual + _RISE_DB / 2)
+        scatter = self.threshold_db[measure, row] - usual
+        return not last > max(
+            self.loudest_db[measure, row] - min(scatter, _MOST_RISE_DB), usual + 1
+        )
 
 
 class BurstTrigger:
@@ -63,6 +67,7 @@ class BurstTrigger:
         self._background: Background | None = None
         self._period: list[tuple[Floats, Flags]] = []
         self._waiting: Floats = np.zeros((3, channels, 0))
+        self._recent: Floats = np.full((3, channels, -_BEFORE.start), np.nan)
         self.pending: Burst | None = None
         self.examined = 0
         self.restart(0, joins=False)
@@ -75,9 +80,12 @@ class BurstTrigger:
             self._armed_at += shift
             self._hot_at += shift
         else:
-            self._recent: Floats = np.full((3, self._channels, -_BEFORE.start), np.nan)
             self._armed_at: int = position
             self._hot_at: int = position - (_CALM_FRAMES + 1) * self._frame
+
+    @property
+    def is_holding(self) -> bool:
+        return bool(self.pending or self._waiting.size)
 
     @property
     def settled(self) -> int:
@@ -109,6 +117,7 @@ class BurstTrigger:
         """Returns which of these frames are quiet."""
         threshold = np.maximum(background.threshold_db, self._floor_db)
         over, low = levels > threshold[..., None], (2 * background.usual_db + threshold) / 3
+        rise = np.fmin(threshold - background.usual_db, _MOST_RISE_DB)
         starts = self.examined + self._frame * np.arange(levels.shape[-1])
         history = np.concatenate([self._recent, levels], -1)
         kept, tail = self._recent.shape[-1], _TAIL_FRAMES * self._frame
@@ -118,12 +127,12 @@ class BurstTrigger:
             at, so_far = int(starts[frame]), history[..., : kept + frame + 1]
             is_calm, self._hot_at = at - self._hot_at > _CALM_FRAMES * self._frame, at
             is_quiet[frame : frame + _TAIL_FRAMES] = False
-            if at >= self._armed_at and _is_new(so_far, over[..., frame], low, is_calm):
+            if at >= self._armed_at and _is_new(so_far, over[..., frame], low, rise, is_calm):
                 back = _frames_back(so_far, over[..., frame], low) * self._frame
                 onset, now = max(at - back, self._armed_at), levels[..., frame]
                 self._armed_at = max(onset + self._after, at + self._frame)
                 usual = background.usual_db
-                self.pending = Burst(at, onset, self._armed_at, usual, threshold, now, now)
+                self.pending = Burst(at, onset, self._armed_at, usual, threshold, now, now * np.nan)
                 is_quiet[frame:] &= starts[frame:] >= self._armed_at
                 self._follow(levels[..., frame:], starts[frame:], whole)
         self._recent, self.examined = history[..., -kept:], int(starts[-1]) + self._frame
@@ -134,17 +143,20 @@ class BurstTrigger:
             return
         own = levels[..., starts < burst.stop]
         burst.loudest_db = np.fmax(burst.loudest_db, np.fmax.reduce(own, -1))
-        burst.last_db = own[..., -1]
+        ending = own[..., starts[: own.shape[-1]] >= burst.stop - _LAST_FRAMES * self._frame]
+        burst.last_db = np.fmax(burst.last_db, np.fmax.reduce(ending, -1, initial=-np.inf))
         if starts[-1] + self._frame >= burst.stop:
             whole.append(burst)
             self.pending = None
 
 
-def _is_new(history: Floats, is_over: Flags, low_db: Floats, is_calm: bool) -> bool:
+def _is_new(
+    history: Floats, is_over: Flags, low_db: Floats, rise_db: Floats, is_calm: bool
+) -> bool:
     """Rather than a ring-down, or a raised level that hovers at the threshold."""
     before, now = history[is_over][:, _BEFORE], history[is_over][:, -1]
     was_low = (before > low_db[is_over][:, None]).mean(1) < 0.5
-    rises = now > np.fmax.reduce(before, 1, initial=-np.inf) + _RISE_DB
+    rises = now > np.fmax.reduce(before, 1, initial=-np.inf) + rise_db[is_over]
     return bool((rises | (was_low & is_calm)).any())
 
 

@@ -42,6 +42,12 @@ class About:
 _ABOUT = TypeAdapter(About)
 
 
+def remove_views(folder: Path, asset_id: int, but: str) -> None:
+    for old in set(folder.glob(f"{asset_id}-*.npy")) - {folder / but}:
+        with suppress(OSError):  # on Windows, one that a window has open stays
+            old.unlink()
+
+
 class LiveView:
     """Each ring's count says how many slots have ever been filled."""
 
@@ -52,9 +58,6 @@ class LiveView:
 
     @classmethod
     def made(cls, folder: Path, asset_id: int, about: About, lines: int, lanes: int) -> "LiveView":
-        for old in folder.glob(f"{asset_id}-*.npy"):
-            with suppress(OSError):  # on Windows, one that a window has open stays
-                old.unlink()
         text, channels = _ABOUT.dump_json(about), len(about.names)
         layout = [
             *((name, "<i8") for name in ("columns", "windows")),

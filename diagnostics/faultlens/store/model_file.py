@@ -20,6 +20,7 @@ from faultlens.core.text import tr
 
 SUFFIX = ".flmodel"
 _MANIFEST, _ARRAYS = "manifest.json", "arrays.safetensors"
+_EXAMPLES = "examples.safetensors"  # apart, since a scan need not read them
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -32,11 +33,20 @@ _DAMAGE = (
 )
 
 
-def save_model(model: Model, path: Path) -> None:
-    arrays = {name: np.asarray(array, order="C") for name, array in model.arrays.items()}
-    with replacing(path, is_model=True) as draft, zipfile.ZipFile(draft, "w") as archive:
+def model_bytes(model: Model) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(_MANIFEST, model.manifest.model_dump_json(indent=1))
-        archive.writestr(_ARRAYS, safetensors.numpy.save(arrays))
+        for member, arrays in ((_ARRAYS, model.arrays), (_EXAMPLES, model.kept)):
+            if arrays:
+                in_order = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+                archive.writestr(member, safetensors.numpy.save(in_order))
+    return content.getvalue()
+
+
+def save_model(model: Model, path: Path) -> None:
+    with replacing(path, is_model=True) as draft:
+        draft.write_bytes(model_bytes(model))
 
 
 @contextmanager
@@ -63,10 +73,12 @@ def read_manifest(path: Path) -> Manifest:
         return manifest
 
 
-def load_model(path: Path, content: bytes | None = None) -> Model:
+def load_model(path: Path, content: bytes | None = None, with_examples: bool = False) -> Model:
     """Given its `content`, the path only names it."""
     with _opened(path, content) as (archive, manifest):
-        model = Model(manifest, safetensors.numpy.load(archive.read(_ARRAYS)))
+        has_examples = with_examples and _EXAMPLES in archive.namelist()
+        kept = safetensors.numpy.load(archive.read(_EXAMPLES)) if has_examples else None
+        model = Model(manifest, safetensors.numpy.load(archive.read(_ARRAYS)), kept)
         finite = all(np.isfinite(array).all() for array in model.arrays.values())
         if not (finite and len(model.held_out_novelty) and len(model.fingerprints)):
             raise ValueError("an array is empty or not finite")

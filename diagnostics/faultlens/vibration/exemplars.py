@@ -2,8 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from itertools import takewhile
-from pathlib import Path
 
 import numpy as np
 
@@ -40,14 +38,6 @@ def band_levels_db(windows: Floats, expects: Expectation) -> Floats:
     return np.asarray(band_levels(windows, _edges(expects)) + per_hertz_db)
 
 
-def _short_names(files: list[Path]) -> list[str]:
-    """From their common folder down, so that a model tells nothing of where its data was kept."""
-    parts = [file.resolve().parts for file in files]
-    folders = zip(*(own[:-1] for own in parts), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
-    return ["/".join(own[shared:] if shared > 1 else own[-2:]) for own in parts]
-
-
 def exemplar_arrays(
     examples: Examples, expects: Expectation, context: Context
 ) -> dict[str, np.ndarray]:
@@ -57,7 +47,8 @@ def exemplar_arrays(
         levels.append(band_levels_db(examples.windows[first : first + step], expects))
     origins = examples.origins
     used, sources = np.unique(origins.sources, return_inverse=True)
-    files = json.dumps(_short_names([examples.sources[number].file for number in used]))
+    names = examples.file_names()
+    files = json.dumps([names[number] for number in used])
     places = origins.labels, sources, origins.channels, origins.starts, origins.records
     return {
         "examples.levels_db": np.concatenate(levels).astype(np.float16),

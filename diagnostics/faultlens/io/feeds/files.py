@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import tzinfo
 from pathlib import Path
 
+import numpy as np
+
+from faultlens.core.arrays import Flags, Floats
+from faultlens.core.errors import naming
 from faultlens.core.recording import Recording, Source
 from faultlens.core.site_time import stated_time
 from faultlens.core.stream import LEAD_IN_S, Block, Feed, Past, Piece, Stream
@@ -12,7 +16,8 @@ from faultlens.core.windows import BLOCK_SAMPLES
 from faultlens.io.archives import open_recording
 from faultlens.io.folders import time_in_name
 
-MARKED_SAMPLES = 256
+MARKED_SAMPLES = 1024
+_MOST_DIGESTED_BYTES = 2**28
 _MARKED_CHANNELS = 8
 
 
@@ -22,21 +27,58 @@ def mark_of(recording: Recording, samples: int = MARKED_SAMPLES) -> int:
     return zlib.crc32(first.tobytes())
 
 
-def piece_of(recording: Recording, name: str, before: Piece | None, end_s: float) -> Piece:
-    """Carries on from `before` if that was the start of the same data."""
-    status, total = recording.source.file.stat(), recording.info.total_samples
+def is_blank(samples: Floats) -> Flags:
+    return np.asarray(((samples == 0) | np.isnan(samples)).all(0))
+
+
+def written_samples(recording: Recording) -> int:
+    """Less a blank end, since a writer may make room first and fill it later."""
+    stop, step = recording.info.total_samples, 16
+    while stop:
+        start = max(0, stop - step)
+        if len(
+            filled := np.flatnonzero(~is_blank(recording.read(recording.channels, start, stop)))
+        ):
+            return start + int(filled[-1]) + 1
+        stop, step = start, min(16 * step, BLOCK_SAMPLES // len(recording.channels))
+    return 0
+
+
+def piece_of(
+    recording: Recording, name: str, before: Piece | None, end_s: float, is_whole: bool = True
+) -> Piece:
+    """Carries on from `before` if this is the same data, or more of it."""
+    file, total = recording.source.file, recording.info.total_samples
+    with naming(file):
+        status = file.stat()
+        is_digested = is_whole and file.is_file() and status.st_size <= _MOST_DIGESTED_BYTES
+        digest = zlib.crc32(file.read_bytes()) if is_digested else 0
+    written = written_samples(recording) if is_whole else 0
     mark = mark_of(recording, min(MARKED_SAMPLES, total))
-    piece = Piece(name, mark, status.st_size, status.st_mtime_ns, end_s, 0, end_s)
-    if before and before.mark == mark and before.done <= total:
-        # Other files may have come since, and the timeline never runs back.
-        origin_s = before.origin_s + max(0, end_s - before.end_s)
-        return replace(piece, origin_s=origin_s, done=before.done)
-    return piece
+    piece = Piece(
+        name, mark, status.st_size, status.st_mtime_ns, end_s, 0, end_s, False, written, digest
+    )
+    if not (before and before.mark == mark and before.done <= total):
+        return piece
+    has_grown = 0 < before.written < written
+    if not has_grown and digest and before.digest not in (0, digest):
+        return piece
+    # Other files may have come since, and the timeline never runs back.
+    origin_s = before.origin_s + max(0, end_s - before.end_s)
+    return replace(
+        piece,
+        origin_s=origin_s,
+        done=min(before.done, before.written) if has_grown else before.done,
+    )
 
 
 def stated_start(recording: Recording, zone: tzinfo | None) -> float | None:
     file = recording.source.file
-    return stated_time(recording.info.start_time, zone) or time_in_name(file, zone, with_clock=True)
+    with naming(file):
+        written_at = file.stat().st_mtime
+    named = time_in_name(file, with_clock=True)
+    texts = recording.info.start_time, named.isoformat() if named else None
+    return next(filter(None, (stated_time(text, zone, written_at) for text in texts)), None)
 
 
 @dataclass

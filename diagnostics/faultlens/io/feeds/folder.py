@@ -111,6 +111,14 @@ def _read(source: Source, past: Past, timeline: _Timeline, zone: tzinfo, is_behi
     name = source.file.name
     with open_recording(source) as recording:
         piece = piece_of(recording, name, past.find(name), timeline.end_s)
+        for other in past.marked(piece.mark) if not piece.done else ():
+            is_the_same = other.modified_ns == piece.modified_ns or other.written < piece.written
+            is_renamed = (
+                is_the_same
+                and other.name != name
+                and not source.file.with_name(other.name).exists()
+            )
+            piece = piece_of(recording, name, other, timeline.end_s) if is_renamed else piece
         began = stated_start(recording, zone)
         for number, block in enumerate(Reader(recording, piece, began).blocks()):
             assert isinstance(block, Block)

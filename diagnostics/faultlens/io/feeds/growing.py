@@ -12,11 +12,19 @@ from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.stream import Block, Feed, Past, Piece, Trouble
 from faultlens.core.text import tr
 from faultlens.io.archives import describe, open_recording
-from faultlens.io.feeds.files import MARKED_SAMPLES, Reader, mark_of, piece_of, stated_start
+from faultlens.io.feeds.files import (
+    MARKED_SAMPLES,
+    Reader,
+    is_blank,
+    mark_of,
+    piece_of,
+    stated_start,
+    written_samples,
+)
 from faultlens.io.hdf5.access import open_file, reporting_damage
 from faultlens.io.hdf5.recording import Hdf5Recording
 
-_SETTLED_SAMPLES = 4 * MARKED_SAMPLES  # with fewer, which axis is time may be misjudged
+_SETTLED_SAMPLES = MARKED_SAMPLES  # with fewer, which axis is time may be misjudged
 _RETRY_S, _GRACE_S = 0.25, 2.0  # a file is briefly unreadable while its writer changes it
 _CHECK_S = 1.0
 _BEHIND_S = 2.0
@@ -36,18 +44,14 @@ def is_being_written(source: Source) -> bool:
         return bool(file.swmr_mode or None in file[path].maxshape)
 
 
-def _is_blank(samples: np.ndarray) -> np.ndarray:
-    return np.asarray(((samples == 0) | np.isnan(samples)).all(0))
-
-
 def _written_part(block: Block, recording: Hdf5Recording) -> Block | None:
     """A writer makes room first and fills it later, so a blank end is not yet data."""
     total = recording.info.total_samples
-    if not _is_blank(block.samples[:, -1:])[0]:
+    if not is_blank(block.samples[:, -1:])[0]:
         return block
-    if not _is_blank(recording.read(recording.channels, total - _BLANK_SAMPLES, total)).all():
+    if not is_blank(recording.read(recording.channels, total - _BLANK_SAMPLES, total)).all():
         return block
-    if not len(written := np.flatnonzero(~_is_blank(block.samples))):
+    if not len(written := np.flatnonzero(~is_blank(block.samples))):
         return None
     return replace(block, samples=block.samples[:, : written[-1] + 1], ends_run=False)
 
@@ -56,7 +60,8 @@ class _Follower:
     def __init__(self, source: Source, past: Past, zone: tzinfo) -> None:
         self._source, self._zone = source, zone
         self._info: SignalInfo | None = None
-        self._piece: Piece | None = past.find(source.file.name)
+        self._past = past
+        self._piece: Piece | None = None
         self._end_s, self._position = past.end_s, 0
         self._inode, self._check_at = 0, 0.0
         self._began: float | None = None
@@ -66,9 +71,14 @@ class _Follower:
         with open_recording(self._source) as recording:
             if recording.info.mirror or recording.info.snapshots:
                 raise InputError(tr("{file}: is not an HDF5 file.", file=self._source.file))
-            if recording.info.total_samples < _SETTLED_SAMPLES:
+            first = min(_SETTLED_SAMPLES, recording.info.total_samples)
+            is_young = is_blank(recording.read(recording.channels, first - 1, first))[0]
+            if first < _SETTLED_SAMPLES or (is_young and written_samples(recording) < first):
                 return None
-            self._piece = piece_of(recording, self._source.file.name, self._piece, self._end_s)
+            name = self._source.file.name
+            self._piece = piece_of(
+                recording, name, self._past.find(name), self._end_s, is_whole=False
+            )
             self._began = stated_start(recording, self._zone)
             self._position = Reader(recording, self._piece).first
             return recording.info
@@ -111,10 +121,6 @@ class _Follower:
         is_behind = written is block and (total - block.stop) / rate > _BEHIND_S
         return replace(written, ends_piece=False, is_backlog=is_behind)
 
-    def keep_the_place(self) -> None:
-        if self._piece and self._info:
-            self._piece = replace(self._piece, done=self._position, end_s=self._end_s)
-
 
 def followed(source: Source, past: Past, zone: tzinfo) -> Feed:
     follower, failing_since = _Follower(source, past, zone), None
@@ -130,5 +136,4 @@ def followed(source: Source, past: Past, zone: tzinfo) -> Feed:
             yield Trouble("down", str(error)) if is_down else None
         else:
             failing_since = None
-            follower.keep_the_place()
             yield block

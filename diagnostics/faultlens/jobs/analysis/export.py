@@ -16,9 +16,9 @@ from faultlens.io.archives import HDF5_SUFFIXES
 from faultlens.jobs.analysis.reading import opened, read_blocks, subject_of
 from faultlens.jobs.waveform import shrunk
 from faultlens.reports.analysis.traces import waveform_analysis
-from faultlens.reports.csv_file import write_csv
 from faultlens.reports.drawing import PICTURE_SUFFIXES, write_picture
 from faultlens.reports.figures import Analysis
+from faultlens.reports.table_file import write_table
 
 _PICTURE_COLUMNS, _MOST_PICTURED = 1500, 16
 _WAV_BYTES = 2**32 - 2**16
@@ -44,7 +44,7 @@ def export_analysis(spec: ExportAnalysisSpec, context: Context) -> Path:
     if spec.out.suffix.casefold() in PICTURE_SUFFIXES:
         write_picture([analysis.chart], spec.out)
     else:
-        write_csv(spec.out, list(analysis.columns), _table_rows(analysis, context))
+        write_table(spec.out, list(analysis.columns), _table_rows(analysis, context))
     return spec.out
 
 
@@ -144,7 +144,7 @@ def _write_samples(recording: Recording, span: range, out: Path, context: Contex
 
     info = recording.info
     titles = ((info.channel_name(channel), info.unit_of(channel)) for channel in recording.channels)
-    write_csv(out, ["time_s", *(f"{n} ({unit})" if unit else n for n, unit in titles)], rows())
+    write_table(out, ["time_s", *(f"{n} ({unit})" if unit else n for n, unit in titles)], rows())
 
 
 def convert(spec: ConvertSpec, context: Context) -> Path:

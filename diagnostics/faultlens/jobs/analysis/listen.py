@@ -20,8 +20,6 @@ _ALARM_HZ = 880, 660, 880, 660
 
 def audible(selection: Selection, device_hz: int, context: Context) -> Floats:
     """The first chosen channel at its true pitch, without its bias, and at a set loudness."""
-    from scipy.signal import resample_poly  # slow to import
-
     with opened(selection, context) as (recording, span):
         rate = recording.sample_rate_hz
         played = span[: min(_MOST_SAMPLES, max(1, round(_LONGEST_S * rate)))]
@@ -33,8 +31,14 @@ def audible(selection: Selection, device_hz: int, context: Context) -> Floats:
         raise no_signal(selection.source.file)
     if not there.all():
         context.notice(tr("Some of the data is missing, and is played as silence."))
-    ratio = Fraction(device_hz / rate).limit_denominator(max(1000, round(rate / device_hz)))
     centred = np.where(there, samples - samples[there].mean(dtype=np.float64), 0)
+    return at_device_rate(centred, rate, device_hz)
+
+
+def at_device_rate(centred: Floats, rate_hz: float, device_hz: int) -> Floats:
+    from scipy.signal import resample_poly  # slow to import
+
+    ratio = Fraction(device_hz / rate_hz).limit_denominator(max(1000, round(rate_hz / device_hz)))
     sound = resample_poly(centred, ratio.numerator, ratio.denominator)
     return np.asarray(sound * _LOUDNESS / (np.abs(sound).max() or 1), np.float32)
 

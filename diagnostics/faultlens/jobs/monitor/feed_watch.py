@@ -12,6 +12,7 @@ from faultlens.monitoring.rules import Ledger, Notes
 _STALE_S = 10.0
 _FOLDER_STALE_S = 900.0  # until its files' rhythm is known
 _SURELY_UP_S = 3.0  # a feed that is down says so sooner
+_BRIEF_S = 30.0
 _LATE = 3  # times the usual wait
 _PAUSE_S, _FEWEST_PAUSES = 0.5, 3
 
@@ -19,11 +20,15 @@ _PAUSE_S, _FEWEST_PAUSES = 0.5, 3
 class FeedWatch:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._heard_at = time.monotonic()
+        self._heard_at = self._flowing_since = time.monotonic()
         self._pauses_s: deque[float] = deque(maxlen=15)
         self._has_heard = False
         self.problem = ""  # down or stale
         self.detail = ""
+
+    @property
+    def silent_s(self) -> float:
+        return time.monotonic() - self._heard_at
 
     def _patience_s(self, machine: Machine) -> float:
         if len(self._pauses_s) >= _FEWEST_PAUSES:
@@ -34,8 +39,11 @@ class FeedWatch:
 
     def on_data(self) -> Notes:
         now = time.monotonic()
-        if self._has_heard and now - self._heard_at > _PAUSE_S:
-            self._pauses_s.append(now - self._heard_at)
+        if (pause_s := now - self._heard_at) > _PAUSE_S:
+            # A break in a steady flow is an outage, and not the source's rhythm.
+            if self._has_heard and self._heard_at - self._flowing_since < min(pause_s, _BRIEF_S):
+                self._pauses_s.append(pause_s)
+            self._flowing_since = now
         self._heard_at, self._has_heard, self.problem, self.detail = now, True, "", ""
         for group in ("down", "stale"):
             yield from self._ledger.is_over(group, time.time())

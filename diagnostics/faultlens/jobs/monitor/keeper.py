@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from faultlens.core.alarms import ABOUT_THE_MACHINE, Alarm, Relief, Symptom
+from faultlens.core.assets import Asset
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, StoreIsFull
 from faultlens.core.events import Capture, Event, TrendPoint
@@ -37,12 +38,14 @@ class _Waveform:
 
 
 class Keeper:
-    def __init__(self, workspace: Workspace, asset_id: int, name: str, context: Context) -> None:
+    def __init__(self, workspace: Workspace, asset: Asset, context: Context) -> None:
+        asset_id, name, self.source = asset.id, asset.name, asset.machine.feed.identity
+        self._event_id = 0  # the latest
         self._workspace, self._name, self._context = workspace, name, context
         self.origin = Origin(asset_id)
         self._asset_id = asset_id
         self.waiting: list[Finding] = []
-        self._places: dict[str, Piece] = {}
+        self._places: dict[tuple[str, str], Piece] = {}
         self._held: deque[_Waveform] = deque()
         self._reserve = live_folder(workspace.folder) / "reserve"
         self._is_short = any(
@@ -54,12 +57,16 @@ class Keeper:
 
     @property
     def past(self) -> Past:
-        stored = assets.past_of(self._workspace, self._asset_id)
-        end_s = max([stored.end_s, *(piece.end_s for piece in self._places.values())])
-        return Past(lambda name: self._places.get(name) or stored.find(name), end_s)
+        stored, source = assets.past_of(self._workspace, self._asset_id, self.source), self.source
+        waiting = (piece.end_s for key, piece in self._places.items() if key[0] == source)
+        return Past(
+            lambda name: self._places.get((source, name)) or stored.find(name),
+            max([stored.end_s, *waiting]),
+            stored.marked,
+        )
 
     def keep_place(self, piece: Piece) -> None:
-        self._places[piece.name] = piece
+        self._places[self.source, piece.name] = piece
 
     def _free_bytes(self) -> int:
         return shutil.disk_usage(self._workspace.folder).free
@@ -111,10 +118,11 @@ class Keeper:
             waveforms = self._write_findings(told)
             for own in () if self._is_short else waveforms:
                 events.add_waveform(workspace, own.event_id, own.capture, own.worth)
-            for piece in self._places.values():
-                assets.keep_place(workspace, self._asset_id, piece)
+            for (source, _), piece in self._places.items():
+                assets.keep_place(workspace, self._asset_id, source, piece)
             assets.keep_state(workspace, self._asset_id, state)
         self.waiting, self._places = [], {}
+        self._event_id = max([self._event_id, *(n.id for n in told if isinstance(n, Stored))])
         room = _MOST_HELD_BYTES - sum(own.capture.samples.nbytes for own in self._held)
         for own in waveforms if self._is_short else ():
             if (room := room - own.capture.samples.nbytes) > 0:
@@ -130,8 +138,8 @@ class Keeper:
         return alarms.inhibit_at(self._workspace, self._asset_id, moment) is not None
 
     def _write_findings(self, told: list[Stored | Alarm]) -> list[_Waveform]:
-        """An event's symptoms follow straight after it."""
-        workspace, waveforms, event_id = self._workspace, list[_Waveform](), 0
+        """An event's symptoms come before the next event."""
+        workspace, waveforms, event_id = self._workspace, list[_Waveform](), self._event_id
         for finding in self.waiting:
             if isinstance(finding, Event):
                 event = replace(finding, inhibited=self._is_inhibited(finding.time), capture=None)

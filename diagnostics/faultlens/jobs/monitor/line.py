@@ -1,5 +1,6 @@
 """An asset's blocks on their way through its watcher and its rules."""
 
+import json
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,10 +16,12 @@ from faultlens.core.stream import Block, Piece, Stream
 from faultlens.jobs.critics import critic_for
 from faultlens.jobs.monitor.keeper import Finding
 from faultlens.jobs.monitor.viewing import Viewing
+from faultlens.monitoring.persistence import Persistence
 from faultlens.monitoring.readings import Reading
 from faultlens.monitoring.rules import Ledger, Rules
 from faultlens.monitoring.trend import Trend
 from faultlens.monitoring.watcher import Watcher
+from faultlens.store.live_view import remove_views
 from faultlens.vibration.judge import Judge
 
 
@@ -31,7 +34,7 @@ class Line:
         asset: Asset,
         judged_by: tuple[Model, Judge] | None,
         ledger: Ledger,
-        views: Path | None,
+        memory: str,
     ) -> None:
         self.stream, self._asset, self._ledger = first.stream, asset, ledger
         self.misfit, critic = "", None
@@ -44,13 +47,53 @@ class Line:
             self._watcher = Watcher(first.stream, asset.machine, critic)
         self._rules = Rules(self._watcher, asset.machine, ledger)
         self._trend = Trend(critic.threshold if critic else 0.0)
-        self._viewing = None
-        with suppress(OSError):  # a full disk costs the plots, and nothing else
-            if views:
-                model = judged_by[0] if judged_by else None
-                self._viewing = Viewing(views, asset.id, self._watcher, self._rules, model)
+        self._viewing: Viewing | None = None
+        self._model = judged_by[0] if judged_by else None
+        self._recall(memory)
         self._last = first
         self.is_stopped = False
+
+    def show_in(self, folder: Path, other_view: str) -> None:
+        with suppress(OSError):  # a full disk costs the plots, and nothing else
+            remove_views(folder, self._asset.id, but=other_view)
+            self._viewing = Viewing(folder, self._asset.id, self._watcher, self._rules, self._model)
+
+    @property
+    def _persistent(self) -> dict[str, Persistence]:
+        """Snapshots come too seldom for a restart to forget the latest."""
+        rules, episodes = self._rules, self._watcher.episodes
+        states = {
+            "dead": rules.dead,
+            "clipped": rules.clipped,
+            "loud": rules.loud,
+            "severe": rules.severe,
+        }
+        states |= {f"model {self._asset.model_id}": episodes.unusual} if episodes else {}
+        return states if self._asset.machine.feed.kind == "folder" else {}
+
+    @property
+    def _subject(self) -> str:
+        return f"{self._asset.machine.feed.identity} {len(self.stream.channels)} {self.stream.unit}"
+
+    def memory(self) -> str:
+        recent = {name: state.as_text() for name, state in self._persistent.items()}
+        return json.dumps(
+            {
+                "of": self._subject,
+                "usual_db": self._watcher.running.usual_db.tolist(),
+                "recent": recent,
+            }
+        )
+
+    def _recall(self, text: str) -> None:
+        if (memory := json.loads(text or "{}")).get("of") == self._subject:
+            self._watcher.running.recall(memory["usual_db"])
+            for name, state in self._persistent.items():
+                state.recall(memory["recent"].get(name, ""))
+
+    @property
+    def is_holding(self) -> bool:
+        return self._watcher.is_holding
 
     def suits(self, stream: Stream) -> bool:
         """A file that is too short for the model must not set it aside for those that follow."""
@@ -95,7 +138,10 @@ class Line:
         for each in found:
             if isinstance(each, Event):
                 model_id = self._asset.model_id if each.status else None
-                yield replace(each, model_id=model_id, replayed=self._asset.machine.feed.is_replay)
+                feed = self._asset.machine.feed
+                yield replace(
+                    each, model_id=model_id, replayed=feed.is_replay, file=feed.path_of(each.file)
+                )
                 yield from self._rules.on_event(each)
                 if self._viewing:
                     self._viewing.on_event(each)

@@ -21,7 +21,7 @@ from faultlens.jobs.monitor.keeper import Keeper
 from faultlens.jobs.monitor.line import Line
 from faultlens.jobs.monitor.news import Advanced, Skipped
 from faultlens.monitoring.rules import Ledger
-from faultlens.store.workspace import alarms, assets
+from faultlens.store.workspace import alarms, assets, versions
 from faultlens.store.workspace.assets import State
 from faultlens.store.workspace.database import Workspace
 from faultlens.store.workspace.turns import live_folder
@@ -29,6 +29,7 @@ from faultlens.vibration.judge import Judge
 from faultlens.vibration.methods import on_one_thread
 
 _BEAT_S, _LOOK_S, _IDLE_S, _RETRY_S = 1.0, 0.25, 0.025, 3.0
+_HELD_S = 2.0  # the longest that a burst waits for the rest of its samples
 _log = logging.getLogger(__name__)
 
 
@@ -38,11 +39,12 @@ class Session:
     ) -> None:
         self._workspace, self._asset, self._context = workspace, asset, context
         self._until_idle = until_idle
-        self._keeper = Keeper(workspace, asset.id, asset.name, context)
+        self._keeper = Keeper(workspace, asset, context)
         raised = (a for a in alarms.open_alarms(workspace) if a.asset_id == asset.id)
         self._ledger = Ledger(alarm.group for alarm in raised if alarm.cleared_at is None)
         self._feed_watch = FeedWatch(self._ledger)
         self._line: Line | None = None
+        self._other: Line | None = None  # a folder may hold files of two kinds in turn
         self._judged_by: tuple[Model, Judge] | None = None
         self._threads = ExitStack()
         last = assets.states(workspace).get(asset.id, State())
@@ -50,7 +52,7 @@ class Session:
         self._at_s = self._keeper.past.end_s
         self._committed_at = self._looked_at = self._fresh_s = 0.0
 
-    def run(self) -> None:
+    def run(self, stays_wanted: bool) -> None:
         state, detail = "off", ""
         try:
             with self._threads:
@@ -63,11 +65,12 @@ class Session:
             state, detail = "failed", str(error)
             raise
         finally:
+            self._remember()
             self._keeper.commit(
                 replace(self._state, state=state, detail=detail, beat_at=0.0), is_last=True
             )
             self._context.emit(Advanced(self._fresh_s))
-            if state != "off" or self._until_idle:
+            if (state != "off" or self._until_idle) and not stays_wanted:
                 self._workspace.update("assets", self._asset.id, is_wanted=False)
 
     def _is_wanted(self) -> bool:
@@ -84,7 +87,8 @@ class Session:
             if not isinstance(error, InputError):
                 _log.exception("monitoring failed")
                 detail = tr("FaultLens met a fault of its own: {error!r}", error=error)
-        self._line, retry_at = None, time.monotonic() + _RETRY_S
+        self._drop_lines()
+        retry_at = time.monotonic() + _RETRY_S
         while self._is_wanted() and time.monotonic() < retry_at:
             self._on_silence(Trouble("down", detail))
             self._between_blocks()
@@ -101,6 +105,7 @@ class Session:
     def _read(self) -> bool:
         self._load_model()
         settings, keeper = self._asset.machine.feed, self._keeper
+        keeper.source = settings.identity
         feed = open_feed(
             settings, keeper.past, self._workspace.zone, self._until_idle, self._client_id
         )
@@ -114,48 +119,61 @@ class Session:
                     self._on_silence(item)
                 self._between_blocks()
                 if not self._is_wanted() or self._asset.machine.feed != settings:
-                    self._leave(settings.identity)
+                    self._leave(settings.kind)
                     return False
         self._finish_line()
         return True
 
-    def _leave(self, identity: tuple[object, ...]) -> None:
+    def _leave(self, kind: str) -> None:
         """A burst that is half captured is left for next time, if the source can be read again."""
-        if self._line and self._asset.machine.feed.kind != "mqtt":
+        if self._line and kind != "mqtt":
             self._keeper.waiting += self._line.pause()
-            self._line = None
-        self._finish_line()
+        else:
+            self._finish_line()
+        self._drop_lines()
         self._commit()
-        if self._asset.machine.feed.identity != identity:
-            assets.forget_places(self._workspace, self._asset.id)
+
+    def _remember(self) -> None:
+        if self._line and not self._line.misfit:
+            self._state = replace(self._state, memory=self._line.memory())
+
+    def _drop_lines(self) -> None:
+        self._remember()
+        self._line = self._other = None
 
     def _load_model(self) -> None:
+        self._drop_lines()
         self._threads.close()
         self._judged_by = None
         if self._asset.model_id is not None:
-            name, model = assets.model_with(self._workspace, self._asset.model_id)
+            name, model = versions.model_with(self._workspace, self._asset.model_id)
             self._judged_by = model, judge_of(model, name)
         self._threads.enter_context(
             on_one_thread(self._judged_by and self._judged_by[0].manifest.method)
         )
 
-    def _finish_line(self, keep: bool = False) -> None:
+    def _finish_line(self) -> None:
         if self._line:
             self._keeper.waiting += self._line.finish()
             self._keeper.keep_place(self._line.place)
-        self._line = self._line if keep else None
 
     def _line_for(self, block: Block) -> Line:
-        if not (self._line and self._line.suits(block.stream)):
-            self._finish_line()
-            views = None if self._until_idle else live_folder(self._workspace.folder)
-            line = Line(block, self._asset, self._judged_by, self._ledger, views)
+        if self._line and self._line.suits(block.stream):
+            return self._line
+        self._finish_line()
+        self._remember()
+        if not ((line := self._other) and line.suits(block.stream)):
+            line = Line(block, self._asset, self._judged_by, self._ledger, self._state.memory)
             if line.misfit and self._asset.machine.feed.kind == "replay":
                 raise InputError(line.misfit)
             if line.misfit:
                 self._context.emit(Skipped(line.misfit))
-            self._line, self._committed_at = line, 0.0
-        return self._line
+            if not self._until_idle:
+                line.show_in(
+                    live_folder(self._workspace.folder), self._line.view_name if self._line else ""
+                )
+        self._line, self._other, self._committed_at = line, self._line, 0.0
+        return line
 
     def _on_block(self, block: Block) -> None:
         keeper, line, is_replay = (
@@ -171,8 +189,10 @@ class Session:
             max(0, block.stop - max(block.start, block.piece.done)) / block.stream.sample_rate_hz
         )
         state = "catching_up" if block.is_backlog else "stopped" if line.is_stopped else "watching"
-        self._state = State(
-            state,
+        self._state = replace(
+            self._state,
+            state=state,
+            detail="",
             data_at=block.time_of(block.stop),
             view=line.view_name,
             unit=block.stream.unit,
@@ -189,8 +209,9 @@ class Session:
     def _on_silence(self, trouble: Trouble | None) -> None:
         watch, had_problem = self._feed_watch, self._feed_watch.problem
         self._keeper.waiting += watch.on_silence(trouble, self._asset.machine, self._at_s)
-        if watch.problem and not had_problem:
-            self._finish_line(keep=True)
+        is_holding = self._line and self._line.is_holding and watch.silent_s > _HELD_S
+        if is_holding or (watch.problem and not had_problem):
+            self._finish_line()
         if watch.problem or self._state.state in ("starting", "catching_up", had_problem):
             self._state = replace(
                 self._state, state=watch.problem or "waiting", detail=watch.detail
@@ -199,6 +220,7 @@ class Session:
 
     def _commit(self) -> None:
         self._committed_at = time.monotonic()
+        self._remember()
         self._keeper.commit(replace(self._state, beat_at=time.time()))
         self._context.emit(Advanced(self._fresh_s))
         self._fresh_s = 0.0

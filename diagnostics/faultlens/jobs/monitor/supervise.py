@@ -65,13 +65,19 @@ class _Attendants:
                 with turn_at(spec.workspace, asset_id, name):
                     from faultlens.jobs.monitor.session import Session  # scipy is slow to import
 
+                    before = assets.asset_with(workspace, asset_id)
+                    stays = (
+                        spec.until_idle
+                        and before.is_wanted
+                        and before.machine.feed.kind == "folder"
+                    )
                     if spec.asset_id:  # only now, so that no other monitor takes it first
                         start_asset(
                             AssetSpec(spec.workspace, asset_id, spec.who, spec.again), Context()
                         )
                     if (asset := assets.asset_with(workspace, asset_id)).is_wanted:
                         context = Context(self._news.put, self._stop.is_set)
-                        Session(workspace, asset, spec.until_idle, context).run()
+                        Session(workspace, asset, spec.until_idle, context).run(stays)
         except Exception as error:  # noqa: BLE001 (it is raised again on the job's own thread)
             self._news.put(error)
 

@@ -14,11 +14,11 @@ from faultlens.core.stream import Stream
 from faultlens.core.text import tr
 from faultlens.io.archives import ALL_SUFFIXES, open_recording
 from faultlens.io.folders import snapshot_files
+from faultlens.jobs.demo import ready_live_model
 from faultlens.jobs.monitor.feeds import checked
 from faultlens.store.model_file import load_model
-from faultlens.store.workspace import alarms, assets, journal
+from faultlens.store.workspace import alarms, assets, journal, versions
 from faultlens.store.workspace.database import Workspace
-from faultlens_resources import DEMO_MODEL
 
 _LONGEST_NAME = 200
 
@@ -83,13 +83,14 @@ def save_asset(spec: SaveAssetSpec, context: Context) -> Asset:
         before = assets.asset_with(workspace, asset_id)
         model_id = None if spec.drops_model else before.model_id
         if spec.model and content:
-            model_id = assets.add_model(workspace, asset_id, spec.model.stem, content)
+            model_id = versions.add_model(workspace, asset_id, spec.model.stem, content)
         changes = [f"name = {name}"] * (name != before.name) + _changes(before.machine, machine)
-        changes += [f"model = {assets.model_title(workspace, model_id) or 'null'}"] * (
+        changes += [f"model = {versions.model_title(workspace, model_id) or 'null'}"] * (
             model_id != before.model_id
         )
         if changes:
-            assets.revise(workspace, asset_id, name=name, settings=settings, model_id=model_id)
+            workspace.update("assets", asset_id, name=name, settings=settings)
+            assets.use_model(workspace, asset_id, model_id)
             journal.note(
                 workspace,
                 spec.who,
@@ -97,16 +98,16 @@ def save_asset(spec: SaveAssetSpec, context: Context) -> Asset:
                 asset_id,
                 "; ".join(changes),
             )
-        if machine.feed.identity != before.machine.feed.identity:
-            assets.forget_places(workspace, asset_id)
         return assets.asset_with(workspace, asset_id)
 
 
 def start_asset(spec: AssetSpec, context: Context) -> None:
     """Whichever monitor has the workspace then takes it up."""
     with Workspace(spec.workspace) as workspace, workspace.transaction():
+        if (asset := assets.asset_with(workspace, spec.asset_id)).kind != "machine":
+            raise InputError(tr("“{name}” has no source to monitor.", name=asset.name))
         if spec.again:
-            assets.forget_places(workspace, spec.asset_id)
+            assets.forget_places(workspace, asset)
         workspace.update("assets", spec.asset_id, is_wanted=True)
         journal.note(workspace, spec.who, "started", spec.asset_id)
 
@@ -119,7 +120,10 @@ def start_the_demo(spec: AssetSpec, context: Context) -> int:
         machine = Machine(feed=FeedSettings(kind="demo"), limits=Limits(harmless=("Check",)))
         name = unused_name(tr("Demo plant"), (each.name for each in known))
         asset = save_asset(
-            SaveAssetSpec(spec.workspace, None, name, machine, DEMO_MODEL, who=spec.who), context
+            SaveAssetSpec(
+                spec.workspace, None, name, machine, ready_live_model(None, context), who=spec.who
+            ),
+            context,
         )
     start_asset(replace(spec, asset_id=asset.id), context)
     return asset.id

@@ -13,7 +13,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.events import Capture, StoredEvent
 from faultlens.core.text import tr
 from faultlens.store.live_view import LiveView
-from faultlens.store.workspace import alarms, assets, events, journal, trends
+from faultlens.store.workspace import alarms, assets, events, journal, trends, versions
 from faultlens.store.workspace.alarms import Inhibit
 from faultlens.store.workspace.assets import State
 from faultlens.store.workspace.database import FILE, Workspace
@@ -69,7 +69,7 @@ def board_of(workspace: Workspace, before: Board | None = None) -> Board:
                 Watched(
                     asset,
                     states.get(asset.id, State()),
-                    assets.model_title(workspace, asset.model_id),
+                    versions.model_title(workspace, asset.model_id),
                     alarms.inhibit_at(workspace, asset.id, time.time()),
                     (*new, *old)[:MOST_EVENTS] if new else old,
                 )

@@ -7,11 +7,12 @@ from typing import Literal
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
+from faultlens.core.events import Capture, Event
 from faultlens.core.site_time import in_iso
 from faultlens.core.text import tr
 from faultlens.jobs.workspace.board import ItemSpec, evidence
 from faultlens.reports import workspace_tables as tables
-from faultlens.reports.csv_file import write_csv
+from faultlens.reports.table_file import write_table
 from faultlens.store.workspace import alarms, assets, events, journal, trends
 from faultlens.store.workspace.database import Workspace
 
@@ -65,19 +66,24 @@ def export_table(spec: ExportSpec, context: Context) -> Path:
             yield row
 
     with Workspace(spec.workspace) as workspace:
-        write_csv(spec.out, tables.HEADERS[spec.table], checked(_rows(workspace, spec)))
+        write_table(spec.out, tables.HEADERS[spec.table], checked(_rows(workspace, spec)))
     return spec.out
 
 
 def export_waveform(spec: WaveformSpec, context: Context) -> Path:
-    from faultlens.io.hdf5.native import write_continuous, write_stack
-
     stored, capture = evidence(ItemSpec(spec.workspace, spec.event_id), context)
     if not capture:
         raise InputError(
             tr("The waveform of event {number} has given way to newer ones.", number=stored.id)
         )
-    event, samples = stored.event, capture.samples
+    write_waveform(stored.event, capture, spec.out)
+    return spec.out
+
+
+def write_waveform(event: Event, capture: Capture, out: Path) -> None:
+    from faultlens.io.hdf5.native import write_continuous, write_stack
+
+    samples = capture.samples
     attributes = {
         "sample_rate_hz": capture.sample_rate_hz,
         "unit": event.unit,
@@ -88,7 +94,6 @@ def export_waveform(spec: WaveformSpec, context: Context) -> Path:
     }
     stated = {name: value for name, value in attributes.items() if value}
     if len(samples) == 1:
-        write_continuous(spec.out, samples.shape[1:], samples, stated)
+        write_continuous(out, samples.shape[1:], samples, stated)
     else:
-        write_stack(spec.out, samples.shape, [samples], stated, None)
-    return spec.out
+        write_stack(out, samples.shape, [samples], stated, None)

@@ -1,18 +1,14 @@
 """Assets, their models, and how far their sources have been read."""
 
-import hashlib
 import sqlite3
-import time
 from dataclasses import asdict, dataclass, fields
-from pathlib import Path
+from functools import partial
 
 from faultlens.core.assets import Asset, Machine
 from faultlens.core.errors import InputError
 from faultlens.core.examples import class_key
-from faultlens.core.manifest import Model
 from faultlens.core.stream import Past, Piece
 from faultlens.core.text import tr
-from faultlens.store.model_file import load_model
 from faultlens.store.workspace.database import Workspace
 
 _PIECE = ", ".join(field.name for field in fields(Piece))
@@ -29,17 +25,24 @@ class State:
     view: str = ""  # the file that holds its live plots
     unit: str | None = None
     simulated: bool = False
+    memory: str = ""  # what it had learnt of the machine, for its next run
 
 
 def _asset(row: sqlite3.Row) -> Asset:
     machine = Machine.model_validate_json(row["settings"])
     return Asset(
-        row["id"], row["name"], machine, bool(row["is_wanted"]), row["model_id"], row["revision"]
+        row["id"],
+        row["name"],
+        machine,
+        bool(row["is_wanted"]),
+        row["model_id"],
+        row["revision"],
+        row["kind"],
     )
 
 
 def all_assets(workspace: Workspace) -> list[Asset]:
-    query = "SELECT * FROM assets WHERE kind = 'machine' AND NOT is_retired ORDER BY id"
+    query = "SELECT * FROM assets WHERE NOT is_retired ORDER BY id"
     return list(map(_asset, workspace.each(query)))
 
 
@@ -67,46 +70,40 @@ def revise(workspace: Workspace, asset_id: int, **values: object) -> None:
     workspace.run("UPDATE assets SET revision = revision + 1 WHERE id = ?", asset_id)
 
 
-def add_model(workspace: Workspace, asset_id: int, name: str, file: bytes) -> int:
-    """As the asset's next version, unless it has that very model already."""
-    digest = hashlib.sha256(file).hexdigest()
-    if known := workspace.value(
-        "SELECT id FROM models WHERE asset_id = ? AND sha256 = ?", asset_id, digest
-    ):
-        return int(known)
-    version = 1 + (
-        workspace.value("SELECT max(version) FROM models WHERE asset_id = ?", asset_id) or 0
+def use_model(workspace: Workspace, asset_id: int, model_id: int | None) -> None:
+    revise(workspace, asset_id, model_id=model_id)
+    workspace.run("UPDATE models SET was_used = 1 WHERE id = ?", model_id)
+
+
+def past_of(workspace: Workspace, asset_id: int, source: str) -> Past:
+    """Each of the sources that an asset has had keeps its own places."""
+    own = "FROM pieces WHERE asset_id = ? AND source = ?"
+
+    def having(column: str, value: object) -> list[Piece]:
+        rows = workspace.rows(
+            f"SELECT {_PIECE} {own} AND {column} = ? LIMIT 20", asset_id, source, value
+        )
+        return [Piece(*row) for row in rows]
+
+    end_s = workspace.value(f"SELECT max(end_s) {own}", asset_id, source)
+    return Past(
+        lambda name: next(iter(having("name", name)), None), end_s or 0.0, partial(having, "mark")
     )
-    about = {"asset_id": asset_id, "version": version, "name": name, "sha256": digest}
-    return workspace.insert("models", about | {"made_at": time.time(), "file": file})
 
 
-def model_with(workspace: Workspace, model_id: int) -> tuple[Path, Model]:
-    """With a name for messages."""
-    ((name, file),) = workspace.rows("SELECT name, file FROM models WHERE id = ?", model_id)
-    return Path(name), load_model(Path(name), file)
+def keep_place(workspace: Workspace, asset_id: int, source: str, piece: Piece) -> None:
+    workspace.insert(
+        "pieces", {"asset_id": asset_id, "source": source} | asdict(piece), replace=True
+    )
 
 
-def model_title(workspace: Workspace, model_id: int | None) -> str:
-    rows = workspace.rows("SELECT name, version FROM models WHERE id = ?", model_id)
-    return tr("{name}, version {version}", **dict(rows[0])) if rows else ""
-
-
-def past_of(workspace: Workspace, asset_id: int) -> Past:
-    def find(name: str) -> Piece | None:
-        query = f"SELECT {_PIECE} FROM pieces WHERE asset_id = ? AND name = ?"
-        return Piece(*rows[0]) if (rows := workspace.rows(query, asset_id, name)) else None
-
-    end_s = workspace.value("SELECT max(end_s) FROM pieces WHERE asset_id = ?", asset_id)
-    return Past(find, end_s or 0.0)
-
-
-def keep_place(workspace: Workspace, asset_id: int, piece: Piece) -> None:
-    workspace.insert("pieces", {"asset_id": asset_id} | asdict(piece), replace=True)
-
-
-def forget_places(workspace: Workspace, asset_id: int) -> None:
-    workspace.run("DELETE FROM pieces WHERE asset_id = ?", asset_id)
+def forget_places(workspace: Workspace, asset: Asset) -> None:
+    workspace.run(
+        "DELETE FROM pieces WHERE asset_id = ? AND source = ?",
+        asset.id,
+        asset.machine.feed.identity,
+    )
+    workspace.run("UPDATE states SET memory = '' WHERE asset_id = ?", asset.id)
 
 
 def keep_state(workspace: Workspace, asset_id: int, state: State) -> None:

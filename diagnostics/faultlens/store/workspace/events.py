@@ -1,28 +1,50 @@
 """Events, with their waveforms."""
 
 import json
+import math
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from itertools import islice
 
 import numpy as np
 
 from faultlens.core.events import Capture, Event, StoredEvent
 from faultlens.store.workspace.database import Workspace
+from faultlens.store.workspace.labels import LABEL_OF_EVENT
 
-_COLUMNS = [field.name for field in fields(Event) if field.name != "capture"]
+_COLUMNS = [field.name for field in fields(Event) if field.compare]
 _AS_JSON = "arrivals", "region_m"
 _FLAGS = "simulated", "replayed", "inhibited"
-_SELECT = """SELECT events.*, assets.name AS asset, models.version AS model_version,
-        EXISTS (SELECT 1 FROM waveforms WHERE event_id = events.id) AS has_waveform
+_SELECT = f"""SELECT events.*, assets.name AS asset, models.version AS model_version,
+        EXISTS (SELECT 1 FROM waveforms WHERE event_id = events.id) AS has_waveform,
+        decisions.kind AS decision, decisions.text AS decided,
+        (SELECT group_concat(text, ' / ') FROM notes JOIN decisions AS own ON own.id = decision_id
+            WHERE event_id = events.id) AS notes
     FROM events JOIN assets ON assets.id = events.asset_id
-        LEFT JOIN models ON models.id = events.model_id"""
+        LEFT JOIN models ON models.id = events.model_id
+        LEFT JOIN decisions ON decisions.id = {LABEL_OF_EVENT}"""
 
 
 def add_event(workspace: Workspace, asset_id: int, event: Event) -> int:
     row = {name: getattr(event, name) for name in _COLUMNS}
     row |= {name: json.dumps(row[name], separators=(",", ":")) for name in _AS_JSON}
-    return workspace.insert("events", row | {"asset_id": asset_id})
+    event_id = workspace.insert("events", row | {"asset_id": asset_id})
+    if event.likeness:
+        vector = np.array(event.likeness, "<f4").data
+        workspace.insert("likeness", {"event_id": event_id, "vector": vector})
+    return event_id
+
+
+def likeness_of(workspace: Workspace, event_id: int) -> tuple[float, ...]:
+    vector = workspace.value("SELECT vector FROM likeness WHERE event_id = ?", event_id)
+    return tuple(np.frombuffer(vector or b"", "<f4").tolist())
+
+
+def with_waveforms(workspace: Workspace, event_ids: Sequence[int], most: int) -> list[int]:
+    """The first so many of these."""
+    query = "SELECT 1 FROM waveforms WHERE event_id = ?"
+    return list(islice((int(own) for own in event_ids if workspace.value(query, int(own))), most))
 
 
 def add_waveform(workspace: Workspace, event_id: int, capture: Capture, worth: int) -> None:
@@ -43,24 +65,32 @@ def capture_of(workspace: Workspace, event_id: int) -> Capture | None:
     about = json.loads(rows[0]["about"])
     samples = np.frombuffer(rows[0]["samples"], "<f4").reshape(about.pop("shape"))
     places = tuple(at and tuple(at) for at in about["positions_m"])
-    return Capture(samples, **about | {"names": tuple(about["names"]), "positions_m": places})
+    return Capture(
+        samples,
+        **about | {n: tuple(about[n]) for n in ("names", "offsets")} | {"positions_m": places},
+    )
 
 
 def _stored(row: sqlite3.Row) -> StoredEvent:
     own = {name: row[name] for name in _COLUMNS}
     own |= {name: tuple(map(tuple, json.loads(own[name]))) for name in _AS_JSON}
     own |= {name: bool(own[name]) for name in _FLAGS}
-    about = (row[name] for name in ("id", "asset_id", "asset", "alarm_id", "model_version"))
-    return StoredEvent(*about, has_waveform=bool(row["has_waveform"]), event=Event(**own))  # type: ignore[misc]
+    about = {name: row[name] for name in ("id", "asset_id", "asset", "alarm_id", "model_version")}
+    about |= {name: row[name] or "" for name in ("decision", "decided", "notes")}
+    return StoredEvent(**about, has_waveform=bool(row["has_waveform"]), event=Event(**own))
 
 
 def event_with(workspace: Workspace, event_id: int) -> StoredEvent | None:
     return next(map(_stored, workspace.rows(f"{_SELECT} WHERE events.id = ?", event_id)), None)
 
 
-def all_events(workspace: Workspace, asset_id: int | None) -> Iterator[StoredEvent]:
-    query = f"{_SELECT} WHERE ?1 IS NULL OR events.asset_id = ?1 ORDER BY events.id"
-    return map(_stored, workspace.each(query, asset_id))
+def all_events(
+    workspace: Workspace, asset_id: int | None, since: float = -math.inf, until: float = math.inf
+) -> Iterator[StoredEvent]:
+    query = f"""{_SELECT} WHERE (?1 IS NULL OR events.asset_id = ?1)
+        AND events.time BETWEEN ?2 AND ?3
+        ORDER BY events.id"""
+    return map(_stored, workspace.each(query, asset_id, since, until))
 
 
 def latest_events(workspace: Workspace, asset_id: int, after: int, most: int) -> list[StoredEvent]:

@@ -20,9 +20,14 @@ MIGRATIONS = (
         name TEXT NOT NULL,
         sha256 TEXT NOT NULL,
         made_at REAL NOT NULL,
-        file BLOB NOT NULL,
+        classes TEXT NOT NULL,
+        root_id INTEGER REFERENCES models,
+        against INTEGER,
+        change TEXT,
+        was_used INTEGER NOT NULL DEFAULT 0,
         UNIQUE (asset_id, version)
     );
+    CREATE TABLE model_files (model_id INTEGER PRIMARY KEY REFERENCES models, file BLOB NOT NULL);
     CREATE TABLE states (
         asset_id INTEGER PRIMARY KEY REFERENCES assets,
         state TEXT NOT NULL,
@@ -31,10 +36,12 @@ MIGRATIONS = (
         data_at REAL,
         view TEXT NOT NULL,
         unit TEXT,
-        simulated INTEGER NOT NULL
+        simulated INTEGER NOT NULL,
+        memory TEXT NOT NULL
     );
     CREATE TABLE pieces (
         asset_id INTEGER NOT NULL REFERENCES assets,
+        source TEXT NOT NULL,
         name TEXT NOT NULL,
         mark INTEGER NOT NULL,
         size INTEGER NOT NULL,
@@ -43,8 +50,11 @@ MIGRATIONS = (
         done INTEGER NOT NULL,
         end_s REAL NOT NULL,
         is_whole INTEGER NOT NULL,
-        PRIMARY KEY (asset_id, name)
+        written INTEGER NOT NULL,
+        digest INTEGER NOT NULL,
+        PRIMARY KEY (asset_id, source, name)
     ) WITHOUT ROWID;
+    CREATE INDEX pieces_by_mark ON pieces (asset_id, source, mark);
     CREATE TABLE events (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         asset_id INTEGER NOT NULL REFERENCES assets,
@@ -74,12 +84,27 @@ MIGRATIONS = (
         model_id INTEGER REFERENCES models
     );
     CREATE INDEX events_by_asset ON events (asset_id, id);
-    CREATE TABLE labels (
-        event_id INTEGER PRIMARY KEY REFERENCES events,
-        label TEXT NOT NULL,
-        labelled_at REAL NOT NULL,
-        labelled_by TEXT NOT NULL
+    CREATE TABLE likeness (event_id INTEGER PRIMARY KEY REFERENCES events, vector BLOB NOT NULL);
+    CREATE TABLE decisions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        asset_id INTEGER NOT NULL REFERENCES assets,
+        time REAL NOT NULL,
+        who TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        text TEXT NOT NULL
     );
+    CREATE TABLE labels (
+        event_id INTEGER NOT NULL REFERENCES events,
+        decision_id INTEGER NOT NULL REFERENCES decisions,
+        PRIMARY KEY (event_id, decision_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX labels_by_decision ON labels (decision_id);
+    CREATE TABLE notes (
+        event_id INTEGER NOT NULL REFERENCES events,
+        decision_id INTEGER NOT NULL REFERENCES decisions,
+        PRIMARY KEY (event_id, decision_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX notes_by_decision ON notes (decision_id);
     CREATE TABLE waveforms (
         event_id INTEGER PRIMARY KEY REFERENCES events,
         worth INTEGER NOT NULL,

@@ -1,0 +1,92 @@
+"""Labelling events, noting on them, and undoing either."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError
+from faultlens.core.examples import class_key, means_normal
+from faultlens.core.text import tr
+from faultlens.store.workspace import assets, journal, labels, versions
+from faultlens.store.workspace.database import Workspace
+from faultlens.store.workspace.labels import Decision, Kind
+
+_LONGEST = {"class": 100, "note": 10_000}
+
+
+@dataclass(frozen=True)
+class DecideSpec:
+    workspace: Path
+    asset_id: int
+    event_ids: Sequence[int]
+    kind: Kind
+    text: str = ""  # the class, or the note
+    who: str = ""
+
+
+@dataclass(frozen=True)
+class UndoSpec:
+    workspace: Path
+    asset_id: int
+    who: str = ""
+
+
+def _classes(workspace: Workspace, asset_id: int) -> list[str]:
+    model_id = assets.asset_with(workspace, asset_id).model_id
+    known = [
+        name
+        for own in versions.versions_of(workspace, asset_id)
+        if own.id == model_id
+        for name in own.classes
+    ]
+    return known + [
+        own.text for own in labels.decisions(workspace, asset_id).values() if own.kind == "class"
+    ]
+
+
+def _text(workspace: Workspace, spec: DecideSpec) -> str:
+    if spec.kind == "sensor":
+        return ""
+    classes = _classes(workspace, spec.asset_id)
+    if spec.kind == "condition":
+        return next(filter(means_normal, classes), tr("Normal"))
+    text = spec.text.strip() if spec.kind == "note" else " ".join(spec.text.split())
+    if not 0 < len(text) <= _LONGEST[spec.kind]:
+        raise InputError(tr("Type from 1 to {limit:,} letters.", limit=_LONGEST[spec.kind]))
+    same = (name for name in classes if spec.kind == "class" and class_key(name) == class_key(text))
+    return next(same, text.encode(errors="replace").decode())
+
+
+def decide(spec: DecideSpec, context: Context) -> tuple[Decision, int]:
+    """With the number of its events."""
+    who = journal.name_of(spec.who)
+    with Workspace(spec.workspace) as workspace, workspace.transaction():
+        text, wanted = _text(workspace, spec), {own for own in spec.event_ids if 0 < own < 2**63}
+        number = labels.add_decision(workspace, spec.asset_id, who, spec.kind, text, wanted)
+        decision = labels.decisions(workspace, spec.asset_id)[number]
+        if strays := set(spec.event_ids) - set(labels.events_under(workspace, decision)):
+            raise InputError(tr("The asset has no event {number}.", number=min(strays)))
+        if not wanted:
+            raise InputError(tr("Choose some events first."))
+        action = "noted" if spec.kind == "note" else "labelled"
+        journal.note(workspace, who, action, spec.asset_id, f"{len(wanted)} × {spec.kind} {text}")
+    return decision, len(wanted)
+
+
+def undo(spec: UndoSpec, context: Context) -> tuple[Decision, int]:
+    """The asset's latest decision."""
+    with Workspace(spec.workspace) as workspace, workspace.transaction():
+        if not (decisions := labels.decisions(workspace, spec.asset_id)):
+            raise InputError(tr("There is nothing to undo."))
+        decision = decisions.popitem()[1]
+        count = len(labels.events_under(workspace, decision))
+        labels.remove_decision(workspace, decision)
+        journal.note(
+            workspace,
+            spec.who,
+            "undone",
+            spec.asset_id,
+            f"{count} × {decision.kind} {decision.text}",
+        )
+    return decision, count

@@ -1,0 +1,160 @@
+"""Stored events as windows that a model can learn from, or judge."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from faultlens.core.arrays import Floats
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError
+from faultlens.core.events import Capture, Event
+from faultlens.core.examples import Examples, Origins, class_key
+from faultlens.core.limits import MAX_JOINT_CHANNELS
+from faultlens.core.manifest import Expectation
+from faultlens.core.recording import Source
+from faultlens.core.stream import Stream
+from faultlens.core.text import tr, tr_count
+from faultlens.core.verdicts import ALL_CHANNELS, Defect
+from faultlens.jobs.expectations import factor_for
+from faultlens.monitoring.burst_events import LEAD_SHARE
+from faultlens.signal.quality import find_defects
+from faultlens.store.workspace import events
+from faultlens.store.workspace.database import Workspace
+from faultlens.store.workspace.labels import Decision
+
+_SENSORS_OF_A_BURST = 4  # each heard it in its own way, which makes few events go further
+_MOST_WINDOWS, _MOST_VALUES = 1500, 2**23  # of one class
+
+
+@dataclass(frozen=True)
+class EventWindows:
+    windows: Floats  # the most telling first
+    starts: list[int]
+    channels: list[int]
+
+
+def expectation_of(event: Event, capture: Capture) -> Expectation:
+    """For an asset that has no model yet."""
+    _, channels, samples = capture.samples.shape
+    is_apart = channels > 3 and (event.kind == "burst" or channels > MAX_JOINT_CHANNELS)
+    about = {
+        "sample_rate_hz": capture.sample_rate_hz,
+        "unit": event.unit,
+        "window_samples": samples,
+    }
+    return Expectation.model_validate(
+        about | {"channels": 1 if is_apart else channels, "per_channel": is_apart}
+    )
+
+
+def windows_of(event: Event, capture: Capture, expects: Expectation) -> EventWindows:
+    size, (records, count, length) = expects.window_samples, capture.samples.shape
+    units, channels = (
+        (event.unit,) * count,
+        range(capture.first_channel, capture.first_channel + count),
+    )
+    factor = factor_for(
+        expects, Stream(capture.sample_rate_hz, event.unit, channels, capture.names, units)
+    )
+    if length < size:
+        raise InputError(tr("its waveform is shorter than the model's window."))
+    first = min(max(0, capture.lead - round(LEAD_SHARE * size)), length - size)
+    samples = capture.samples[..., first : first + size] * np.float32(factor)
+    starts, rows = list(capture.offsets or [0] * records), [ALL_CHANNELS] * records
+    if expects.per_channel:
+        heard = [channel for channel, _ in event.arrivals if channel != event.channel]
+        heard.sort(key=lambda channel: -samples[0, channels.index(channel)].std())
+        chosen = [event.channel, *heard][:_SENSORS_OF_A_BURST]
+        samples = samples[:, list(map(channels.index, chosen))].reshape(-1, 1, size)
+        starts, rows = np.repeat(starts, len(chosen)).tolist(), chosen * records
+    if not len(sound := np.flatnonzero(find_defects(samples) == Defect.NONE)):
+        raise InputError(tr("its waveform is clipped, flat or missing."))
+    return EventWindows(samples[sound], [starts[n] for n in sound], [rows[n] for n in sound])
+
+
+def condition_of(decision: Decision) -> str:
+    return tr("new condition {number}", number=decision.id) if decision.kind == "condition" else ""
+
+
+def _in_turns(labelled: Iterable[tuple[int, Decision]]) -> Iterator[tuple[int, Decision]]:
+    """Decisions take turns, each with its events shuffled, so that a large one crowds none out."""
+    by_decision = defaultdict(list)
+    for event_id, decision in labelled:
+        by_decision[decision].append(event_id)
+    random = np.random.default_rng(0)
+    ranked = [
+        (rank, decision.id, event_id, decision)
+        for decision, ids in by_decision.items()
+        for rank, event_id in enumerate(random.permutation(ids).tolist())
+    ]
+    return ((event_id, decision) for _, _, event_id, decision in sorted(ranked))
+
+
+def examples_from(
+    workspace: Workspace,
+    labelled: list[tuple[int, Decision]],
+    expects: Expectation,
+    context: Context,
+) -> Examples:
+    most = max(30, min(_MOST_WINDOWS, _MOST_VALUES // (expects.channels * expects.window_samples)))
+    taken: Counter[str] = Counter()
+    left_out: Counter[str] = Counter()
+    found = []
+    for event_id, decision in _in_turns(labelled):
+        context.check()
+        if taken[class_key(decision.text)] < most:
+            stored, capture = (
+                events.event_with(workspace, event_id),
+                events.capture_of(workspace, event_id),
+            )
+            assert stored
+            assert capture
+            try:
+                found.append(
+                    (event_id, decision, stored.event, windows_of(stored.event, capture, expects))
+                )
+                taken[class_key(decision.text)] += len(found[-1][3].windows)
+            except InputError as error:
+                left_out[str(error)] += 1
+    reasons = [
+        tr_count(
+            "{count} event is left out: {cause}",
+            "{count} events are left out: {cause}",
+            count,
+            cause=cause,
+        )
+        for cause, count in left_out.items()
+    ]
+    if not found:
+        raise InputError(" ".join([tr("No labelled event can be learnt from."), *reasons]))
+    for reason in reasons:
+        context.notice(reason)
+    return _as_examples(sorted(found, key=lambda each: each[0]))
+
+
+def _as_examples(found: list[tuple[int, Decision, Event, EventWindows]]) -> Examples:
+    """A lasting change counts as a file of its own, and a class's bursts as records of one."""
+    names: dict[str, str] = {}
+    conditions, columns = [""], []
+    for source, (_, decision, event, own) in enumerate(found):
+        names.setdefault(class_key(decision.text), decision.text)
+        label = list(names).index(class_key(decision.text))
+        condition = condition_of(decision)
+        conditions += [condition] * (condition not in conditions)
+        file, record = (len(found) + label, source) if event.kind == "burst" else (source, -1)
+        row = source, file, own.channels, own.starts, record, label, conditions.index(condition)
+        columns.append(np.stack(np.broadcast_arrays(*row)))
+    files = tuple(tr("event {number}", number=each[0]) for each in found)
+    return Examples(
+        np.concatenate([each[3].windows for each in found]),
+        Origins(*np.concatenate(columns, 1)),
+        tuple(names.values()),
+        tuple(conditions),
+        any(each[2].simulated for each in found),
+        tuple(Source(Path(name)) for name in files),
+        np.array([each[2].rpm or np.nan for each in found]),
+        files,
+    )

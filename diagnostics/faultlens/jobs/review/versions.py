@@ -1,0 +1,119 @@
+"""Teaching an asset's model from its labels, and choosing the version that is in use."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError, naming
+from faultlens.core.output import replacing
+from faultlens.core.recipe import Recipe
+from faultlens.core.text import tr
+from faultlens.store.library import free_path
+from faultlens.store.model_file import model_bytes
+from faultlens.store.workspace import assets, events, journal, labels, versions
+from faultlens.store.workspace.database import Workspace
+from faultlens.store.workspace.versions import Version
+
+
+@dataclass(frozen=True)
+class VersionSpec:
+    workspace: Path
+    asset_id: int
+    number: int | None = None
+    who: str = ""
+    method: str | None = None  # to teach with; by default the model's own
+    out: Path | None = None  # to export to; by default the library
+
+
+def list_versions(spec: VersionSpec, context: Context) -> list[Version]:
+    with Workspace(spec.workspace) as workspace:
+        return versions.versions_of(workspace, spec.asset_id)
+
+
+def teach_asset(spec: VersionSpec, context: Context) -> Version:
+    """The new version waits for approval.
+
+    It learns every label that now stands, over the model that the asset was given. So a label
+    that was undone is unlearnt.
+    """
+    from faultlens.jobs.review.event_examples import examples_from, expectation_of
+    from faultlens.vibration.teaching import compared, taught  # scipy is slow to import
+
+    context.progress(0, tr("Gathering the examples"))
+    with Workspace(spec.workspace) as workspace:
+        asset = assets.asset_with(workspace, spec.asset_id)
+        current = next(
+            (v for v in versions.versions_of(workspace, asset.id) if v.id == asset.model_id), None
+        )
+        root_id = (current.root_id if current.change else current.id) if current else None
+        old = versions.model_with(workspace, current.id)[1] if current else None
+        base = versions.model_with(workspace, root_id, with_examples=True)[1] if root_id else None
+        with workspace.transaction(writes=False), naming(asset.name):
+            if not (labelled := list(labels.labelled(workspace, asset.id))):
+                raise InputError(tr("has no labelled event with a waveform. Review some first."))
+            first, capture = (
+                read(workspace, labelled[0][0]) for read in (events.event_with, events.capture_of)
+            )
+            expects = old.manifest.expects if old else expectation_of(first.event, capture)  # type: ignore[union-attr, arg-type]
+            fresh = examples_from(workspace, labelled, expects, context.part(0, 0.1))
+        recipe = old.manifest.recipe if old else Recipe(per_channel=expects.per_channel)
+        recipe = replace(recipe, method=spec.method, steps=None) if spec.method else recipe
+        with naming(versions.model_title(workspace, root_id) or asset.name):
+            model = taught(base, fresh, expects, recipe, context.part(0.1, 0.95))
+        change = compared(old, model, fresh, context).model_dump_json()
+        with workspace.transaction():
+            name, against = current.name if current else asset.name, current and current.number
+            about = {"root_id": root_id, "against": against, "change": change}
+            model_id = versions.add_model(workspace, asset.id, name, model_bytes(model), **about)
+            journal.note(
+                workspace, spec.who, "taught", asset.id, versions.model_title(workspace, model_id)
+            )
+        return next(own for own in versions.versions_of(workspace, asset.id) if own.id == model_id)
+
+
+def _numbered(known: list[Version], number: int | None) -> Version:
+    if version := next((own for own in known if number in (None, own.number)), None):
+        return version
+    raise InputError(tr("The asset has no version {number} of its model.", number=number or 1))
+
+
+def _use(workspace: Workspace, spec: VersionSpec, version: Version, action: str) -> Version:
+    assets.use_model(workspace, spec.asset_id, version.id)
+    journal.note(
+        workspace, spec.who, action, spec.asset_id, versions.model_title(workspace, version.id)
+    )
+    return version
+
+
+def approve(spec: VersionSpec, context: Context) -> Version:
+    """By default the latest. A running monitor takes it up without a break."""
+    with Workspace(spec.workspace) as workspace, workspace.transaction():
+        return _use(
+            workspace,
+            spec,
+            _numbered(versions.versions_of(workspace, spec.asset_id), spec.number),
+            "approved",
+        )
+
+
+def roll_back(spec: VersionSpec, context: Context) -> Version:
+    """To the latest earlier version that has been in use."""
+    with Workspace(spec.workspace) as workspace, workspace.transaction():
+        in_use = assets.asset_with(workspace, spec.asset_id).model_id or 0
+        earlier = (
+            v
+            for v in versions.versions_of(workspace, spec.asset_id)
+            if v.was_used and v.id < in_use
+        )
+        if not (version := next(earlier, None)):
+            raise InputError(tr("No earlier version has been in use."))
+        return _use(workspace, spec, version, "rolled_back")
+
+
+def export_version(spec: VersionSpec, context: Context) -> Path:
+    with Workspace(spec.workspace) as workspace:
+        version = _numbered(versions.versions_of(workspace, spec.asset_id), spec.number)
+        out = spec.out or free_path(f"{version.name} v{version.number}")
+        with replacing(out, is_model=True) as draft:
+            draft.write_bytes(versions.file_of(workspace, version.id))
+    return out

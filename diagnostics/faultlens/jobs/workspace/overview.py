@@ -1,0 +1,99 @@
+"""Every asset, worst first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultlens.core.alarms import ABOUT_THE_MACHINE, KINDS, Alarm
+from faultlens.core.arrays import Floats
+from faultlens.core.context import Context
+from faultlens.core.text import tr, tr_count
+from faultlens.jobs.review.queue import WAITING
+from faultlens.jobs.workspace.board import Board, Watched
+from faultlens.reports import alarm_wording, event_wording
+from faultlens.store.workspace import assets, trends
+from faultlens.store.workspace.database import Workspace
+
+GRADES = "alarm", "blind", "attention", "review", "idle", "well"
+_TREND_S, _TREND_POINTS = 7 * 86_400, 60
+_BLIND = "stale", "down", "failed", "unattended"
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """What is too slow to find upon every change."""
+
+    waiting: int
+    trend: Floats
+
+
+@dataclass(frozen=True)
+class Standing:
+    watched: Watched
+    grade: str
+    words: str
+    alarms: tuple[Alarm, ...]  # the open ones, the gravest first
+    data_at: float | None
+    backdrop: Backdrop | None
+
+
+def backdrops(folder: Path, context: Context) -> dict[int, Backdrop]:
+    query = f"SELECT count(*) FROM events WHERE asset_id = ? AND {WAITING}"
+    with Workspace(folder) as workspace:
+        return {
+            asset.id: Backdrop(
+                workspace.value(query, asset.id),
+                trends.outline(workspace, asset.id, _TREND_S, _TREND_POINTS)[:, :2],
+            )
+            for asset in assets.all_assets(workspace)
+        }
+
+
+def _graded(watched: Watched, status: str, alarms: list[Alarm], waiting: int) -> tuple[str, str]:
+    is_machine, is_replay = watched.asset.kind == "machine", watched.asset.machine.feed.is_replay
+    state = event_wording.status_words(status, is_replay)
+    if alarms and alarms[0].cleared_at is None and alarms[0].kind in ABOUT_THE_MACHINE:
+        return "alarm", alarm_wording.what(alarms[0])
+    if is_machine and status in _BLIND:
+        return "blind", state
+    if alarms:
+        over = tr("Over, and not yet seen: {what}", what=alarm_wording.what(alarms[0]))
+        return "attention", over if alarms[0].cleared_at else alarm_wording.what(alarms[0])
+    if waiting:
+        return "review", tr_count("{count} event to review", "{count} events to review", waiting)
+    if not is_machine:
+        return "idle", tr("Nothing to review")
+    return (
+        ("well", tr("Running, with no alarm"))
+        if status == "watching" and not is_replay
+        else ("idle", state)
+    )
+
+
+def standings(
+    board: Board, behind: dict[int, Backdrop], status_of: Callable[[Watched], str]
+) -> list[Standing]:
+    found = []
+    for watched in board.assets:
+        own = (
+            a
+            for a in board.alarms
+            if a.asset_id == watched.asset.id and not (a.cleared_at and a.acknowledged_at)
+        )
+        alarms = sorted(
+            own, key=lambda alarm: (alarm.cleared_at is not None, KINDS.index(alarm.kind))
+        )
+        backdrop = behind.get(watched.asset.id)
+        grade, words = _graded(
+            watched, status_of(watched), alarms, backdrop.waiting if backdrop else 0
+        )
+        data_at = watched.state.data_at or (
+            watched.events[0].event.time if watched.events else None
+        )
+        found.append(Standing(watched, grade, words, tuple(alarms), data_at, backdrop))
+
+    def rank(standing: Standing) -> tuple[int, int, str]:
+        gravest = KINDS.index(standing.alarms[0].kind) if standing.alarms else len(KINDS)
+        return GRADES.index(standing.grade), gravest, standing.watched.asset.name.casefold()
+
+    return sorted(found, key=rank)

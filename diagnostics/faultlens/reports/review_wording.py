@@ -1,0 +1,115 @@
+"""Decisions, groups and a model's next version, in words and pictures."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from faultlens.core.arrays import Floats
+from faultlens.core.change import Change, ClassChange, Outcome, Side
+from faultlens.core.rejection import Group
+from faultlens.core.scales import scale_of
+from faultlens.core.text import tr, tr_count
+from faultlens.reports.analysis.common import axis_around
+from faultlens.reports.figures import Axis, Chart, Series, Table, rejection_chart
+
+_NOTABLE_LOSS, _ENOUGH = 0.01, 0.9
+
+
+def decision_words(kind: str, text: str) -> str:
+    return {
+        "condition": tr("{name}, at a new operating condition", name=text),
+        "sensor": tr("Sensor fault"),
+    }.get(kind, text)
+
+
+def decided(kind: str, text: str, count: int) -> str:
+    return tr_count(
+        "{count} event: {words}", "{count} events: {words}", count, words=decision_words(kind, text)
+    )
+
+
+def commonest(names: Iterable[str], most: int) -> str:
+    counts = Counter(filter(None, names))
+    named = ", ".join(name for name, _ in counts.most_common(most))
+    return (
+        tr("{names} and {count} more", names=named, count=len(counts) - most)
+        if len(counts) > most
+        else named
+    )
+
+
+def map_chart(places: Mapping[str, Floats]) -> Chart:
+    series = [Series(name, "dots", own[:, 0], own[:, 1]) for name, own in places.items() if name]
+    series.append(Series(tr("These"), "crosses", places[""][:, 0], places[""][:, 1], plain=True))
+    every = np.concatenate(list(places.values()))
+    across, upright = (axis_around("", every[:, n]) for n in (0, 1))
+    axes = (Axis("", axis.low, axis.high, ()) for axis in (across, upright))
+    return Chart(tr("Latent map"), next(axes), next(axes), series)
+
+
+def _shares(outcome: Outcome | None) -> tuple[str, str]:
+    return (
+        (f"{outcome.named_rightly:.1%}", f"{outcome.called_unknown:.1%}") if outcome else ("", "")
+    )
+
+
+def _loss(own: ClassChange) -> float:
+    return own.old.named_rightly - own.new.named_rightly if own.old and not own.is_new else 0.0
+
+
+def change_table(change: Change) -> Table:
+    header = (
+        tr("Class"),
+        tr("New examples"),
+        tr("Right before"),
+        tr("Right now"),
+        tr("Unknown before"),
+        tr("Unknown now"),
+    )
+    rows, shades = [], []
+    for own in change.classes:
+        (right_before, unknown_before), (right, unknown) = _shares(own.old), _shares(own.new)
+        name = tr("{name} (new)", name=own.name) if own.is_new else own.name
+        rows.append((name, f"{own.fresh_windows:,}", right_before, right, unknown_before, unknown))
+        is_poor = _loss(own) > _NOTABLE_LOSS or own.new.named_rightly < _ENOUGH
+        shades.append((0, 0, 0, -0.5 if is_poor else 0, 0, 0))
+    title = tr("On held-out windows")
+    return Table(
+        f"{title} ({tr('simulated data')})" if change.simulated else title, header, rows, shades
+    )
+
+
+def change_findings(change: Change) -> list[str]:
+    lines = [
+        tr("“{name}” loses {points:.1f} points.", name=own.name, points=100 * _loss(own))
+        for own in change.classes
+        if _loss(own) > _NOTABLE_LOSS
+    ]
+    lines += [
+        tr(
+            "“{name}” is named rightly only {share:.0%} of the time. Label more of it.",
+            name=own.name,
+            share=own.new.named_rightly,
+        )
+        for own in change.classes
+        if own.new.named_rightly < _ENOUGH
+    ]
+    caveat = tr("The threshold was set on these same windows, so fresh ones may do a little worse.")
+    return [*(lines or [tr("No earlier class loses more than a point.")]), caveat]
+
+
+def side_chart(title: str, side: Side) -> Chart:
+    groups = [
+        Group(name or None, np.array(novelty, np.float32)) for name, novelty in side.novelty.items()
+    ]
+    return rejection_chart(title, groups, side.threshold, scale_of(side.method))
+
+
+def change_charts(change: Change) -> list[Chart]:
+    sides = (tr("Before"), change.old), (tr("Now"), change.new)
+    return [side_chart(title, side) for title, side in sides if side]
+
+
+def change_text(change: Change) -> str:
+    return "\n".join([change_table(change).as_text(), *change_findings(change)])

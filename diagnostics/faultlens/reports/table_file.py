@@ -1,0 +1,107 @@
+"""Tables as UTF-8 CSV or as a workbook, in which users' text stays text."""
+
+import csv
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+
+from faultlens.core.output import replacing
+from faultlens.core.spreadsheet import guarded
+
+TABLE_SUFFIXES = ".csv", ".xlsx"
+_SHEET_ROWS = 2**20
+Rows = Iterable[Iterable[object]]
+
+
+class CsvFile:
+    def __init__(self, path: Path, header: Sequence[str]) -> None:
+        # A file name that is not valid text must not cost the whole table.
+        self._file = path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+        self._writer = csv.writer(self._file)
+        self._writer.writerow(header)
+        self.commit()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def write_rows(self, rows: Rows) -> None:
+        self._writer.writerows(
+            [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        )
+
+    def commit(self) -> None:
+        self._committed = self._file.tell()
+
+    def drop_uncommitted(self) -> None:
+        self._file.seek(self._committed)
+        self._file.truncate()
+
+
+class SheetFile:
+    """Rows that one sheet cannot hold go on in the next."""
+
+    def __init__(self, path: Path, header: Sequence[str]) -> None:
+        import xlsxwriter
+
+        self._book = xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True})
+        self._header, self._bold = header, self._book.add_format({"bold": True})
+        self._waiting: list[Iterable[object]] = []
+        self._next_sheet()
+
+    def _next_sheet(self) -> None:
+        self._sheet, self._row = self._book.add_worksheet(), 1
+        self._sheet.freeze_panes(1, 0)
+        for column, name in enumerate(self._header):
+            self._sheet.set_column(
+                column, column, 30 if "time" in name or name == "message" else len(name) + 6
+            )
+            self._sheet.write_string(0, column, name, self._bold)
+
+    def close(self) -> None:
+        from xlsxwriter.exceptions import FileCreateError
+
+        self.commit()
+        try:
+            self._book.close()
+        except FileCreateError as error:
+            raise error.args[0] from error
+
+    def write_rows(self, rows: Rows) -> None:
+        self._waiting += rows
+
+    def commit(self) -> None:
+        for row in self._waiting:
+            if self._row == _SHEET_ROWS:
+                self._next_sheet()
+            for column, cell in enumerate(row):
+                if isinstance(cell, int | float) and math.isfinite(cell):
+                    self._sheet.write_number(self._row, column, cell)
+                elif cell not in (None, ""):
+                    text = str(cell).encode(errors="backslashreplace").decode()
+                    # The library would take text of this shape for its own markup.
+                    self._sheet.write_string(
+                        self._row, column, f"{text} " if text.startswith("<r>") else text
+                    )
+            self._row += 1
+        self._waiting = []
+
+    def drop_uncommitted(self) -> None:
+        self._waiting = []
+
+
+@contextmanager
+def table_file(path: Path, header: Sequence[str]) -> Iterator[CsvFile | SheetFile]:
+    kind = SheetFile if path.suffix.casefold() == ".xlsx" else CsvFile
+    with replacing(path) as draft, closing(kind(draft, header)) as table:
+        yield table
+
+
+def write_table(path: Path, header: Sequence[str], rows: Rows) -> None:
+
+    with table_file(path, header) as table:
+        rest = iter(rows)
+        while block := list(islice(rest, 5000)):
+            table.write_rows(block)
+            table.commit()
