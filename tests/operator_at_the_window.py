@@ -40,6 +40,21 @@ class Operator:
         self.qtbot.keyClick(box, Qt.Key.Key_Return)
         self.wait()
 
+    def _focused(self):
+        """With no window manager, nothing gives the focus back after a dialog."""
+        self.window.activateWindow()
+        self.until(QApplication.focusWidget)
+        return QApplication.focusWidget()
+
+    def press(self, key, modifiers=Qt.KeyboardModifier.NoModifier):
+        """On whatever has the focus."""
+        self.qtbot.keyClick(self._focused(), key, modifiers)
+
+    def write(self, text):
+        self.qtbot.keyClicks(self._focused(), text)
+        self.press(Qt.Key.Key_Return)
+        self.wait()
+
     def choose(self, box, text):
         self.qtbot.keyClick(box, Qt.Key.Key_Home)
         while box.currentText() != text:

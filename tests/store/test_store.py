@@ -31,7 +31,7 @@ def rewritten(model, path, manifest=None, arrays=None):
 def test_a_model_is_a_manifest_and_safetensors_with_its_decoder(vae_model):
     with zipfile.ZipFile(vae_model) as archive:
         assert archive.namelist() == ["manifest.json", "arrays.safetensors"]
-        assert json.loads(archive.read("manifest.json"))["format_version"] == 2
+        assert json.loads(archive.read("manifest.json"))["format_version"] == 3
     assert any(name.startswith("network.decoder") for name in load_model(vae_model).arrays)
 
 
@@ -56,7 +56,7 @@ def test_a_changed_byte_is_refused_or_changes_nothing(model, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"manifest": {"format_version": 3}}, "later FaultLens"),
+        ({"manifest": {"format_version": 4}}, "later FaultLens"),
         ({"manifest": {"threshold": "high"}}, "damaged"),
         ({"manifest": {"classes": []}}, "damaged"),
         ({"manifest": {"method": "ensemble"}}, "damaged"),

@@ -13,6 +13,8 @@ from faultlens.core.text import tr
 from faultlens.jobs.catalogue import EditCatalogueSpec
 from faultlens.jobs.imports import holds_labels
 from faultlens.jobs.marks import EditMarksSpec
+from faultlens.jobs.workspace.overview import Standing
+from faultlens.store import bundle_file
 from faultlens.store.model_file import SUFFIX
 from faultlens.store.workspace.database import usual_folder
 from faultlens_desktop.app.annunciator import Annunciator
@@ -27,7 +29,9 @@ from faultlens_desktop.pages.archive.page import ArchivePage
 from faultlens_desktop.pages.live.page import LivePage
 from faultlens_desktop.pages.models.data_picker import TABLE_SUFFIXES
 from faultlens_desktop.pages.models.page import ModelsPage
+from faultlens_desktop.pages.overview import OverviewPage
 from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.review.page import ReviewPage
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.widgets.parts import column, row
 from faultlens_resources import ICON
@@ -46,9 +50,12 @@ class MainWindow(QMainWindow):
         self.shelf.plant.who = self.settings.operator
         self.archive, self.models = ArchivePage(self.shelf), ModelsPage(self.shelf)
         self.analysis, self.live = AnalysisPage(self.shelf), LivePage(self.shelf)
+        self.overview, self.review = OverviewPage(self.shelf), ReviewPage(self.shelf)
         self.annunciator = Annunciator(self.shelf.plant, self.jobs)
         self.rail = Rail(
-            [self.archive, self.models, self.analysis, self.live], self.turn_to, self._switch_theme
+            [self.overview, self.live, self.review, self.archive, self.models, self.analysis],
+            self.turn_to,
+            self._switch_theme,
         )
         self.job_bar = JobBar(self.jobs)
         self._pages = QStackedWidget()
@@ -69,10 +76,15 @@ class MainWindow(QMainWindow):
         self.archive.recent.aboutToShow.connect(self._list_recent_files)
         self.archive.analysis_wanted.connect(lambda: self.turn_to(self.analysis))
         self.archive.signals.file_opened.connect(self._show_a_folder_as_a_trend)
-        self.analysis.file_wanted.connect(lambda: self.turn_to(self.archive))
-        self.analysis.file_wanted.connect(self.archive.ask_for_files)
+        for wanted in (self.analysis.file_wanted, self.overview.file_wanted):
+            wanted.connect(lambda: self.turn_to(self.archive))
+            wanted.connect(self.archive.ask_for_files)
         self.annunciator.wanted.connect(self._show_alarm)
-        self.turn_to(self.archive)
+        self.overview.evidence_wanted.connect(self._show_evidence)
+        self.overview.machine_wanted.connect(self._add_a_machine)
+        for page in (self.overview, self.review):
+            page.demo_wanted.connect(self._watch_the_demo)
+        self.turn_to(self.overview)
         self.shelf.plant.follow()
         self.shelf.edit_catalogue(self.analysis.banner, EditCatalogueSpec())
         self.shelf.load_models(self.models.banner, use=self.settings.model)
@@ -90,6 +102,7 @@ class MainWindow(QMainWindow):
         page.setFocus()
 
     def open_demo(self) -> None:
+        self.turn_to(self.archive)
         open_demo(self.archive, self.models)
 
     def open_files(self, files: Iterable[Path]) -> None:
@@ -98,6 +111,9 @@ class MainWindow(QMainWindow):
             if file.suffix.casefold() == SUFFIX:
                 self.turn_to(self.models)
                 self.models.library.import_file(file)
+            elif file.suffix.casefold() == bundle_file.SUFFIX:
+                self.turn_to(self.review)
+                self.review.open_bundle(file)
             elif file.suffix.casefold() in TABLE_SUFFIXES or file.is_dir():
                 self.archive.errands.start(holds_labels, file, partial(self._open_as, file))
             else:
@@ -115,6 +131,22 @@ class MainWindow(QMainWindow):
         if self.archive.info and self.archive.info.snapshots and not self.archive.is_importing:
             self.turn_to(self.analysis)
             self.analysis.show_the_trend()
+
+    def _watch_the_demo(self) -> None:
+        self.turn_to(self.live)
+        self.live.start_the_demo()
+
+    def _add_a_machine(self) -> None:
+        self.turn_to(self.live)
+        self.live.edit_asset(None)
+
+    def _show_evidence(self, standing: Standing) -> None:
+        asset = standing.watched.asset
+        page = self.live if asset.kind == "machine" and standing.grade != "review" else self.review
+        page.show_asset(asset.id)
+        self.turn_to(page)
+        if standing.alarms:
+            self.live.show_alarm(standing.alarms[0])
 
     def _show_alarm(self, alarm: Alarm | None) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)

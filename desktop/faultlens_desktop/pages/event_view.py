@@ -13,6 +13,7 @@ from faultlens.jobs.workspace.board import ItemSpec, evidence
 from faultlens.jobs.workspace.exports import WaveformSpec, export_waveform
 from faultlens.reports import event_wording
 from faultlens.signal.extremes import Extremes
+from faultlens_desktop.pages.evidence_actions import ask_for_evidence
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.plots.live import StackPlot
 from faultlens_desktop.plots.sensor_map import SensorMap
@@ -30,11 +31,12 @@ class EventView(Panel):
         self.title, self.words = ElidedLabel(role="heading"), Label(role="muted", wrap=True)
         self.plot, self.maps = StackPlot(tr("Time (ms)")), [SensorMap(1), SensorMap(2)]
         self.plot.view.setMouseEnabled(x=True, y=False)
-        self.save = Button(tr("Save waveform…"), self._save, "tray-arrow-down")
+        self.save = Button(tr("Waveform…"), self._save, "tray-arrow-down")
+        self.report = Button(tr("Report…"), self._report, "file-pdf-box")
         self._map_box = QWidget()
         self._map_box.setLayout(column(*self.maps))
         self.fill(
-            row((self.title, 1), self.save, *buttons),
+            row((self.title, 1), self.report, self.save, *buttons),
             (row((self.plot, 5), (self._map_box, 2)), 1),
             self.words,
         )
@@ -76,6 +78,10 @@ class EventView(Panel):
         self.plot.lanes.show(
             Waveform(start, found.per_column / per_ms, found.lows, found.highs, found.gaps)
         )
+
+    def _report(self) -> None:
+        if self.stored:
+            ask_for_evidence(self._page, True, self.stored.asset_id, [self.stored.id])
 
     def _save(self) -> None:
         assert self.stored

@@ -109,7 +109,7 @@ class AnalysisPlot(Plot):
                 margin = (
                     0.01
                     * (chart.x.high - chart.x.low)
-                    * any(s.style == "points" for s in chart.series)
+                    * any(s.style in ("points", "dots") for s in chart.series)
                 )
                 self.view.setLimits(xMin=chart.x.low - margin, xMax=chart.x.high + margin)
                 self.view.setXRange(chart.x.low - margin, chart.x.high + margin, padding=0)

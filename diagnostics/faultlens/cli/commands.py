@@ -27,7 +27,7 @@ def _matches(name: Path) -> list[Path]:
     return found or [name]
 
 
-def _labels(options: Namespace) -> "Labels":
+def labels_of(options: Namespace) -> "Labels":
     source = source_of(options.labels, options)
     return (Labelled(source, options.label),) if (options.label or "").strip() else source
 
@@ -41,6 +41,7 @@ def _recipe(options: Namespace) -> Recipe:
         options.false_unknown,
         options.seed,
         options.steps,
+        not getattr(options, "no_examples", False),
     )
 
 
@@ -77,7 +78,7 @@ def _info(options: Namespace, context: Context) -> Reply:
 def _train(options: Namespace, context: Context) -> Reply:
     from faultlens.jobs.train import TrainSpec, train
 
-    manifest = train(TrainSpec(_labels(options), options.out, _recipe(options)), context)
+    manifest = train(TrainSpec(labels_of(options), options.out, _recipe(options)), context)
     return Reply(wording.model_card(manifest))
 
 
@@ -94,9 +95,20 @@ def _scan(options: Namespace, context: Context) -> Reply:
         )
     sources = tuple(source_of(file, options) for name in options.files for file in _matches(name))
     spec = ScanSpec(
-        sources, options.model, options.out, options.threshold, options.omega, options.events
+        sources,
+        options.model,
+        options.out,
+        options.threshold,
+        options.omega,
+        options.events,
+        workspace=options.workspace,
     )
-    summary = scan(spec, context)
+    if options.report:
+        from faultlens.jobs.evidence.deferred import ScanReportSpec, report_on_a_scan
+
+        summary = report_on_a_scan(ScanReportSpec(spec, options.report, options.note), context)
+    else:
+        summary = scan(spec, context)
     lines = [wording.verdict_counts(list(summary.counts.values()))]
     lines += [tr_count("{count} event", "{count} events", summary.events)] * bool(options.events)
     return Reply("\n".join(lines), summary.failures)
@@ -115,7 +127,7 @@ def _report_card(options: Namespace, context: Context) -> Reply:
     from faultlens.jobs.evaluate import ReportSpec, TrialSpec, check_report, run_trial, write_report
     from faultlens.reports.card_content import card_text
 
-    labels, turns = _labels(options), options.turns or CardSpec.most_turns
+    labels, turns = labels_of(options), options.turns or CardSpec.most_turns
     check_report(options.out, labels)
     check_card_folder(options.out, labels)
     trial = run_trial(TrialSpec(labels, options.model), context.part(0, 0.1))
@@ -132,7 +144,7 @@ def _compare(options: Namespace, context: Context) -> Reply:
     methods = tuple(options.compare) or CompareSpec.methods
     turns = options.turns or CompareSpec.most_turns
     found = compare(
-        CompareSpec(_labels(options), _recipe(options), methods, turns, options.out), context
+        CompareSpec(labels_of(options), _recipe(options), methods, turns, options.out), context
     )
     return Reply("\n".join([comparison_table(found).as_text(), *comparison_notes(found)]))
 
@@ -147,7 +159,7 @@ def _evaluate(options: Namespace, context: Context) -> Reply:
     if options.compare is not None:
         return _compare(options, context)
     order = tuple(options.order)
-    spec = RoundsSpec(_labels(options), _recipe(options), order, options.rounds, options.out)
+    spec = RoundsSpec(labels_of(options), _recipe(options), order, options.rounds, options.out)
     return Reply("\n\n".join(map(wording.trial_summary, run_rounds(spec, context))))
 
 

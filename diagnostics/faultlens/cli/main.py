@@ -9,7 +9,7 @@ from importlib import import_module
 
 from faultlens.cli.parser import build_parser
 
-_COMMAND_MODULES = "commands", "analysis_commands", "monitor_commands"
+_COMMAND_MODULES = "commands", "analysis_commands", "monitor_commands", "review_commands"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -4,30 +4,18 @@ import time
 from argparse import Namespace
 from datetime import tzinfo
 
-from faultlens.cli.asset_options import folder_of, saved_asset
+from faultlens.cli.asset_options import asset_id_of, board_in, folder_of, saved_asset, time_of
 from faultlens.cli.console import Command, Reply
 from faultlens.core.alarms import Alarm
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.site_time import parse_duration, shown, stated_time
+from faultlens.core.site_time import parse_duration, shown
 from faultlens.core.text import tr, tr_count
 from faultlens.jobs.monitor.news import Stored
 from faultlens.jobs.monitor.supervise import MonitorSpec, monitor
 from faultlens.jobs.workspace import alarms, assets, exports, upkeep
-from faultlens.jobs.workspace.board import Board, Watched, board_of
+from faultlens.jobs.workspace.board import Watched
 from faultlens.reports import alarm_wording, event_wording
-from faultlens.store.workspace.assets import asset_named
-from faultlens.store.workspace.database import Workspace
-
-
-def _board(options: Namespace) -> Board:
-    with Workspace(folder_of(options)) as workspace:
-        return board_of(workspace)
-
-
-def _asset_id(options: Namespace) -> int:
-    with Workspace(folder_of(options)) as workspace:
-        return asset_named(workspace, options.asset).id
 
 
 def _line(news: object, zone: tzinfo, verbose: bool) -> str:
@@ -53,7 +41,7 @@ def _monitor(options: Namespace, context: Context) -> Reply:
         spec = MonitorSpec(folder_of(options), asset.id, options.fast, again=again, who=options.by)
     elif options.fast or options.model:
         raise InputError(tr("Name a SOURCE, or an --asset."))
-    board = _board(options)
+    board = board_in(options)
     if not (spec.asset_id or any(own.asset.is_wanted for own in board.assets)):
         context.notice(tr("No asset is started. Waiting for one to be."))
 
@@ -87,7 +75,7 @@ def _asset_line(watched: Watched) -> str:
 
 def _asset(options: Namespace, context: Context) -> Reply:
     if not (options.asset or options.source):
-        return Reply("\n".join(map(_asset_line, _board(options).assets)))
+        return Reply("\n".join(map(_asset_line, board_in(options).assets)))
     _, asset = saved_asset(options, context)
     for name, job in (
         ("start", assets.start_asset),
@@ -96,14 +84,14 @@ def _asset(options: Namespace, context: Context) -> Reply:
     ):
         if getattr(options, name):
             job(assets.AssetSpec(folder_of(options), asset.id, options.by), context)
-    lines = [_asset_line(own) for own in _board(options).assets if own.asset.id == asset.id]
+    lines = [_asset_line(own) for own in board_in(options).assets if own.asset.id == asset.id]
     return Reply(
         "\n".join([*lines, asset.machine.model_dump_json(exclude_defaults=True)]) if lines else ""
     )
 
 
 def _table(options: Namespace, context: Context) -> Reply:
-    asset_id = _asset_id(options) if options.asset else None
+    asset_id = asset_id_of(options) if options.asset else None
     exports.export_table(
         exports.ExportSpec(folder_of(options), options.command, options.out, asset_id), context
     )
@@ -120,7 +108,7 @@ def _waveform(options: Namespace, context: Context) -> Reply:
 def _acknowledge(options: Namespace, context: Context) -> Reply:
     if bool(options.alarms) == options.all:
         raise InputError(tr("Give the numbers of some alarms, or --all."))
-    numbers = options.alarms or [alarm.id for alarm in _board(options).alarms]
+    numbers = options.alarms or [alarm.id for alarm in board_in(options).alarms]
     count = alarms.acknowledge(
         alarms.AcknowledgeSpec(folder_of(options), dict.fromkeys(numbers), options.by), context
     )
@@ -138,12 +126,8 @@ def _shelve(options: Namespace, context: Context) -> Reply:
 
 
 def _inhibit(options: Namespace, context: Context) -> Reply:
-    begins = options.begins and stated_time(options.begins, _board(options).zone)
-    if options.begins and not begins:
-        raise InputError(
-            tr("“{text}” is not a time such as 2027-03-01T14:00.", text=options.begins)
-        )
-    alarms.inhibit(_hush(options, _asset_id(options), begins), context)
+    begins = time_of(options, "begins")
+    alarms.inhibit(_hush(options, asset_id_of(options), begins), context)
     return Reply()
 
 
@@ -159,7 +143,7 @@ def _workspace(options: Namespace, context: Context) -> Reply:
         )
     if options.backup:
         upkeep.back_up(upkeep.BackupSpec(folder, options.backup, options.by), context)
-    board = _board(options)
+    board = board_in(options)
     return Reply(
         tr(
             "{folder}: {used:.3g} of {cap:g} GB, times in {zone}",

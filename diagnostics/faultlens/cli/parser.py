@@ -6,7 +6,8 @@ from pathlib import Path
 from faultlens import __version__
 from faultlens.cli.analysis_parser import analysis_commands
 from faultlens.cli.monitor_parser import monitor_commands
-from faultlens.cli.shared_options import add_out, add_source
+from faultlens.cli.review_parser import review_commands
+from faultlens.cli.shared_options import add_labels, add_out, add_source
 from faultlens.core.recipe import METHODS, PRESET_NAMES, Recipe
 from faultlens.core.text import tr
 
@@ -33,18 +34,6 @@ def _add_recipe(parser: ArgumentParser) -> None:
     add("--steps", type=int, metavar="N", help=tr("a network's training steps (default: its own)"))
 
 
-def _add_labels(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "labels",
-        type=Path,
-        metavar="LABELS",
-        help=tr("a table of file and label, a folder of classes, or a stack with labels"),
-    )
-    parser.add_argument(
-        "--label", metavar="NAME", help=tr("LABELS is one recording, all of this class")
-    )
-
-
 def _info(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument("--json", action="store_true", help=tr("print JSON, for scripts"))
@@ -52,8 +41,13 @@ def _info(parser: ArgumentParser) -> None:
 
 
 def _train(parser: ArgumentParser) -> None:
-    _add_labels(parser)
+    add_labels(parser)
     add_out(parser, "MODEL")
+    parser.add_argument(
+        "--no-examples",
+        action="store_true",
+        help=tr("keep no waveform in the model, which then cannot be taught"),
+    )
     _add_recipe(parser)
     add_source(parser)
 
@@ -67,6 +61,13 @@ def _scan(parser: ArgumentParser) -> None:
         type=Path,
         metavar="EVENTS.csv",
         help=tr("also list events, as monitoring would"),
+    )
+    parser.add_argument(
+        "--report", type=Path, metavar="OUT.pdf", help=tr("also write a fault review")
+    )
+    parser.add_argument("--note", default="", metavar="TEXT", help=tr("for that report"))
+    parser.add_argument(
+        "--workspace", type=Path, metavar="DIR", help=tr("keep unknown events there, for review")
     )
     add = parser.add_mutually_exclusive_group().add_argument
     add("--omega", type=float, help=tr("a threshold in place of the model's own"))
@@ -85,7 +86,7 @@ def _explain(parser: ArgumentParser) -> None:
 
 def _evaluate(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    _add_labels(parser)
+    add_labels(parser)
     add_out(parser, "FOLDER")
     either = parser.add_mutually_exclusive_group().add_argument
     either("--model", type=Path, help=tr("test this model, and write its report card"))
@@ -136,6 +137,7 @@ def build_parser() -> ArgumentParser:
         ("explain", _explain, tr("give the reasons for one verdict")),
         ("evaluate", _evaluate, tr("write a report card, compare methods, or run the rounds")),
         *monitor_commands(),
+        *review_commands(),
         ("demo", _demo, tr("write the simulated demo plant's archives")),
     ):
         add_arguments(commands.add_parser(name, help=summary, description=summary))

@@ -28,3 +28,15 @@ def add_source(parser: ArgumentParser) -> None:
 
 def add_out(parser: ArgumentParser, metavar: str) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar=metavar)
+
+
+def add_labels(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "labels",
+        type=Path,
+        metavar="LABELS",
+        help=tr("a table of file and label, a folder of classes, or a stack with labels"),
+    )
+    parser.add_argument(
+        "--label", metavar="NAME", help=tr("LABELS is one recording, all of this class")
+    )

@@ -13,6 +13,7 @@ SETTLED_CLASS_MOMENTS = 30  # a class from fewer is provisional
 MAX_RPM = 1e7
 MAX_TABLE_BYTES = 64 * 2**20
 MAX_MODEL_BYTES = 2**30
+MAX_BUNDLE_BYTES = 2**31
 MAX_UNPACKED_BYTES = 2**30  # of a workbook
 MAX_TEXT_VALUES = 2**28
 MAX_CACHE_BYTES = 8 * 2**30

@@ -9,7 +9,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validato
 from faultlens.core.limits import MAX_CHANNELS, MAX_CLASSES, MAX_WINDOW_SAMPLES, MIN_WINDOW_SAMPLES
 from faultlens.core.recipe import Recipe
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -56,9 +56,9 @@ class ClassSummary(Frozen):
 
 
 class Manifest(Frozen):
-    """What version 2 added has defaults that are true of a model of version 1."""
+    """What later versions added has defaults that are true of a model of version 1."""
 
-    format_version: Literal[1, 2] = 2
+    format_version: Literal[1, 2, 3] = 3
     method: Literal["signature", "vae", "ensemble"]
     preset: str | None = None  # of a published method
     network: NetworkShape | None = None  # the VAE's

@@ -45,6 +45,16 @@ class ScanSpec:
     events_out: Path | None = None
     finds_events: bool = False  # though they are not to be written
     workspace: Path | None = None  # whose queue takes the unknown events
+    emits_waveforms: bool = False
+
+    def threshold_for(self, manifest: Manifest) -> float:
+        if self.omega is None:
+            return manifest.threshold if self.threshold is None else self.threshold
+        if manifest.method == "ensemble":
+            raise InputError(
+                tr("{file}: an ensemble has no Ω. Give --threshold, in nats.", file=self.model)
+            )
+        return novelty_of(self.omega)
 
 
 @dataclass(frozen=True)
@@ -69,16 +79,6 @@ def judged(judge: "Judge", recording: Recording, windows: Windows, context: Cont
         info.simulated,
         judge(windows, recording.channels, source.channel, info.running_rpm, context),
     )
-
-
-def _threshold(spec: ScanSpec, manifest: Manifest) -> float:
-    if spec.omega is None:
-        return manifest.threshold if spec.threshold is None else spec.threshold
-    if manifest.method == "ensemble":
-        raise InputError(
-            tr("{file}: an ensemble has no Ω. Give --threshold, in nats.", file=spec.model)
-        )
-    return novelty_of(spec.omega)
 
 
 def _scan_source(
@@ -134,7 +134,7 @@ def scan(spec: ScanSpec, context: Context) -> ScanSummary:
     _check_outputs(spec)
     context.progress(0, tr("Loading the model"))
     judge = load_judge(spec.model)
-    threshold = _threshold(spec, judge.manifest)
+    threshold = spec.threshold_for(judge.manifest)
     events_at = threshold if spec.events_out or spec.finds_events or spec.workspace else None
     counts, failures = np.zeros(len(Status) + 1, int), []  # and last, the events
     with ExitStack() as stack:
@@ -155,7 +155,7 @@ def scan(spec: ScanSpec, context: Context) -> ScanSummary:
                         own[-1] += 1
                         if keeper:
                             keeper.keep(part, context)
-                        context.emit(replace(part, capture=None))
+                        context.emit(part if spec.emits_waveforms else replace(part, capture=None))
                         if event_table:
                             event_table.write_rows([event_row(part)])
                     else:

@@ -1,9 +1,11 @@
 """Charts as PNG and SVG. It needs no display."""
 
 import io
+import logging
 import re
 import warnings
 from collections.abc import Sequence
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +13,7 @@ from typing import TYPE_CHECKING
 from faultlens.core.output import replacing
 from faultlens.reports.figures import Chart, Image, Series
 from faultlens.signal.extremes import pooled
+from faultlens_resources import CHINESE_FONT
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -73,7 +76,11 @@ def _draw_chart(axes: "Axes", chart: Chart) -> None:
     margin = 0 if chart.y.log or chart.image else 0.02 * (chart.y.high - chart.y.low)
     if chart.y.log:
         axes.set_yscale("log")
-    axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low - margin, chart.y.high + margin))
+    room = 0.015 * (chart.x.high - chart.x.low) * any(s.style == "dots" for s in chart.series)
+    axes.set(
+        xlim=(chart.x.low - room, chart.x.high + room),
+        ylim=(chart.y.low - margin, chart.y.high + margin),
+    )
     if chart.image:
         _draw_image(axes, chart, chart.image)
     else:
@@ -98,15 +105,29 @@ def _draw_chart(axes: "Axes", chart: Chart) -> None:
         )
 
 
-def picture(charts: Sequence[Chart], kind: str) -> bytes:
+@cache
+def _chinese_family() -> str:
+    from matplotlib import font_manager
+
+    logging.getLogger(font_manager.__name__).setLevel(logging.ERROR)  # it has no bold, and says so
+    font_manager.fontManager.addfont(CHINESE_FONT)
+    return font_manager.FontProperties(fname=CHINESE_FONT).get_name()
+
+
+def picture(
+    charts: Sequence[Chart], kind: str, inches: tuple[float, float] = _INCHES, dpi: int = 130
+) -> bytes:
     """One beneath the other, as "png" or "svg"."""
     from matplotlib import rc_context  # slow to import
     from matplotlib.figure import Figure
 
     drawn = io.BytesIO()
-    style = rc_context({"svg.fonttype": "none", "text.parse_math": False, "font.size": 9})
+    fonts = ["DejaVu Sans", _chinese_family()] if kind == "png" else ["sans-serif"]
+    style = rc_context(
+        {"font.family": fonts, "svg.fonttype": "none", "text.parse_math": False, "font.size": 9}
+    )
     with style, warnings.catch_warnings(action="ignore", category=UserWarning):
-        figure = Figure((_INCHES[0], _INCHES[1] * len(charts)), dpi=130)
+        figure = Figure((inches[0], inches[1] * len(charts)), dpi=dpi)
         figure.subplots_adjust(hspace=0.35)
         for number, chart in enumerate(charts, 1):
             _draw_chart(figure.add_subplot(len(charts), 1, number), chart)

@@ -25,11 +25,11 @@ def nature(event: Event) -> str:
     }[event.character]
 
 
-def verdict(event: Event) -> str:
+def verdict(event: Event, short: bool = False) -> str:
     return {
         "": tr("No model"),
         "known": event.label,
-        "unknown": tr("Unknown (nearest: {name})", name=event.label),
+        "unknown": tr("Unknown") if short else tr("Unknown (nearest: {name})", name=event.label),
         "invalid": tr("Cannot be judged"),
     }[event.status]
 

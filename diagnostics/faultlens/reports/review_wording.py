@@ -1,6 +1,5 @@
 """Decisions, groups and a model's next version, in words and pictures."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -29,17 +28,14 @@ def decided(kind: str, text: str, count: int) -> str:
     )
 
 
-def commonest(names: Iterable[str], most: int) -> str:
-    counts = Counter(filter(None, names))
-    named = ", ".join(name for name, _ in counts.most_common(most))
-    return (
-        tr("{names} and {count} more", names=named, count=len(counts) - most)
-        if len(counts) > most
-        else named
-    )
+def sensors_words(sensors: Iterable[str]) -> str:
+    names = set(sensors)
+    return names.pop() if len(names) == 1 else tr("{count} sensors", count=len(names))
 
 
-def map_chart(places: Mapping[str, Floats]) -> Chart:
+def map_chart(places: Mapping[str, Floats] | None) -> Chart:
+    if not places:
+        return Chart("", Axis("", 0, 1, ()), Axis("", 0, 1, ()), [])
     series = [Series(name, "dots", own[:, 0], own[:, 1]) for name, own in places.items() if name]
     series.append(Series(tr("These"), "crosses", places[""][:, 0], places[""][:, 1], plain=True))
     every = np.concatenate(list(places.values()))
@@ -113,3 +109,7 @@ def change_charts(change: Change) -> list[Chart]:
 
 def change_text(change: Change) -> str:
     return "\n".join([change_table(change).as_text(), *change_findings(change)])
+
+
+def version_state(in_use: bool, was_used: bool) -> str:
+    return tr("In use") if in_use else tr("Used before") if was_used else tr("Awaits approval")

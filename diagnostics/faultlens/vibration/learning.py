@@ -1,6 +1,5 @@
 """From labelled windows to a model whose threshold was set on data that it never learnt from."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -14,14 +13,12 @@ from faultlens.core.manifest import ClassSummary, Expectation, Manifest, Model
 from faultlens.core.recipe import Recipe
 from faultlens.core.speeds import learnt_speeds
 from faultlens.core.text import tr
-from faultlens.vibration.calibration import ROUNDING_MARGIN
 from faultlens.vibration.exemplars import exemplar_arrays
 from faultlens.vibration.kept_examples import packed
+from faultlens.vibration.leeway import with_leeway
 from faultlens.vibration.methods import detector_class
 from faultlens.vibration.scores import Fitted
-from faultlens.vibration.split import FOLDS, groups_of, moments_in, too_few_moments
-
-_LEAST_CLASS_RATE = 0.05  # below it, one odd example of a small class would set the threshold
+from faultlens.vibration.split import FOLDS, moments_in, too_few_moments
 
 
 def require_windows(examples: Examples, fewest: int, window_s: float) -> None:
@@ -94,14 +91,6 @@ def _note_unmet_wishes(recipe: Recipe, held_count: int, context: Context) -> Non
         )
 
 
-def _for_each_class(examples: Examples, fitted: Fitted, rate: float) -> float:
-    """A class of a few examples counts for nothing among thousands, and would bear all the rate."""
-    labels, novelty = examples.origins.labels[fitted.held_out], fitted.scores.novelty
-    share = 1 - max(rate, _LEAST_CLASS_RATE)
-    own = (float(np.quantile(novelty[rows], share)) for rows in groups_of(labels))
-    return max(fitted.threshold, max(own) + ROUNDING_MARGIN)
-
-
 def learn(
     examples: Examples,
     expects: Expectation,
@@ -113,9 +102,7 @@ def learn(
     _check(examples, expects, method)
     fitted = detector_class(method).fit(examples, expects, recipe, context)
     if serves_each_class and method != "ensemble":
-        fitted = replace(
-            fitted, threshold=_for_each_class(examples, fitted, recipe.false_unknown_rate)
-        )
+        fitted = with_leeway(fitted, examples.origins.labels, recipe.false_unknown_rate)
     _note_unmet_wishes(recipe, int(fitted.held_out.sum()), context)
     conditions = (examples.condition_names[i] for i in np.unique(examples.origins.conditions))
     manifest = Manifest.model_validate(

@@ -17,6 +17,7 @@ from faultlens.io.archives import ALL_SUFFIXES
 from faultlens.jobs.explain import ExplainSpec
 from faultlens.jobs.imports import Opened
 from faultlens.jobs.scan import ExportEventsSpec, ExportVerdictsSpec, export_events, export_verdicts
+from faultlens.reports.table_file import TABLE_SUFFIXES
 from faultlens.reports.wording import signal_summary
 from faultlens_desktop.pages.archive.import_panel import ImportPanel
 from faultlens_desktop.pages.archive.marks_panel import MarksPanel
@@ -29,7 +30,7 @@ from faultlens_desktop.pages.archive.welcome import Welcome
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.pages.signal_view import SignalView
-from faultlens_desktop.widgets.file_dialogs import ask_for_folder, ask_to_open, ask_to_save
+from faultlens_desktop.widgets.file_dialogs import ask_for_folder, ask_to_export, ask_to_open
 from faultlens_desktop.widgets.parts import (
     Button,
     ElidedLabel,
@@ -324,15 +325,19 @@ class ArchivePage(Page):
         if self.scanner.stopped_early:
             self.banner.show_notice(tr("The scan stopped early, so its later windows are missing."))
 
-        def save_events(path: Path) -> None:
-            spec = ExportEventsSpec(tuple(self.scanner.events), path)
-            self.errands.start(export_events, spec, self.report_saved)
-
         def save(path: Path) -> None:
-            spec = ExportVerdictsSpec(scanned, self.shelf.threshold_of(model), path)
-            self.errands.start(export_verdicts, spec, self.report_saved, title=tr("Exporting"))
+            if path.suffix.casefold() == ".pdf":
+                self.scanner.report(path)
+            elif as_events:
+                self.errands.start(
+                    export_events,
+                    ExportEventsSpec(tuple(self.scanner.events), path),
+                    self.report_saved,
+                )
+            else:
+                spec = ExportVerdictsSpec(scanned, self.shelf.threshold_of(model), path)
+                self.errands.start(export_verdicts, spec, self.report_saved, title=tr("Exporting"))
 
-        name, then = (
-            ("events", save_events) if self.verdicts.as_events.isChecked() else ("verdicts", save)
-        )
-        ask_to_save(self, tr("CSV table"), f"{Path(scanned.file).stem}-{name}.csv", then)
+        as_events = self.verdicts.as_events.isChecked()
+        stem = f"{Path(scanned.file).stem}-{'events' if as_events else 'verdicts'}"
+        ask_to_export(self, stem, (*TABLE_SUFFIXES, ".pdf"), save)

@@ -3,11 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from faultlens.core.events import Event
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned, Verdicts
+from faultlens.jobs.evidence.deferred import ScanReportSpec, report_on_a_scan
 from faultlens.jobs.models import ModelEntry
 from faultlens.jobs.scan import ScanSpec, ScanSummary, scan
 from faultlens_desktop.pages.page import Page
@@ -61,7 +63,10 @@ class Scanner:
                 tr("This model learnt from simulated data, and knows nothing of a real machine.")
             )
         spec = ScanSpec(
-            (source,), model.path, threshold=self._shelf.threshold_of(model), finds_events=True
+            (source,),
+            model.path,
+            threshold=self._shelf.threshold_of(model),
+            workspace=self._shelf.plant.folder,
         )
         self._lane.start(
             scan,
@@ -95,6 +100,22 @@ class Scanner:
     def _on_done(self, summary: ScanSummary) -> None:
         for failure in summary.failures:
             self._page.banner.show_error(failure)
+
+    def report(self, out: Path) -> None:
+        """It scans again, since the page keeps no waveforms."""
+        model = self._shelf.scanned_with
+        assert self.source
+        assert model
+        spec = ScanReportSpec(
+            ScanSpec((self.source,), model.path, threshold=self._shelf.threshold_of(model)), out
+        )
+        self._page.errands.start(
+            report_on_a_scan,
+            spec,
+            lambda _: self._page.report_saved(out),
+            title=tr("Report"),
+            in_child=True,
+        )
 
     def _on_abort(self) -> None:
         self.stopped_early = True

@@ -39,7 +39,7 @@ class VerdictPanel(Panel):
         self.filter = choice(tr("Verdicts to list"), 12)
         self.filter.addItems([tr("All windows"), tr("All but normal"), tr("Unknown only")])
         self.filter.currentIndexChanged.connect(self.rows.show_only)
-        self.export = Button(tr("Export CSV…"), on_export, "tray-arrow-down", key="Ctrl+E")
+        self.export = Button(tr("Export…"), on_export, "tray-arrow-down", key="Ctrl+E")
         self.table = self._make_table()
         self.rows.modelAboutToBeReset.connect(self._remember_place)
         self.rows.modelReset.connect(self._restore_place)

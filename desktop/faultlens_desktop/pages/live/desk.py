@@ -10,6 +10,7 @@ from faultlens.store.live_view import LiveView
 from faultlens_desktop.pages.event_view import EventView
 from faultlens_desktop.pages.live.alarm_panel import AlarmPanel
 from faultlens_desktop.pages.live.history import TrendPanel, event_table, log_table
+from faultlens_desktop.pages.live.report_panel import ReportPanel
 from faultlens_desktop.pages.live.screen import Screen
 from faultlens_desktop.pages.live.workspace_panel import WorkspacePanel
 from faultlens_desktop.pages.page import Page
@@ -33,6 +34,7 @@ class Desk(QWidget):
             TrendPanel(page),
         )
         self.log, self.workspace = log_table(self._plant), WorkspacePanel(page)
+        self.report = ReportPanel(page)
         self._blank, self._above = Panel(self.idle), QStackedWidget()
         for part in (self._blank, self.plots, self.evidence):
             self._above.addWidget(part)
@@ -42,6 +44,7 @@ class Desk(QWidget):
                 tr("Events"): self.events,
                 tr("Trend"): self.trend,
                 tr("Log"): self.log,
+                tr("Report"): self.report,
                 tr("Workspace"): self.workspace,
             }
         )
@@ -60,6 +63,7 @@ class Desk(QWidget):
         self._follow_the_view(watched.asset.id, watched.state.view)
         self.alarms.refresh(watched)
         self.trend.follow(watched.asset.id)
+        self.report.asset_id = watched.asset.id
         self.workspace.refresh()
         if watched.events is not self.events.items:
             self.events.show_items(watched.events)

@@ -3,7 +3,6 @@
 import time
 from functools import cached_property
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from faultlens.core.alarms import Alarm
@@ -13,10 +12,10 @@ from faultlens.core.text import tr
 from faultlens.jobs.workspace.assets import AssetSpec, start_asset, start_the_demo, stop_asset
 from faultlens.jobs.workspace.board import Watched
 from faultlens.reports.event_wording import age, status_words
+from faultlens_desktop.pages.asset_page import AssetPage
 from faultlens_desktop.pages.event_look import status_look
 from faultlens_desktop.pages.live.asset_editor import AssetEditor
 from faultlens_desktop.pages.live.desk import Desk
-from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.widgets.parts import (
     Button,
@@ -24,7 +23,6 @@ from faultlens_desktop.widgets.parts import (
     Label,
     SimulatedBadge,
     StateLabel,
-    choice,
     column,
     row,
 )
@@ -33,13 +31,11 @@ from faultlens_desktop.widgets.prompt import Prompt
 _OLD_S = 5  # data that is older has its age shown
 
 
-class LivePage(Page):
+class LivePage(AssetPage):
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf, tr("Live"), "access-point")
-        self._plant, self._chosen_id, self._is_editing = shelf.plant, 0, False
-        self._listed: list[tuple[int, str]] = []
-        self.assets, self.state, self.note = (
-            choice(tr("Asset"), 16),
+        super().__init__(shelf, tr("Live"), "access-point", kind="machine")
+        self._plant, self._is_editing = shelf.plant, False
+        self.state, self.note = (
             StateLabel(),
             ElidedLabel(role="muted"),
         )
@@ -48,9 +44,11 @@ class LivePage(Page):
             tr("Freeze"), self._freeze, "pause", hint=tr("Monitoring goes on"), key="Ctrl+F"
         )
         self.run = Button(tr("Start"), self._start_or_stop, primary=True)
-        self.edit = Button(tr("Edit…"), lambda: self._edit(self.watched), "pencil-outline")
-        self.add = Button(tr("Add…"), lambda: self._edit(None), "plus")
-        self.first = Button(tr("Add a machine…"), lambda: self._edit(None), "plus", primary=True)
+        self.edit = Button(tr("Edit…"), lambda: self.edit_asset(self.watched), "pencil-outline")
+        self.add = Button(tr("Add…"), lambda: self.edit_asset(None), "plus")
+        self.first = Button(
+            tr("Add a machine…"), lambda: self.edit_asset(None), "plus", primary=True
+        )
         self.demo = Button(tr("Watch the simulated demo plant"), self.start_the_demo, "factory")
         restore = Button(tr("Restore a backup…"), lambda: self.desk.workspace.ask_to_restore())
         detail = tr("Watch a folder, a growing HDF5 file or an MQTT topic, or replay an archive.")
@@ -67,8 +65,6 @@ class LivePage(Page):
         header.setSpacing(10)
         self.setLayout(column(header, self.banner, (self._body, 1)))
         self.frozen.hide()
-        self.assets.activated.connect(lambda index: self.show_asset(self._listed[index][0]))
-        self._plant.changed.connect(self._refresh)
         self._plant.failed.connect(self.banner.show_error)
         self._plant.noticed.connect(self.banner.show_notice)
 
@@ -83,19 +79,10 @@ class LivePage(Page):
         self._body.addWidget(editor := AssetEditor(self, self._on_edited))
         return editor
 
-    @property
-    def watched(self) -> Watched | None:
-        assets = self._plant.assets
-        return next(
-            (own for own in assets if own.asset.id == self._chosen_id),
-            assets[0] if assets else None,
-        )
-
     def show_asset(self, asset_id: int) -> None:
-        self._chosen_id = asset_id
         if self.frozen.isVisibleTo(self._controls):
             self._freeze()
-        self._refresh()
+        super().show_asset(asset_id)
 
     def show_alarm(self, alarm: Alarm) -> None:
         self.show_asset(alarm.asset_id or self._chosen_id)
@@ -103,13 +90,10 @@ class LivePage(Page):
         self.desk.tabs.setCurrentWidget(self.desk.alarms)
         for number in (n for n, own in enumerate(table.items) if own.id == alarm.id):
             table.selectRow(number)
+        if alarm.largest_event:
+            self.desk.show_event(alarm.largest_event)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
-
-    def _refresh(self) -> None:
-        if not self.isVisible():
-            return
+    def refresh(self) -> None:
         watched = self.watched
         self._controls.setVisible(watched is not None and not self._is_editing)
         self._body.setCurrentWidget(
@@ -117,13 +101,6 @@ class LivePage(Page):
         )
         if not watched:
             return
-        if (
-            listed := [(own.asset.id, own.asset.name) for own in self._plant.assets]
-        ) != self._listed:
-            self._listed = listed
-            self.assets.clear()
-            self.assets.addItems([name for _, name in listed])
-        self.assets.setCurrentIndex(listed.index((watched.asset.id, watched.asset.name)))
         status, feed = self._plant.status_of(watched), watched.asset.machine.feed
         self.state.show_state(
             status_words(status, feed.is_replay), *status_look(status, feed.is_replay)
@@ -166,13 +143,17 @@ class LivePage(Page):
 
     def start_the_demo(self) -> None:
         self.errands.start(
-            start_the_demo, AssetSpec(self._plant.folder, 0, self._plant.who), self.show_asset
+            start_the_demo,
+            AssetSpec(self._plant.folder, 0, self._plant.who),
+            self.show_asset,
+            title=tr("Demo plant"),
+            in_child=True,
         )
 
-    def _edit(self, watched: Watched | None) -> None:
+    def edit_asset(self, watched: Watched | None) -> None:
         self._is_editing = True
         self.banner.clear()
-        self._refresh()
+        self.refresh_if_shown()
         self.editor.edit(watched)
 
     def _on_edited(self, asset: Asset | None) -> None:

@@ -17,9 +17,10 @@ from faultlens.jobs.workspace.upkeep import (
     change_settings,
     restore,
 )
+from faultlens.reports.table_file import TABLE_SUFFIXES
 from faultlens.store.workspace.backup import SUFFIX
 from faultlens_desktop.pages.page import Page
-from faultlens_desktop.widgets.file_dialogs import ask_to_open, ask_to_save
+from faultlens_desktop.widgets.file_dialogs import ask_to_export, ask_to_open, ask_to_save
 from faultlens_desktop.widgets.numbers import NumberBox
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, choice, column, row
 
@@ -56,7 +57,7 @@ class WorkspacePanel(QWidget):
             column(
                 row(Label(tr("Your name, for the log")), self.who, None, *settings),
                 row(
-                    Label(tr("Export as CSV")),
+                    Label(tr("Export")),
                     *self.exports.values(),
                     None,
                     self.back_up,
@@ -110,7 +111,7 @@ class WorkspacePanel(QWidget):
                 export_table, spec, self._page.report_saved, title=tr("Exporting")
             )
 
-        ask_to_save(self, tr("CSV table"), f"{table}.csv", save)
+        ask_to_export(self, table, TABLE_SUFFIXES, save)
 
     def _back_up(self) -> None:
         def save(path: Path) -> None:

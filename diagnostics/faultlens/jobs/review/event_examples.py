@@ -106,16 +106,9 @@ def examples_from(
     for event_id, decision in _in_turns(labelled):
         context.check()
         if taken[class_key(decision.text)] < most:
-            stored, capture = (
-                events.event_with(workspace, event_id),
-                events.capture_of(workspace, event_id),
-            )
-            assert stored
-            assert capture
+            event, capture = events.whole_event(workspace, event_id)
             try:
-                found.append(
-                    (event_id, decision, stored.event, windows_of(stored.event, capture, expects))
-                )
+                found.append((event_id, decision, event, windows_of(event, capture, expects)))
                 taken[class_key(decision.text)] += len(found[-1][3].windows)
             except InputError as error:
                 left_out[str(error)] += 1

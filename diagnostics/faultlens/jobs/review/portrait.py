@@ -13,7 +13,6 @@ from faultlens.core.errors import InputError
 from faultlens.core.events import Capture, Event, StoredEvent
 from faultlens.core.manifest import Model
 from faultlens.core.reasons import BandSpectrum
-from faultlens.core.text import tr
 from faultlens.store.workspace import assets, events, labels, versions
 from faultlens.store.workspace.database import Workspace
 from faultlens.store.workspace.labels import Decision
@@ -107,10 +106,10 @@ def portrait(spec: PortraitSpec, context: Context) -> Portrait:
     with Workspace(spec.workspace) as workspace, workspace.transaction(writes=False):
         ids = events.with_waveforms(workspace, spec.event_ids, MAPPED_EVENTS) or spec.event_ids[:1]
         found = [
-            (events.event_with(workspace, own), events.capture_of(workspace, own)) for own in ids
+            (events.required_event(workspace, int(own)), events.capture_of(workspace, int(own)))
+            for own in ids
         ]
-        if not (stored := found[0][0]):
-            raise InputError(tr("The workspace has no event {number}.", number=ids[0]))
+        stored = found[0][0]
         context.emit(
             first := Portrait(stored, found[0][1], labels.decisions_on(workspace, stored.id))
         )
@@ -125,7 +124,7 @@ def portrait(spec: PortraitSpec, context: Context) -> Portrait:
         spectrum, nearest = spectrum_of(stored.event, first.capture, model)
     except InputError:  # it is clipped, or the model is for another signal
         return first
-    whole = [(own.event, capture) for own, capture in found if own and capture]
+    whole = [(own.event, capture) for own, capture in found if capture]
     return replace(
         first,
         spectrum=spectrum,

@@ -1,5 +1,6 @@
 """The events that wait for a reviewer, and their groups."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -8,6 +9,8 @@ import numpy as np
 
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
+from faultlens.core.text import tr
+from faultlens.reports.review_wording import decision_words
 from faultlens.store.workspace import labels
 from faultlens.store.workspace.database import Workspace
 from faultlens.store.workspace.labels import LABEL_OF_EVENT, Decision
@@ -35,6 +38,11 @@ class QueueSpec:
 
 
 @dataclass(frozen=True)
+class Group:
+    rows: Integers  # of the queue, the most typical first
+
+
+@dataclass(frozen=True)
 class Queue:
     """Arrays with a row for each event, the latest first."""
 
@@ -47,10 +55,13 @@ class Queue:
     decisions: dict[int, Decision]
     classes: tuple[str, ...]  # that the model knows, and those named since
 
-
-@dataclass(frozen=True)
-class Group:
-    rows: Integers  # of the queue, the most typical first
+    def words_for(self, group: Group) -> str:
+        first = int(group.rows[0])
+        if decision := self.decisions.get(int(self.decided[first])):
+            return decision_words(decision.kind, decision.text)
+        what = tr("Bursts") if self.is_burst[first] else tr("Lasting changes")
+        nearest = Counter(self.nearest[row] for row in group.rows[:200]).most_common(1)[0][0]
+        return tr("{what}, nearest “{name}”", what=what, name=nearest) if nearest else what
 
 
 def load_queue(spec: QueueSpec, context: Context) -> Queue:

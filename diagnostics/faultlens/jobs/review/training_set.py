@@ -51,14 +51,9 @@ def _write(workspace: Workspace, asset_id: int, folder: Path, context: Context) 
     expects = versions.model_with(workspace, model_id)[1].manifest.expects if model_id else None
     for number, (event_id, decision) in enumerate(labelled):
         context.progress(number / len(labelled), tr("Exporting"))
-        stored, capture = (
-            events.event_with(workspace, event_id),
-            events.capture_of(workspace, event_id),
-        )
-        assert stored
-        assert capture
-        write_waveform(stored.event, capture, file := folder / f"event-{event_id}.h5")
-        expects = expects or expectation_of(stored.event, capture)
-        channel = stored.event.channel - capture.first_channel if expects.per_channel else None
+        event, capture = events.whole_event(workspace, event_id)
+        write_waveform(event, capture, file := folder / f"event-{event_id}.h5")
+        expects = expects or expectation_of(event, capture)
+        channel = event.channel - capture.first_channel if expects.per_channel else None
         rows.append((file.name, decision.text, condition_of(decision), channel))
     write_table(folder / TABLE_IN_A_FOLDER, _COLUMNS, rows)

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
+from faultlens.core.examples import Examples, class_key
+from faultlens.core.limits import FEWEST_CLASS_WINDOWS
+from faultlens.core.manifest import Model
 from faultlens.core.output import replacing
 from faultlens.core.recipe import Recipe
 from faultlens.core.text import tr
@@ -30,6 +33,27 @@ def list_versions(spec: VersionSpec, context: Context) -> list[Version]:
         return versions.versions_of(workspace, spec.asset_id)
 
 
+def _without_slight_classes(fresh: Examples, base: Model | None, context: Context) -> Examples:
+    """One class that has too few events yet must not keep the others from being learnt."""
+    from faultlens.vibration.split import FOLDS, moments_in
+
+    known, slight = set(map(class_key, base.manifest.class_names if base else ())), []
+    for label, name in enumerate(fresh.class_names):
+        own = fresh.origins[fresh.origins.labels == label]
+        if class_key(name) not in known and (
+            moments_in(own) < FOLDS or len(own) < FEWEST_CLASS_WINDOWS["signature"]
+        ):
+            slight.append(name)
+    words = tr(
+        "Too few events to learn yet: {names}. Five of each will do.", names=", ".join(slight)
+    )
+    if len(slight) == len(fresh.class_names):
+        raise InputError(words)
+    if slight:
+        context.notice(words)
+    return fresh.of_classes(tuple(name for name in fresh.class_names if name not in slight))
+
+
 def teach_asset(spec: VersionSpec, context: Context) -> Version:
     """The new version waits for approval.
 
@@ -51,11 +75,10 @@ def teach_asset(spec: VersionSpec, context: Context) -> Version:
         with workspace.transaction(writes=False), naming(asset.name):
             if not (labelled := list(labels.labelled(workspace, asset.id))):
                 raise InputError(tr("has no labelled event with a waveform. Review some first."))
-            first, capture = (
-                read(workspace, labelled[0][0]) for read in (events.event_with, events.capture_of)
-            )
-            expects = old.manifest.expects if old else expectation_of(first.event, capture)  # type: ignore[union-attr, arg-type]
+            first = events.whole_event(workspace, labelled[0][0])
+            expects = old.manifest.expects if old else expectation_of(*first)
             fresh = examples_from(workspace, labelled, expects, context.part(0, 0.1))
+            fresh = _without_slight_classes(fresh, base, context)
         recipe = old.manifest.recipe if old else Recipe(per_channel=expects.per_channel)
         recipe = replace(recipe, method=spec.method, steps=None) if spec.method else recipe
         with naming(versions.model_title(workspace, root_id) or asset.name):
@@ -71,7 +94,7 @@ def teach_asset(spec: VersionSpec, context: Context) -> Version:
         return next(own for own in versions.versions_of(workspace, asset.id) if own.id == model_id)
 
 
-def _numbered(known: list[Version], number: int | None) -> Version:
+def numbered(known: list[Version], number: int | None) -> Version:
     if version := next((own for own in known if number in (None, own.number)), None):
         return version
     raise InputError(tr("The asset has no version {number} of its model.", number=number or 1))
@@ -91,7 +114,7 @@ def approve(spec: VersionSpec, context: Context) -> Version:
         return _use(
             workspace,
             spec,
-            _numbered(versions.versions_of(workspace, spec.asset_id), spec.number),
+            numbered(versions.versions_of(workspace, spec.asset_id), spec.number),
             "approved",
         )
 
@@ -112,7 +135,7 @@ def roll_back(spec: VersionSpec, context: Context) -> Version:
 
 def export_version(spec: VersionSpec, context: Context) -> Path:
     with Workspace(spec.workspace) as workspace:
-        version = _numbered(versions.versions_of(workspace, spec.asset_id), spec.number)
+        version = numbered(versions.versions_of(workspace, spec.asset_id), spec.number)
         out = spec.out or free_path(f"{version.name} v{version.number}")
         with replacing(out, is_model=True) as draft:
             draft.write_bytes(versions.file_of(workspace, version.id))

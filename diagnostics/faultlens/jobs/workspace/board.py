@@ -9,9 +9,7 @@ from faultlens.core.alarms import Alarm
 from faultlens.core.arrays import Floats
 from faultlens.core.assets import Asset
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError
 from faultlens.core.events import Capture, StoredEvent
-from faultlens.core.text import tr
 from faultlens.store.live_view import LiveView
 from faultlens.store.workspace import alarms, assets, events, journal, trends, versions
 from faultlens.store.workspace.alarms import Inhibit
@@ -30,6 +28,7 @@ class Watched:
     asset: Asset
     state: State
     model: str
+    needs_torch: bool
     inhibit: Inhibit | None
     events: tuple[StoredEvent, ...]  # the latest first
 
@@ -70,6 +69,7 @@ def board_of(workspace: Workspace, before: Board | None = None) -> Board:
                     asset,
                     states.get(asset.id, State()),
                     versions.model_title(workspace, asset.model_id),
+                    versions.method_of(workspace, asset.model_id) in ("vae", "ensemble"),
                     alarms.inhibit_at(workspace, asset.id, time.time()),
                     (*new, *old)[:MOST_EVENTS] if new else old,
                 )
@@ -111,9 +111,7 @@ def open_view(path: Path, context: Context) -> LiveView | None:
 
 def evidence(spec: ItemSpec, context: Context) -> tuple[StoredEvent, Capture | None]:
     with Workspace(spec.workspace) as workspace:
-        if not (stored := events.event_with(workspace, spec.id)):
-            raise InputError(tr("The workspace has no event {number}.", number=spec.id))
-        return stored, events.capture_of(workspace, spec.id)
+        return events.required_event(workspace, spec.id), events.capture_of(workspace, spec.id)
 
 
 def trend_outline(spec: ItemSpec, context: Context) -> Floats:

@@ -35,6 +35,7 @@ class Standing:
     alarms: tuple[Alarm, ...]  # the open ones, the gravest first
     data_at: float | None
     backdrop: Backdrop | None
+    source: str
 
 
 def backdrops(folder: Path, context: Context) -> dict[int, Backdrop]:
@@ -70,6 +71,20 @@ def _graded(watched: Watched, status: str, alarms: list[Alarm], waiting: int) ->
     )
 
 
+def _source(watched: Watched, status: str) -> str:
+    feed, kinds = (
+        watched.asset.machine.feed,
+        {"scans": tr("Scanned archives"), "bundle": tr("Evidence bundle")},
+    )
+    words = kinds.get(watched.asset.kind) or event_wording.status_words(status, feed.is_replay)
+    simulated = (
+        feed.kind == "demo"
+        or watched.state.simulated
+        or any(own.event.simulated for own in watched.events[:1])
+    )
+    return f"{words} {event_wording.provenance(simulated, False)}".strip()
+
+
 def standings(
     board: Board, behind: dict[int, Backdrop], status_of: Callable[[Watched], str]
 ) -> list[Standing]:
@@ -90,7 +105,17 @@ def standings(
         data_at = watched.state.data_at or (
             watched.events[0].event.time if watched.events else None
         )
-        found.append(Standing(watched, grade, words, tuple(alarms), data_at, backdrop))
+        found.append(
+            Standing(
+                watched,
+                grade,
+                words,
+                tuple(alarms),
+                data_at,
+                backdrop,
+                _source(watched, status_of(watched)),
+            )
+        )
 
     def rank(standing: Standing) -> tuple[int, int, str]:
         gravest = KINDS.index(standing.alarms[0].kind) if standing.alarms else len(KINDS)

@@ -9,7 +9,9 @@ from itertools import islice
 
 import numpy as np
 
+from faultlens.core.errors import InputError
 from faultlens.core.events import Capture, Event, StoredEvent
+from faultlens.core.text import tr
 from faultlens.store.workspace.database import Workspace
 from faultlens.store.workspace.labels import LABEL_OF_EVENT
 
@@ -80,8 +82,19 @@ def _stored(row: sqlite3.Row) -> StoredEvent:
     return StoredEvent(**about, has_waveform=bool(row["has_waveform"]), event=Event(**own))
 
 
-def event_with(workspace: Workspace, event_id: int) -> StoredEvent | None:
-    return next(map(_stored, workspace.rows(f"{_SELECT} WHERE events.id = ?", event_id)), None)
+def required_event(workspace: Workspace, event_id: int) -> StoredEvent:
+    if 0 < event_id < 2**63 and (
+        rows := workspace.rows(f"{_SELECT} WHERE events.id = ?", event_id)
+    ):
+        return _stored(rows[0])
+    raise InputError(tr("The workspace has no event {number}.", number=event_id))
+
+
+def whole_event(workspace: Workspace, event_id: int) -> tuple[Event, Capture]:
+    """Of one that is known to have its waveform."""
+    capture = capture_of(workspace, event_id)
+    assert capture
+    return required_event(workspace, event_id).event, capture
 
 
 def all_events(

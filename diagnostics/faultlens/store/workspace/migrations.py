@@ -21,6 +21,7 @@ MIGRATIONS = (
         sha256 TEXT NOT NULL,
         made_at REAL NOT NULL,
         classes TEXT NOT NULL,
+        method TEXT NOT NULL,
         root_id INTEGER REFERENCES models,
         against INTEGER,
         change TEXT,

@@ -31,12 +31,20 @@ def all_points(workspace: Workspace, asset_id: int) -> Iterator[TrendPoint]:
 
 def outline(workspace: Workspace, asset_id: int, span_s: float, points: int) -> Floats:
     """Rows of time, highest RMS and unknown share, over the span that ends with the latest."""
-    ends = (f"SELECT {pick}(time) FROM trends WHERE asset_id = ?" for pick in ("min", "max"))
-    first, last = (workspace.value(query, asset_id) or 0.0 for query in ends)
-    first = max(first, last - span_s)
+    last = workspace.value("SELECT max(time) FROM trends WHERE asset_id = ?", asset_id) or 0.0
+    return outline_between(workspace, asset_id, last - span_s, last, points)
+
+
+def outline_between(
+    workspace: Workspace, asset_id: int, since: float, until: float, points: int
+) -> Floats:
+    within = "FROM trends WHERE asset_id = ? AND time BETWEEN ? AND ?"
+    ends = (f"SELECT {pick}(time) {within}" for pick in ("min", "max"))
+    first, last = (workspace.value(query, asset_id, since, until) or 0.0 for query in ends)
     query = """SELECT min(time), max(highest_rms), avg(unknown_share) FROM trends
-        WHERE asset_id = ?1 AND time >= ?2 GROUP BY CAST((time - ?2) / ?3 AS INTEGER) ORDER BY 1"""
-    rows = workspace.rows(query, asset_id, first, (last - first) / points or 1)
+        WHERE asset_id = ?1 AND time BETWEEN ?2 AND ?4
+        GROUP BY CAST((time - ?2) / ?3 AS INTEGER) ORDER BY 1"""
+    rows = workspace.rows(query, asset_id, first, (last - first) / points or 1, last)
     return np.array(list(map(tuple, rows)), np.float64).reshape(-1, 3)
 
 

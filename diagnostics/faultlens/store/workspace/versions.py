@@ -33,7 +33,8 @@ def add_model(workspace: Workspace, asset_id: int, name: str, file: bytes, **tau
         "SELECT id FROM models WHERE asset_id = ? AND sha256 = ?", asset_id, digest
     ):
         return int(known)
-    classes = "\n".join(load_model(Path(name), file).manifest.class_names)
+    manifest = load_model(Path(name), file).manifest
+    classes = "\n".join(manifest.class_names)
     version = 1 + (
         workspace.value("SELECT max(version) FROM models WHERE asset_id = ?", asset_id) or 0
     )
@@ -44,7 +45,9 @@ def add_model(workspace: Workspace, asset_id: int, name: str, file: bytes, **tau
         "sha256": digest,
         "classes": classes,
     }
-    model_id = workspace.insert("models", about | {"made_at": time.time()} | taught)
+    model_id = workspace.insert(
+        "models", about | {"made_at": time.time(), "method": manifest.method} | taught
+    )
     workspace.insert("model_files", {"model_id": model_id, "file": file})
     return model_id
 
@@ -80,6 +83,10 @@ def model_with(
     """With a name for messages."""
     name = Path(workspace.value("SELECT name FROM models WHERE id = ?", model_id))
     return name, load_model(name, file_of(workspace, model_id), with_examples)
+
+
+def method_of(workspace: Workspace, model_id: int | None) -> str:
+    return str(workspace.value("SELECT method FROM models WHERE id = ?", model_id) or "")
 
 
 def model_title(workspace: Workspace, model_id: int | None) -> str:

@@ -1,0 +1,1 @@
+"""Fault reviews as PDF, and evidence for another workstation."""

@@ -1,0 +1,256 @@
+"""Review, teaching, reports and bundles on the command line."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+
+from faultlens.core.context import Context
+from faultlens.jobs.review.decide import DecideSpec, decide
+from faultlens.jobs.review.versions import VersionSpec, approve, teach_asset
+from monitored import add_asset, monitoring, starts_of, struck, table_of, until
+from support import machine, read_csv, write_archive
+
+NOTE = "=cmd|' /C calc'!A0 检修时发现松动 <b>&"
+
+
+@pytest.fixture
+def plant(faultlens, tmp_path, model):
+    """A pump that was struck six times, and then began to knock."""
+    (inbox := tmp_path / "in").mkdir()
+    write_archive(inbox / "1.h5", struck(14, np.arange(2, 14, 2), 5, 1), unit="g")
+    write_archive(inbox / "2.h5", machine("knock", 6, 6), unit="g")
+
+    def run(*words, code=0):
+        return faultlens(*words, "--workspace", tmp_path / "ws", code=code)
+
+    run("monitor", inbox, "--asset", "1号泵", "--model", model, "--fast", "--no-steady")
+    write_archive(inbox / "3.h5", machine("knock", 6, 7), unit="g")
+    run("monitor", inbox, "--fast", "--steady", "--no-bursts")
+    return run
+
+
+def last_steady(tmp_path):
+    return [event for event in table_of(tmp_path / "ws", "events") if event["kind"] == "steady"][-1]
+
+
+def test_from_groups_to_a_new_version_and_back(plant, tmp_path, faultlens):
+    plant("review", "1号泵", "--out", "groups.csv")
+    groups = {row["event"]: row["group"] for row in read_csv(tmp_path / "groups.csv")}
+    steady = last_steady(tmp_path)["id"]
+    assert len({groups[str(number)] for number in range(1, 7)}) == 1
+    assert groups[steady] != groups["1"]
+    assert (
+        plant("review", "1号泵", "--group", 1, "--sensor-fault").strip() == "6 events: Sensor fault"
+    )
+    assert "no labelled event" in plant("versions", "1号泵", "--teach", code=2)
+    plant("review", "1号泵", "--undo")
+    plant("review", "1号泵", "--events", 1, "--name", "Bolt")
+    assert "Too few" in plant("versions", "1号泵", "--teach", code=2)
+    plant("review", "1号泵", "--events", steady, "--name", "Knock", "--by", "Kim")
+    told = plant("versions", "1号泵", "--teach", "--curves", "curves.png")
+    assert "Awaits approval" in told
+    assert "Knock (new)" in told
+    assert "Bolt" not in told
+
+    def judged(number):
+        write_archive(
+            tmp_path / "in" / f"{number}.h5",
+            np.hstack([machine("healthy", 4, number), machine("knock", 6, number)]),
+            unit="g",
+        )
+        plant("monitor", "--asset", "1号泵", "--fast")
+        return [last_steady(tmp_path)[name] for name in ("status", "model_version")]
+
+    assert judged(10) == ["unknown", "1"]
+    plant("versions", "1号泵", "--approve")
+    assert judged(11) == ["known", "2"]
+    plant("versions", "1号泵", "--roll-back")
+    assert judged(12) == ["unknown", "1"]
+    assert "No earlier" in plant("versions", "1号泵", "--roll-back", code=2)
+    plant("versions", "1号泵", 2, "--export", "two.flmodel")
+    assert "Knock" in faultlens("info", "two.flmodel")
+    assert "no event 999" in plant("review", "1号泵", "--events", 1, 999, "--name", "x", code=2)
+
+
+def test_a_new_condition_joins_the_normal_class_and_an_undone_label_is_unlearnt(plant, tmp_path):
+    steady = last_steady(tmp_path)["id"]
+    plant("review", "1号泵", "--events", steady, "--name", "Knock")
+    plant("versions", "1号泵", "--teach")
+    plant("versions", "1号泵", "--approve")
+    plant("review", "1号泵", "--undo")
+    assert "healthy, at a new" in plant("review", "1号泵", "--events", steady, "--new-condition")
+    assert plant("versions", "1号泵", "--teach").splitlines()[2].endswith("healthy, whine")
+
+
+def test_search_and_the_training_set(plant, tmp_path, faultlens, model):
+    plant("review", "1号泵", "--events", 2, "--note", "Heard at the ROUND")
+    plant("review", "1号泵", "--search", "round", "--out", "found.csv")
+    assert [row["event"] for row in read_csv(tmp_path / "found.csv")] == ["2"]
+    assert "Nothing" in plant("review", "1号泵", "--search", "%' OR 1 --")
+    plant("review", "1号泵", "--group", 1, "--name", "=Bolt")
+    plant("review", "1号泵", "--export", "set")
+    assert "not empty" in plant("review", "1号泵", "--export", "set", code=2)
+    assert "=Bolt (new)  6" in faultlens("teach", model, "set", "--out", "two.flmodel")
+
+
+def test_an_asset_with_no_model_is_taught_one_while_monitoring_goes_on(tmp_path):
+    workspace, hits = tmp_path / "ws", np.arange(2, 400, 0.5).tolist()
+    asset = add_asset(
+        workspace,
+        "replay",
+        write_archive(tmp_path / "a.h5", struck(401, hits)),
+        speed=20,
+        steady=False,
+    )
+    with monitoring(workspace, asset):
+        until(lambda: len(starts_of(workspace)) > 30)
+        decide(DecideSpec(workspace, asset.id, range(1, 31), "class", "Bolt"), Context())
+        teach_asset(VersionSpec(workspace, asset.id), Context())
+        approve(VersionSpec(workspace, asset.id), Context())
+        until(lambda: sum(e["status"] == "known" for e in table_of(workspace, "events")) > 20)
+    assert starts_of(workspace) == hits[: len(starts_of(workspace))]
+
+
+def test_a_scans_unknown_events_are_queued_once(faultlens, model, rig, tmp_path):
+    found = []
+    for _ in range(2):
+        faultlens(
+            "scan",
+            rig / "fresh-knock.h5",
+            rig / "fresh-whine.h5",
+            "--model",
+            model,
+            "--out",
+            "v.csv",
+            "--workspace",
+            "ws",
+        )
+        found.append([(e["asset"], e["status"]) for e in table_of(tmp_path / "ws", "events")])
+    assert found[0] == found[1]
+    assert set(found[0]) == {("Scans with rig", "unknown")}
+
+
+def test_the_overview_puts_the_worst_first(plant, tmp_path, model, rig):
+    plant("scan", rig / "fresh-knock.h5", "--model", model, "--out", "v.csv")
+    plant("monitor", rig / "fresh-healthy.h5", "--fast", "--asset", "A fan")
+    lines = plant("overview").splitlines()[2:]
+    assert [line.split("  ")[1] for line in lines] == ["1号泵", "Scans with rig", "A fan"]
+    assert "to review" in lines[1]
+
+
+def test_users_text_is_never_a_formula_in_a_workbook(plant, tmp_path):
+    plant("review", "1号泵", "--events", 1, "--note", NOTE)
+    for out in ("e.xlsx", "e.csv"):
+        plant("events", "--out", out)
+    header, first, *_ = openpyxl.load_workbook(tmp_path / "e.xlsx").active.iter_rows()
+    cells = {name.value: cell for name, cell in zip(header, first, strict=True)}
+    assert (cells["notes"].value, cells["notes"].data_type) == (NOTE, "s")
+    assert cells["start_s"].value == pytest.approx(2, abs=0.001)
+    assert read_csv(tmp_path / "e.csv")[0]["notes"] == f"'{NOTE}"
+
+
+def words_of(pdf):
+    if not shutil.which("pdftotext"):
+        pytest.skip("poppler-utils is not installed")
+    fonts = subprocess.run(["pdffonts", pdf], capture_output=True, text=True, check=True).stdout
+    assert all(" yes " in line for line in fonts.splitlines()[2:])
+    text = subprocess.run(["pdftotext", pdf, "-"], capture_output=True, check=True).stdout.decode()
+    return "".join(text.split())
+
+
+def sha256(file):
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def test_reports_hold_verdicts_versions_notes_and_checksums(plant, tmp_path, model, faultlens):
+    plant("review", "1号泵", "--events", 1, "--note", NOTE, "--by", "王工")
+    (tmp_path / "in" / "3.h5").unlink()
+    plant("report", "--events", 1, "--out", "one.pdf")
+    plant("report", "--asset", "1号泵", "--out", "all.pdf")
+    for words in map(words_of, ("one.pdf", "all.pdf")):
+        wanted = (
+            "1号泵",
+            "王工",
+            "检修时发现松动<b>&",
+            "rig,version1",
+            "Unknown",
+            sha256(model),
+            sha256(tmp_path / "in" / "1.h5"),
+        )
+        assert [each for each in wanted if each not in words] == []
+    assert "nolongertobefound" in words
+    plant("report", "--asset", "1号泵", "--to", "2020-01-01", "--out", "none.pdf")
+    assert "0events,0alarms" in words_of("none.pdf")
+    faultlens(
+        "scan",
+        "in/1.h5",
+        "--model",
+        model,
+        "--out",
+        "v.xlsx",
+        "--report",
+        "scan.pdf",
+        "--note",
+        "周检",
+    )
+    assert all(
+        each in words_of("scan.pdf")
+        for each in ("6events", "周检", sha256(tmp_path / "in" / "1.h5"))
+    )
+
+
+def test_a_bundle_is_reviewed_and_taught_from_elsewhere(plant, tmp_path, faultlens):
+    digest = sha256(tmp_path / "in" / "1.h5")
+    plant("review", "1号泵", "--group", 1, "--name", "Bolt")
+    plant("bundle", "--asset", "1号泵", "--out", "b.flbundle")
+    shutil.rmtree(tmp_path / "in")
+    assert str(tmp_path).encode() not in zipfile.ZipFile("b.flbundle").read("contents.json")
+    for _ in range(2):
+        assert (
+            faultlens("bundle", "--open", "b.flbundle", "--workspace", "far").strip()
+            == "1号泵 (bundle)"
+        )
+    here, there = (table_of(tmp_path / name, "events") for name in ("ws", "far"))
+    for column in (
+        "time_utc",
+        "status",
+        "novelty",
+        "arrivals",
+        "model_version",
+        "has_waveform",
+        "decided_label",
+    ):
+        assert [row[column] for row in here] == [row[column] for row in there]
+    assert "Bolt (new)" in faultlens("versions", "1号泵 (bundle)", "--teach", "--workspace", "far")
+    faultlens("report", "--events", 1, "--out", "far.pdf", "--workspace", "far")
+    assert digest in words_of("far.pdf")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda contents: contents.update(format_version=2), "later FaultLens"),
+        (lambda contents: contents["events"][0].update(channel=7), "damaged"),
+        (
+            lambda contents: contents["events"][-1]["waveform"].update(shape=[1, 1, 3], offsets=[]),
+            "damaged",
+        ),
+        (lambda contents: contents["decisions"][0].update(events=[999]), "damaged"),
+        (lambda contents: contents["events"][0].update(time=1e30), "damaged"),
+    ],
+)
+def test_a_bad_bundle_adds_nothing(plant, tmp_path, spoil, cause):
+    plant("bundle", "--asset", "1号泵", "--out", "b.flbundle")
+    with zipfile.ZipFile("b.flbundle") as good, zipfile.ZipFile("bad.flbundle", "w") as bad:
+        spoil(contents := json.loads(good.read("contents.json")))
+        for name in good.namelist():
+            bad.writestr(name, json.dumps(contents) if name == "contents.json" else good.read(name))
+    before = starts_of(tmp_path / "ws")
+    assert cause in plant("bundle", "--open", "bad.flbundle", code=2)
+    assert starts_of(tmp_path / "ws") == before
