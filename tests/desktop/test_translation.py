@@ -11,14 +11,15 @@ from babel.messages.mofile import write_mo
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QTabBar, QTableView, QWidget
 
-import faultlens
+import faultlens as backend
 import faultlens_desktop
 from faultlens.core import text
+from faultlens_desktop.app import annunciator
 
-PACKAGES = [Path(package.__file__).parent for package in (faultlens, faultlens_desktop)]
+PACKAGES = [Path(package.__file__).parent for package in (backend, faultlens_desktop)]
 PROPERTIES = "text", "toolTip", "placeholderText", "specialValueText", "accessibleName", "plainText"
 NOT_WORDS = re.compile(
-    r"«[\s\S]*»|<[^>]*>|Ctrl\+.|Esc|Scroll (Left|Right)"  # Qt translates its own words
+    r"«[\s\S]*»|<[^>]*>|Ctrl\+\w*.|\w+/UTC|Esc|Scroll (Left|Right)"  # Qt translates its own words
     r"|\b(Hz|dB|rpm|ms|mg|mm|in)\b|\S*(healthy|whine|knock|rig|fresh|large-|medium-)\S*"
 )
 
@@ -59,8 +60,16 @@ def shown_texts(window):
 
 
 @pytest.mark.usefixtures("made_up_language")
-def test_no_word_in_the_window_escapes_translation(open_window, rig, model):
+def test_no_word_in_the_window_escapes_translation(open_window, rig, model, faultlens, monkeypatch):
+    monkeypatch.setattr(annunciator, "sound_the_alarm", lambda *_: None)
+    faultlens("monitor", rig / "fresh-knock.h5", "--model", model, "--speed", 50, "--by", "rig")
     user = open_window()
+    user.until(lambda: user.window.overview.table.items)
+    user.click_cell(user.window.overview.table, 0)
+    user.click(user.window.live.edit)
+    user.turn_to(user.window.review)
+    user.until(lambda: user.window.review.bench.portrait.found)
+    user.wait()
     user.drop(model, rig / "fresh.csv")
     user.click(user.models.test)
     user.open_tab(user.models.tabs, user.models.card)

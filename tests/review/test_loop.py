@@ -39,7 +39,7 @@ def last_steady(tmp_path):
     return [event for event in table_of(tmp_path / "ws", "events") if event["kind"] == "steady"][-1]
 
 
-def test_from_groups_to_a_new_version_and_back(plant, tmp_path, faultlens):
+def test_from_groups_to_a_new_version_and_back(plant, tmp_path, faultlens, model):
     plant("review", "1号泵", "--out", "groups.csv")
     groups = {row["event"]: row["group"] for row in read_csv(tmp_path / "groups.csv")}
     steady = last_steady(tmp_path)["id"]
@@ -64,7 +64,7 @@ def test_from_groups_to_a_new_version_and_back(plant, tmp_path, faultlens):
             np.hstack([machine("healthy", 4, number), machine("knock", 6, number)]),
             unit="g",
         )
-        plant("monitor", "--asset", "1号泵", "--fast")
+        plant("monitor", "--asset", "1号泵", "--fast", "--model", model)
         return [last_steady(tmp_path)[name] for name in ("status", "model_version")]
 
     assert judged(10) == ["unknown", "1"]

@@ -30,7 +30,7 @@ def rewritten(model, path, manifest=None, arrays=None):
 
 def test_a_model_is_a_manifest_and_safetensors_with_its_decoder(vae_model):
     with zipfile.ZipFile(vae_model) as archive:
-        assert archive.namelist() == ["manifest.json", "arrays.safetensors"]
+        assert archive.namelist() == ["manifest.json", "arrays.safetensors", "examples.safetensors"]
         assert json.loads(archive.read("manifest.json"))["format_version"] == 3
     assert any(name.startswith("network.decoder") for name in load_model(vae_model).arrays)
 

@@ -20,6 +20,9 @@ from support import read_csv, write_archive
 
 VERSION_1 = Path(__file__).parent / "version-1"
 VERSION_2 = Path(__file__).parent / "version-2"
+VERSION_3 = (
+    Path(__file__).parent / "version-3"
+)  # of models, and the first of workspaces and bundles
 
 
 def sweep():
@@ -69,3 +72,33 @@ def test_version_1_marks_open_whole():
     (mark,) = read_marks()
     assert (mark.label, mark.start_s, mark.stop_s) == ("内圈", 1.5, 2)
     assert mark.source == Source(Path("pump.h5"), "run/x", 1, 2000, "g", ("samples", "channels"))
+
+
+def test_a_version_3_model_gives_its_verdicts_and_can_be_taught(tmp_path, faultlens):
+    source, model = (
+        write_archive(tmp_path / "sweep.h5", sweep() * 1.3),
+        VERSION_3 / "taught.flmodel",
+    )
+    faultlens("scan", source, "--model", model, "--out", "now.csv")
+    assert_alike(read_csv(tmp_path / "now.csv"), read_csv(VERSION_3 / "taught.csv"))
+    told = faultlens("teach", model, source, "--label", "Loud", "--out", "next.flmodel")
+    assert all(name in told for name in ("Normal", "Knock", "Loud (new)"))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [("workspace", "--restore", "workspace.flbackup"), ("bundle", "--open", "evidence.flbundle")],
+)
+def test_the_first_workspace_and_bundle_open_whole(tmp_path, faultlens, words):
+    faultlens(*words[:2], VERSION_3 / words[2])
+    faultlens("events", "--out", "events.csv")
+    first, second = read_csv(tmp_path / "events.csv")
+    assert (first["decided_label"], first["sensor"], second["arrivals"]) == (
+        "Bolt",
+        "Drive end",
+        "0 1",
+    )
+    assert first["time_utc"].startswith("2027-01-02T08:00:02")
+    assert first["asset"] in faultlens("overview")
+    faultlens("waveform", 2, "--out", "second.h5")
+    assert "2 channels, 0.1 s, 8,000 Hz, g" in faultlens("info", "second.h5")

@@ -62,7 +62,7 @@ class LikenessPlot(Plot):
         self.similar.setPen(colours.accent)
         self._range.setBrush(_faint(colours.muted, 90))
         key = (
-            (colours.text, "━", tr("This window")),
+            (colours.text, "━", tr("This signal")),
             (colours.muted, "█", tr("The class")),
             (colours.accent, "─", tr("Most similar")),
         )

@@ -24,7 +24,6 @@ from faultlens_desktop.pages.live.sensor_table import SensorTable
 from faultlens_desktop.pages.live.source_form import SourceForm
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.widgets.parts import Button, Label, Panel, choice, column, row
-from faultlens_resources import DEMO_MODEL
 
 _KEEP, _NONE = "keep", "none"
 
@@ -110,7 +109,7 @@ class AssetEditor(QWidget):
         self.harmless.setText("; ".join(limits.harmless))
         self.retire.setVisible(asset is not None)
         self._models: list[Path | str] = [_KEEP, _NONE] if watched and watched.model else [_NONE]
-        self._models += dict.fromkeys([*(entry.path for entry in shelf.models), DEMO_MODEL])
+        self._models += [entry.path for entry in shelf.models]
         names = {_KEEP: watched.model if watched else "", _NONE: tr("None: bursts alone")}
         self.model.clear()
         self.model.addItems(

@@ -84,6 +84,15 @@ def save_asset(spec: SaveAssetSpec, context: Context) -> Asset:
         model_id = None if spec.drops_model else before.model_id
         if spec.model and content:
             model_id = versions.add_model(workspace, asset_id, spec.model.stem, content)
+            # A service names the same file at every start, which must not undo what it was taught.
+            if (
+                workspace.value("SELECT root_id FROM models WHERE id = ?", before.model_id)
+                == model_id
+            ):
+                model_id, title = before.model_id, versions.model_title(workspace, before.model_id)
+                context.notice(
+                    tr("{model} was taught from this file, and stays in use.", model=title)
+                )
         changes = [f"name = {name}"] * (name != before.name) + _changes(before.machine, machine)
         changes += [f"model = {versions.model_title(workspace, model_id) or 'null'}"] * (
             model_id != before.model_id
