@@ -13,7 +13,7 @@ from faultlens.core.events import Event
 from faultlens.core.examples import Labelled
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
-from faultlens.core.verdicts import Scanned
+from faultlens.core.verdicts import Scanned, Verdicts
 from faultlens.io.archives import open_recording
 from faultlens.jobs.scan import ScanSpec, scan
 from faultlens.jobs.train import TrainSpec, train
@@ -73,25 +73,27 @@ def cwru_course(folder):
     return course
 
 
-def named_rightly(model, course, name):
+def verdicts_on(model, course, name):
+    """The class that each fresh example is given, or None where it is unknown."""
     listener, by_events = Listener(), course.by_events and name != "Normal"
     spec = ScanSpec(tuple(map(Source, course.fresh[name])), model.path, finds_events=by_events)
     scan(spec, listener.context)
     if by_events:
-        return np.mean(
-            [
-                (e.status, e.label) == ("known", name)
-                for e in listener.of(Event)
-                if e.kind == "burst"
-            ]
-        )
-    verdicts, label = (
-        [part.verdicts for part in listener.of(Scanned)],
-        model.manifest.class_names.index(name),
+        return [
+            e.label if e.status == "known" else None
+            for e in listener.of(Event)
+            if e.kind == "burst"
+        ]
+    manifest, found = (
+        model.manifest,
+        Verdicts.joined([part.verdicts for part in listener.of(Scanned)]),
     )
-    return np.concatenate(
-        [(v.novelty <= model.manifest.threshold) & (v.labels == label) for v in verdicts]
-    ).mean()
+    pairs = zip(found.labels, found.novelty <= manifest.threshold, strict=True)
+    return [manifest.class_names[label] if passes else None for label, passes in pairs]
+
+
+def share_called(wanted, model, course, name):
+    return np.mean([own == wanted for own in verdicts_on(model, course, name)])
 
 
 def true_classes(workspace):
@@ -131,8 +133,9 @@ def rounds(user, course, first_model):
     """Yields what each round measured."""
     window, (first, *later) = user.window, course.met
     user.drop(first_model)
-    before = {first: named_rightly(window.shelf.model, course, first)}
+    before = {first: share_called(first, window.shelf.model, course, first)}
     for name in later:
+        caught = share_called(None, window.shelf.model, course, name)
         for file in course.met[name]:
             user.drop(file)
             user.click(user.archive.scan)
@@ -151,10 +154,11 @@ def rounds(user, course, first_model):
         user.click(window.review.versions.approve)
         user.until(lambda old=old: window.shelf.model != old)
         user.open_tab(window.review.tabs, window.review.bench)
-        now = {own: named_rightly(window.shelf.model, course, own) for own in (*before, name)}
+        now = {own: share_called(own, window.shelf.model, course, own) for own in (*before, name)}
         loss = max(before[own] - now[own] for own in before)
         yield {
             "class": name,
+            "caught": caught,
             "events": count,
             "purity": pure,
             "right": now[name],

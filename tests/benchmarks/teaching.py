@@ -34,7 +34,8 @@ def test_rounds(user, tmp_path, which):  # noqa: F811
     print(f"\n{which}:", queued_at_once(course, model, tmp_path / "all"))
     for found in rounds(user, course, model):
         print(
-            "{class:10} {events:2} events, {purity:.0%} pure, {right:.1%} right, "
+            "{class:10} {caught:4.0%} caught, {events:2} events, {purity:.0%} pure, {right:.1%} "
+            "right,"
             "worst loss {loss:.1%}, {seconds:.1f} s".format(**found)
         )
     assert len(user.window.shelf.model.manifest.classes) == len(course.met)

@@ -17,6 +17,7 @@ def no_horn(monkeypatch):
 
 
 def assert_learnt(found):
+    assert min(own["caught"] for own in found) >= 0.8
     assert min(own["purity"] for own in found) >= 0.9
     assert min(own["right"] for own in found) >= 0.9
     assert max(own["loss"] for own in found) <= 0.01

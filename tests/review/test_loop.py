@@ -254,3 +254,67 @@ def test_a_bad_bundle_adds_nothing(plant, tmp_path, spoil, cause):
     before = starts_of(tmp_path / "ws")
     assert cause in plant("bundle", "--open", "bad.flbundle", code=2)
     assert starts_of(tmp_path / "ws") == before
+
+
+def test_rolling_back_passes_over_a_version_that_was_turned_down(plant, tmp_path):
+    for name in ("Knock", "Rub"):
+        plant("review", "1号泵", "--events", last_steady(tmp_path)["id"], "--name", name)
+        for action in ("--teach", "--approve", "--roll-back"):
+            told = plant("versions", "1号泵", action)
+        assert "1        In use" in told
+    assert "ends before" in plant(
+        "report",
+        "--asset",
+        "1号泵",
+        "--from",
+        "2030-01-01",
+        "--to",
+        "2020-01-01",
+        "--out",
+        "a.pdf",
+        code=2,
+    )
+
+
+def test_short_files_and_single_records_are_queued_and_keep_their_own_checksums(
+    faultlens, model, tmp_path
+):
+    for number in (1, 2):
+        (tmp_path / f"d{number}").mkdir()
+        write_archive(tmp_path / f"d{number}" / "a.h5", machine("knock", 0.6, number))
+    records = np.concatenate(
+        [machine(state, 0.1, n) for n, state in enumerate(["healthy", "knock"] * 4)]
+    )
+    write_archive(tmp_path / "stack.h5", records, "records")
+    faultlens(
+        "scan",
+        "d1/a.h5",
+        "d2/a.h5",
+        "stack.h5",
+        "--model",
+        model,
+        "--out",
+        "v.csv",
+        "--workspace",
+        "ws",
+    )
+    found = {
+        (e["file"][-5:], round(float(e["start_s"]) // 0.0999))
+        for e in table_of(tmp_path / "ws", "events")
+    }
+    assert found >= {("ck.h5", record) for record in (1, 3, 5, 7)}
+    faultlens("bundle", "--events", 1, 2, 3, 4, "--out", "b.flbundle", "--workspace", "ws")
+    sums = json.loads(zipfile.ZipFile("b.flbundle").read("contents.json"))["checksums"]
+    assert sums == {name: sha256(tmp_path / name) for name in ("d1/a.h5", "d2/a.h5")}
+
+
+def test_an_event_keeps_the_windows_of_one_fault_alone(faultlens, rig, tmp_path):
+    faultlens("train", rig / "healthy.h5", "--label", "pump", "--out", "m.flmodel")
+    write_archive(tmp_path / "a.h5", np.hstack([machine("whine", 0.8, 1), machine("knock", 4, 2)]))
+    faultlens("monitor", "a.h5", "--model", "m.flmodel", "--fast", "--no-bursts")
+    faultlens("review", "a.h5", "--events", 1, "--name", "Knock")
+    for action in ("--teach", "--approve"):
+        faultlens("versions", "a.h5", action)
+    for state, kind in (("healthy", "0 alarms"), ("whine", "Unknown")):
+        assert kind in faultlens("monitor", rig / f"fresh-{state}.h5", "--asset", "a.h5", "--fast")
+    assert "pump, at a new" in faultlens("review", "a.h5", "--events", 2, "--new-condition")

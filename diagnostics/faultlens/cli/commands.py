@@ -41,7 +41,7 @@ def _recipe(options: Namespace) -> Recipe:
         options.false_unknown,
         options.seed,
         options.steps,
-        not getattr(options, "no_examples", False),
+        keeps_examples=not getattr(options, "no_examples", False),
     )
 
 

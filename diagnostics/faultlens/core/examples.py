@@ -5,15 +5,15 @@ import unicodedata
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import takewhile
 
 import numpy as np
 
 from faultlens.core.arrays import Flags, Floats, Integers
+from faultlens.core.file_names import short_names
 from faultlens.core.recording import Source
 from faultlens.core.text import tr
 
-_NORMAL_WORDS = "normal", "healthy", "good", "ok", "baseline", "正常"
+_NORMAL_WORDS = "normal", "healthy", "good", "ok", "baseline", "nominal"
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def class_key(name: str) -> str:
 def means_normal(name: str) -> bool:
     """By its first word. Such a class is drawn quietly, and raises no alarm."""
     first_word = re.split(r"[\W\d_]", class_key(name))[0]
-    return first_word in {*_NORMAL_WORDS, class_key(tr("Normal"))}
+    return first_word.startswith("正常") or first_word in {*_NORMAL_WORDS, class_key(tr("Normal"))}
 
 
 def marks_of(source: Source, marks: Iterable[Labelled]) -> list[Labelled]:
@@ -139,13 +139,9 @@ class Examples:
         return fingerprints(self.windows) if self.first_marks is None else self.first_marks
 
     def file_names(self) -> tuple[str, ...]:
-        """From their common folder down, so that a model tells nothing of where data was kept."""
-        if self.source_names:
-            return self.source_names
-        parts = [source.file.resolve().parts for source in self.sources]
-        folders = zip(*(own[:-1] for own in parts), strict=False)
-        shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
-        return tuple("/".join(own[shared:] if shared > 1 else own[-2:]) for own in parts)
+        return self.source_names or tuple(
+            short_names(source.file.resolve() for source in self.sources)
+        )
 
     def joined(self, more: "Examples") -> "Examples":
         """Classes and conditions of the same name become one."""

@@ -65,7 +65,7 @@ def check_output(path: Path, inputs: Iterable[Path] = (), is_model: bool = False
                 raise InputError(
                     tr(
                         "{file}: is an archive, a model, a workspace or an input, which FaultLens "
-                        "never"
+                        "never "
                         "overwrites. Choose another name.",
                         file=path,
                     )

@@ -19,6 +19,7 @@ class Recipe:
     false_unknown_rate: float = 0.05  # the share of known windows that may be called unknown
     seed: int = 0
     steps: int | None = None  # by default the preset's
+    gives_leeway: bool = False  # to small classes, as when teaching
     keeps_examples: bool = True  # in the model, so that it can be taught more
 
     @property

@@ -21,6 +21,7 @@ class Stream:
     simulated: bool = False
     positions_m: tuple[Position | None, ...] = ()
     record_samples: int | None = field(default=None, compare=False)  # the longest unbroken run
+    total_samples: int = field(default=0, compare=False)  # of the file that it is from
 
     @classmethod
     def of(cls, recording: Recording) -> "Stream":
@@ -40,6 +41,7 @@ class Stream:
             info.simulated,
             info.positions_m[channels.start : channels.stop] if is_placed else (),
             info.record_samples,
+            info.total_samples,
         )
 
     def is_like(self, other: "Stream") -> bool:

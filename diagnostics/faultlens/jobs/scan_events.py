@@ -37,7 +37,12 @@ def events_in(
         piece = Piece(str(file), modified_ns=file.stat().st_mtime_ns)
         reader = Reader(recording, piece, stated_start(recording, None))
         critic = replace(critic_for(judge, reader.stream), threshold=threshold, recall=recall)
-        watcher = Watcher(reader.stream, Machine(), critic)
+        is_unordered = (
+            recording.info.is_stack
+            and recording.record_starts_s() is None
+            and not recording.info.snapshots
+        )
+        watcher = Watcher(reader.stream, Machine(), critic, "record" if is_unordered else "file")
     for block in reader.blocks():
         assert isinstance(block, Block)
         yield from (found for found in watcher.take(block) if isinstance(found, Event))

@@ -21,6 +21,7 @@ _UNKNOWN = -1
 _MOST_VALUES = 2**21  # in an event's waveform
 _AGAIN_AFTER_S = 3600
 _BANDS = 32
+_LIKENED_CHANNELS = 6
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,15 @@ def _distance_db(levels_db: Floats, centre_db: Floats) -> Floats:
     return np.asarray(np.sqrt(np.square(levels_db - centre_db).mean((-1, -2))))
 
 
+def _of_one_kind(levels_db: Floats) -> Flags:
+    """The windows that are like the most typical, since one fault may give way to another."""
+    distances = np.array(
+        [_distance_db(levels_db, own) for own in levels_db[:: 1 + len(levels_db) // 40]]
+    )
+    spreads = np.quantile(distances, 0.4, axis=1, method="higher")
+    return np.asarray(distances[spreads.argmin()] <= 2 * spreads.min() + 1)
+
+
 class Episodes:
     def __init__(self, stream: Stream, limits: Limits, critic: Critic, windows: int) -> None:
         self._stream, self._critic, self._windows = stream, critic, windows
@@ -61,9 +71,9 @@ class Episodes:
         most = max(3, _MOST_VALUES // (len(stream.channels) * critic.window_samples))
         self._seen: deque[_Seen] = deque(maxlen=windows)
         self._samples: deque[Floats] = deque(maxlen=min(windows, most))
-        self._start_afresh()
+        self.start_afresh()
 
-    def _start_afresh(self) -> None:
+    def start_afresh(self) -> None:
         self.unusual = Persistence(self._lanes, self._windows)
         self._changed = Persistence(1, self._windows)
         self._reported = np.zeros(self._lanes, bool)
@@ -71,7 +81,7 @@ class Episodes:
 
     def assess(self, reading: Reading, block: Block) -> Event | None:
         if reading.is_stopped or reading.is_coasting:
-            self._start_afresh()
+            self.start_afresh()
             return None
         assert reading.verdicts
         status, event = reading.verdicts.status(self._critic.threshold), None
@@ -129,9 +139,12 @@ class Episodes:
         code = Counter(int(self._seen[at].codes[lane]) for at in back).most_common(1)[0][0]
         alike = [self._seen[at] for at in back if self._seen[at].codes[lane] == code]
         typical = sorted(alike, key=lambda seen: seen.verdicts.novelty[lane])[len(alike) // 2]
-        windows = np.array([self._samples[at] for at in back if -at <= len(self._samples)])
         rows = slice(lane, lane + 1) if self._critic.per_channel else slice(None)
+        held = np.array([at for at in back if -at <= len(self._samples)])
+        windows = np.array([self._samples[at] for at in held])
         levels_db = _levels_db(windows[:, rows])
+        kept = _of_one_kind(levels_db)
+        held, windows, levels_db = held[kept], windows[kept], levels_db[kept]
         centre_db = np.median(levels_db, 0)
         spread_db = float(np.median(_distance_db(levels_db, centre_db)))
         peaks = np.abs(windows[:, rows] - windows[:, rows].mean(-1, keepdims=True)).max((0, 2))
@@ -149,10 +162,8 @@ class Episodes:
             stream.units[row],
             rpm=None if np.isnan(rpm) else rpm,
             simulated=stream.simulated,
-            likeness=tuple(steady_likeness(windows[:, row]).tolist()),
-            capture=replace(
-                Capture.of(windows, stream), offsets=self._offsets(back[-len(windows) :])
-            ),
+            likeness=tuple(steady_likeness(windows[:, rows][:, :_LIKENED_CHANNELS]).tolist()),
+            capture=replace(Capture.of(windows, stream), offsets=self._offsets(held.tolist())),
             **self._critic.opinion(typical.verdicts, lane),
         )
         reach_db = max(1.4 * spread_db, spread_db + 0.7)

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -29,6 +30,9 @@ _FLOOR_G = 0.002
 _CAPTURE_FRAMES = 100
 _FEWEST_TO_PERSIST = 8  # windows, or snapshots
 _LEAST_WINDOW = 8
+_FEWEST_IN_A_FILE = 4
+# What is known to have no sequel, so that a verdict can be asked to last no longer than it does.
+Whole = Literal["file", "record"] | None
 
 
 def _with_sensors(stream: Stream, machine: Machine) -> Stream:
@@ -53,7 +57,9 @@ def _origin(block: Block) -> tuple[str, float]:
 class Watcher:
     """What it finds does not depend on how the stream is cut into blocks."""
 
-    def __init__(self, stream: Stream, machine: Machine, critic: Critic | None) -> None:
+    def __init__(
+        self, stream: Stream, machine: Machine, critic: Critic | None, whole: Whole = None
+    ) -> None:
         channels, rate, limits = len(stream.channels), stream.sample_rate_hz, machine.limits
         if channels > MAX_LIVE_CHANNELS:
             raise InputError(
@@ -77,7 +83,12 @@ class Watcher:
             max(_FEWEST_TO_PERSIST, round(limits.persistence_s * rate / self.window)),
             _FEWEST_TO_PERSIST * max(1, longest // self.window),
         )
-        self.episodes = None
+        most = {
+            "file": max(_FEWEST_IN_A_FILE, stream.total_samples // self.window),
+            "record": longest // self.window,
+        }
+        self.windows_to_persist = min(self.windows_to_persist, most[whole] if whole else 2**40)
+        self._is_by_record, self.episodes = whole == "record", None
         if critic and limits.steady:
             self.episodes = Episodes(stream, limits, critic, self.windows_to_persist)
         self.running = Running(channels, limits.stopped_rms, critic)
@@ -107,6 +118,8 @@ class Watcher:
             self._seen = max(block.piece.done, self.done * is_the_same)
             self._tape, self._next_window, self.done = Tape(block.start), block.start, block.start
             self._spans.clear()
+            if self._is_by_record and self.episodes:
+                self.episodes.start_afresh()
             self._velocity.restart(block.start)
             if self._trigger:
                 self._trigger.restart(

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
-from pathlib import PurePath
 
 from faultlens import __version__
 from faultlens.core.alarms import Alarm
 from faultlens.core.events import Capture, Event
+from faultlens.core.file_names import short_name_of
 from faultlens.core.reasons import BandSpectrum
 from faultlens.core.site_time import shown
 from faultlens.core.text import tr
@@ -110,9 +110,9 @@ def alarm_list(alarms: Sequence[Alarm], zone: tzinfo) -> list[Part]:
 
 def provenance(models: Mapping[str, str], checksums: Mapping[str, str]) -> list[Part]:
     """Each with its SHA-256, or with why it has none."""
+    names = short_name_of(checksums)
     files = [
-        (PurePath(file).name, digest or tr("no longer to be found"))
-        for file, digest in checksums.items()
+        (names[file], digest or tr("no longer to be found")) for file, digest in checksums.items()
     ]
     no_files = [tr("The signal came from no file.")] * (not files)
     return [

@@ -98,7 +98,7 @@ def _table(table: Table) -> list[Any]:
     cells = [
         [
             _text(
-                cell[:_LONGEST_CELL],
+                cell[:_LONGEST_CELL] + "…" * (len(cell) > _LONGEST_CELL),
                 8,
                 colour=_MUTED if (number == 0 if is_headed else place == 0) else _INK,
             )

@@ -7,7 +7,7 @@ from faultlens.core.arrays import Floats
 from faultlens.signal.bands import band_edges, band_levels, power_of, unit_lines
 
 _BANDS = 32
-_ALIKE_DB = 2.2
+_ALIKE_DB = 1.4
 _BACKGROUND_BANDS, _LEAST_LEAD = 10, 64
 _PEAK_RANKS = 0.5, 0.9, 0.99
 
@@ -60,10 +60,10 @@ def burst_likeness(samples: Floats, lead: int) -> Floats:
 
 
 def steady_likeness(windows: Floats) -> Floats:
-    """The mean spectrum of windows x samples, and how peaked they are."""
+    """The mean spectrum of windows x channels x samples, and how peaked they are."""
     lines = windows.shape[-1] // 2
     levels_db = band_levels(windows, band_edges(lines, min(_BANDS, lines // 2))).mean(0)
     envelope = power_of(fft.ifft(unit_lines(windows)[0], norm="ortho"))
     peaks_db = 10 * np.log10(np.quantile(envelope, _PEAK_RANKS, axis=-1).mean(1) + 1e-12)
-    parts = (own / np.sqrt(len(own)) for own in (levels_db, peaks_db))
+    parts = (own.ravel() / np.sqrt(own.size) for own in (levels_db, peaks_db))
     return np.asarray(np.concatenate(list(parts)) / _ALIKE_DB)

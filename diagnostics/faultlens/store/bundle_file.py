@@ -11,6 +11,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from faultlens.core.change import Change
 from faultlens.core.errors import InputError, naming
 from faultlens.core.events import Capture, Character
 from faultlens.core.limits import MAX_BUNDLE_BYTES, MAX_LIVE_CHANNELS, MAX_MODEL_BYTES, MAX_RATE_HZ
@@ -94,6 +95,9 @@ class PackedModel(Frozen):
     version: Count
     name: str
     in_use: bool
+    root: Count | None  # the version that it was taught from
+    against: Count | None
+    change: Change | None
 
 
 class Contents(Frozen):

@@ -13,7 +13,6 @@ from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS, Defect, Note, Verdicts
 from faultlens.core.windows import Windows
 from faultlens.signal.quality import find_defects
-from faultlens.vibration import leeway
 from faultlens.vibration.exemplars import Exemplars, band_levels_db
 from faultlens.vibration.methods import detector_class
 from faultlens.vibration.scores import Detector, Scores
@@ -26,10 +25,6 @@ class Judge:
         self._provisional = np.array([summary.provisional for summary in self.manifest.classes])
         try:
             self.detector: Detector = detector_class(self.manifest.method).load(model)
-            if (own := model.arrays.get(leeway.ARRAY)) is not None:
-                self.detector = leeway.WithLeeway(
-                    self.detector, own.reshape(len(self._provisional)).clip(1)
-                )
             self.exemplars = Exemplars.load(model)
             self._rehearse()
         except (LookupError, RuntimeError, TypeError, ValueError) as error:

@@ -15,7 +15,6 @@ from faultlens.core.speeds import learnt_speeds
 from faultlens.core.text import tr
 from faultlens.vibration.exemplars import exemplar_arrays
 from faultlens.vibration.kept_examples import packed
-from faultlens.vibration.leeway import with_leeway
 from faultlens.vibration.methods import detector_class
 from faultlens.vibration.scores import Fitted
 from faultlens.vibration.split import FOLDS, moments_in, too_few_moments
@@ -91,18 +90,10 @@ def _note_unmet_wishes(recipe: Recipe, held_count: int, context: Context) -> Non
         )
 
 
-def learn(
-    examples: Examples,
-    expects: Expectation,
-    recipe: Recipe,
-    context: Context,
-    serves_each_class: bool = False,
-) -> Model:
+def learn(examples: Examples, expects: Expectation, recipe: Recipe, context: Context) -> Model:
     method = recipe.chosen_method
     _check(examples, expects, method)
     fitted = detector_class(method).fit(examples, expects, recipe, context)
-    if serves_each_class and method != "ensemble":
-        fitted = with_leeway(fitted, examples.origins.labels, recipe.false_unknown_rate)
     _note_unmet_wishes(recipe, int(fitted.held_out.sum()), context)
     conditions = (examples.condition_names[i] for i in np.unique(examples.origins.conditions))
     manifest = Manifest.model_validate(

@@ -56,7 +56,7 @@ def taught(
     base: Model | None, fresh: Examples, expects: Expectation, recipe: Recipe, context: Context
 ) -> Model:
     examples = _with_the_old(base, fresh) if base else fresh
-    model = learn(examples, expects, recipe, context, serves_each_class=True)
+    model = learn(examples, expects, replace(recipe, gives_leeway=True), context)
     known = np.union1d(model.fingerprints, base.fingerprints) if base else model.fingerprints
     return replace(model, arrays=model.arrays | {"fingerprints": known})
 

@@ -80,7 +80,11 @@ class ReviewPage(AssetPage):
         self.teach.setEnabled(not self.training.busy)
 
     def _teach(self) -> None:
-        self.versions.teach(then=lambda: self.tabs.setCurrentWidget(self.versions))
+        def show_versions(asset_id: int) -> None:
+            self.show_asset(asset_id)
+            self.tabs.setCurrentWidget(self.versions)
+
+        self.versions.teach(then=show_versions)
 
     def _retire(self) -> None:
         assert self.watched

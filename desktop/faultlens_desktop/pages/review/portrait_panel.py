@@ -96,6 +96,8 @@ class PortraitPanel(Panel):
         lines = [
             f"{own.who}: {decision_words(own.kind, own.text)}" for own in found.decisions[::-1]
         ]
+        if found.is_known_now and event.status != "known":
+            lines.append(tr("The version now in use knows this as “{name}”.", name=found.nearest))
         if found.spectrum and found.nearest:
             against = tr("Against “{name}”, the nearest class:", name=found.nearest)
             lines.append(f"{against} {'; '.join(differences(found.spectrum)).rstrip('.')}.")

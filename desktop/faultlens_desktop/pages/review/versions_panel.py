@@ -93,7 +93,9 @@ class VersionsPanel(QWidget):
         change = version.change if version else None
         self.approve.setEnabled(bool(version and version.id != in_use))
         self.export.setEnabled(version is not None)
-        self.roll_back.setEnabled(any(own.was_used and own.id < in_use for own in self.list.items))
+        self.roll_back.setEnabled(
+            any(own.replaced_id and own.id == in_use for own in self.list.items)
+        )
         self._comparison.setVisible(change is not None)
         known = (
             tr(
@@ -132,15 +134,15 @@ class VersionsPanel(QWidget):
             if side:
                 plot.show_chart(review_wording.side_chart("", side))
 
-    def teach(self, then: Callable[[], None]) -> None:
+    def teach(self, then: Callable[[int], None]) -> None:
+        spec = self._spec
+
         def on_done(version: Version) -> None:
+            then(spec.asset_id)  # another may have been chosen meanwhile
             self.load(version.id)
-            then()
 
         self._page.banner.clear()
-        self._page.training.start(
-            teach_asset, self._spec, on_done, title=tr("Teaching"), in_child=True
-        )
+        self._page.training.start(teach_asset, spec, on_done, title=tr("Teaching"), in_child=True)
 
     def _use(self, job: Callable[[VersionSpec, Context], Version]) -> None:
         page, spec, asset = self._page, self._spec, self._asset

@@ -4,12 +4,13 @@ import json
 import uuid
 import zipfile
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from faultlens.core.assets import Machine
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.events import Capture, Event, StoredEvent
+from faultlens.core.file_names import short_name_of
 from faultlens.core.limits import MAX_BUNDLE_BYTES
 from faultlens.core.output import replacing, unused_name
 from faultlens.core.site_time import shown
@@ -32,15 +33,17 @@ class OpenBundleSpec:
 
 
 def _packed(
-    workspace: Workspace, stored: StoredEvent, waveform: dict[str, object] | None
+    workspace: Workspace,
+    stored: StoredEvent,
+    waveform: dict[str, object] | None,
+    names: dict[str, str],
 ) -> dict[str, object]:
-    """Its file is given by name alone, which tells nothing of this computer."""
     own = {"number": stored.id, "model_version": stored.model_version, "waveform": waveform}
     return (
         vars(stored.event)
         | own
         | {
-            "file": PurePath(stored.event.file).name,
+            "file": names[stored.event.file],
             "likeness": events.likeness_of(workspace, stored.id),
         }
     )
@@ -85,10 +88,11 @@ def write_bundle(spec: EvidenceSpec, context: Context) -> Path:
         sums = checksums_for(
             workspace, found.asset, (own.event.file for own in found.events), context.part(0, 0.4)
         )
+        names = short_name_of([*sums, *(own.event.file for own in found.events)])
         used = {found.asset.model_id, *(own.event.model_id for own in found.events)}
-        models = [
-            own for own in versions.versions_of(workspace, found.asset.id)[::-1] if own.id in used
-        ]
+        known = {own.id: own for own in versions.versions_of(workspace, found.asset.id)[::-1]}
+        used |= {known[own].root_id for own in used if own}
+        models = [own for own in known.values() if own.id in used]
         with replacing(spec.out) as draft, zipfile.ZipFile(draft, "w") as archive:
             room, waveforms = _MOST_WAVEFORM_BYTES, {}
             for number, stored in enumerate(telling := most_telling(found.events)):
@@ -112,13 +116,22 @@ def write_bundle(spec: EvidenceSpec, context: Context) -> Path:
             contents = {
                 "identity": uuid.uuid4().hex,
                 "asset": found.asset.name,
-                "events": [_packed(workspace, own, waveforms.get(own.id)) for own in found.events],
+                "events": [
+                    _packed(workspace, own, waveforms.get(own.id), names) for own in found.events
+                ],
                 "decisions": _decisions(workspace, found),
                 "models": [
-                    {"version": v.number, "name": v.name, "in_use": v.id == found.asset.model_id}
+                    {
+                        "version": v.number,
+                        "name": v.name,
+                        "root": known[v.root_id].number if v.root_id else None,
+                        "against": v.against,
+                        "change": v.change,
+                        "in_use": v.id == found.asset.model_id,
+                    }
                     for v in models
                 ],
-                "checksums": {PurePath(file).name: digest for file, digest in sums.items()},
+                "checksums": {names[file]: digest for file, digest in sums.items()},
             }
             archive.writestr(
                 CONTENTS,
@@ -142,7 +155,15 @@ def _unpack(bundle: Bundle, workspace: Workspace, context: Context) -> int:
     model_ids: dict[int | None, int] = {}
     for model in contents.models:
         model_ids[model.version] = versions.add_model(
-            workspace, asset_id, model.name, bundle.model(model), version=model.version
+            workspace,
+            asset_id,
+            model.name,
+            bundle.model(model),
+            version=model.version,
+            was_used=True,
+            root_id=model_ids.get(model.root),
+            against=model.against,
+            change=model.change.model_dump_json() if model.change else None,
         )
         if model.in_use:
             assets.use_model(workspace, asset_id, model_ids[model.version])

@@ -49,5 +49,13 @@ def checksums_for(
 ) -> dict[str, str]:
     """A bundle's files are on another computer, and it brought theirs with it."""
     if asset.kind == "bundle":
-        return dict(json.loads(workspace.setting(checksums_setting(asset.id)) or "{}"))
+        brought, wanted = (
+            json.loads(workspace.setting(checksums_setting(asset.id)) or "{}"),
+            set(files),
+        )
+        return {
+            name: digest
+            for name, digest in brought.items()
+            if wanted & {name, name.rpartition("/")[0]}
+        }
     return checksums(files, context)

@@ -1,6 +1,7 @@
 """A fault review from the workspace: of one event, or of an asset over a period."""
 
 import math
+import textwrap
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,7 +28,7 @@ from faultlens.reports.trend_chart import trend_chart
 from faultlens.store.workspace import assets, events, labels, trends, versions
 from faultlens.store.workspace.database import Workspace
 
-_EXHIBITS, _TREND_POINTS = 3, 400
+_EXHIBITS, _TREND_POINTS, _NOTE_LETTERS = 3, 400, 700
 
 
 def _exhibit(workspace: Workspace, stored: StoredEvent) -> Exhibit:
@@ -36,7 +37,7 @@ def _exhibit(workspace: Workspace, stored: StoredEvent) -> Exhibit:
     model = versions.model_with(workspace, event.model_id)[1] if event.model_id else None
     with suppress(InputError):  # it is clipped
         if capture:
-            return Exhibit(event, capture, *spectrum_of(event, capture, model))
+            return Exhibit(event, capture, *spectrum_of(event, capture, model)[:2])
     return Exhibit(event, capture, None, "")
 
 
@@ -46,7 +47,9 @@ def _notes(workspace: Workspace, found: Selected) -> list[Part]:
         if count := len(ids.intersection(labels.events_under(workspace, decision))):
             words = decision_words(decision.kind, decision.text)
             words = words if decision.kind == "note" else tr("Labelled: {words}", words=words)
-            rows.append((shown(decision.time, workspace.zone), decision.who, f"{count:,}", words))
+            first, *rest = textwrap.wrap(words, _NOTE_LETTERS) or [""]  # a row must fit on a page
+            rows.append((shown(decision.time, workspace.zone), decision.who, f"{count:,}", first))
+            rows += [("", "", "", part) for part in rest]
     return fault_review.listed(
         tr("Review and notes"), (tr("When"), tr("Who"), tr("Events"), tr("What")), rows, 300
     )

@@ -83,7 +83,7 @@ def _novelty_chart(found: _Gathered, window_s: float, threshold: float) -> Chart
 def _exhibit(event: Event, model: Model) -> Exhibit:
     assert event.capture
     with suppress(InputError):  # it is clipped
-        return Exhibit(event, event.capture, *spectrum_of(event, event.capture, model))
+        return Exhibit(event, event.capture, *spectrum_of(event, event.capture, model)[:2])
     return Exhibit(event, event.capture, None, "")
 
 

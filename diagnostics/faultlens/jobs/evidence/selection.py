@@ -32,6 +32,8 @@ class Selected:
 
 
 def selected(workspace: Workspace, spec: EvidenceSpec) -> Selected:
+    if spec.since > spec.until:
+        raise InputError(tr("The period ends before it begins."))
     found = [events.required_event(workspace, int(own)) for own in sorted(set(spec.event_ids))]
     if len(owners := {own.asset_id for own in found} | set(filter(None, [spec.asset_id]))) != 1:
         raise InputError(tr("Name one asset, or events that are all of one."))

@@ -44,7 +44,12 @@ class Line:
         except InputError as error:  # bursts are still caught
             self.misfit = str(error)
         with naming(first.piece.name):
-            self._watcher = Watcher(first.stream, asset.machine, critic)
+            self._watcher = Watcher(
+                first.stream,
+                asset.machine,
+                critic,
+                "file" if asset.machine.feed.kind == "replay" else None,
+            )
         self._rules = Rules(self._watcher, asset.machine, ledger)
         self._trend = Trend(critic.threshold if critic else 0.0)
         self._viewing: Viewing | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from faultlens.core.context import Context
@@ -50,7 +51,11 @@ def _text(workspace: Workspace, spec: DecideSpec) -> str:
         return ""
     classes = _classes(workspace, spec.asset_id)
     if spec.kind == "condition":
-        return next(filter(means_normal, classes), tr("Normal"))
+        known = versions.versions_of(workspace, spec.asset_id)
+        alone = (
+            own.classes[0] for own in known if len(own.classes) == 1 and own.classes[0] in classes
+        )
+        return next(chain(filter(means_normal, classes), alone), tr("Normal"))
     text = spec.text.strip() if spec.kind == "note" else " ".join(spec.text.split())
     if not 0 < len(text) <= _LONGEST[spec.kind]:
         raise InputError(tr("Type from 1 to {limit:,} letters.", limit=_LONGEST[spec.kind]))

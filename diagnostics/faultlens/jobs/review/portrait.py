@@ -34,10 +34,13 @@ class Portrait:
     spectrum: BandSpectrum | None = None
     nearest: str = ""
     places: dict[str, Floats] | None = None  # by class; "" holds these events
+    is_known_now: bool = False  # to the version in use
 
 
-def spectrum_of(event: Event, capture: Capture, model: Model | None) -> tuple[BandSpectrum, str]:
-    """Against the class that the model finds nearest, which is also returned."""
+def spectrum_of(
+    event: Event, capture: Capture, model: Model | None
+) -> tuple[BandSpectrum, str, bool]:
+    """Against the class that the model finds nearest, which is returned with whether it passes."""
     from faultlens.jobs.review.event_examples import expectation_of, windows_of
     from faultlens.vibration.exemplars import Exemplars, band_edges_hz, band_levels_db
     from faultlens.vibration.judge import Judge  # scipy is slow to import
@@ -46,10 +49,12 @@ def spectrum_of(event: Event, capture: Capture, model: Model | None) -> tuple[Ba
     own = windows_of(event, capture, expects)
     windows = own.windows[:1] if event.kind == "burst" else own.windows
     levels_db, likeness, nearest = band_levels_db(windows, expects).mean(0), None, ""
+    passes = False
     if model:
         scores = Judge(model).detector.score(
             windows, np.full(len(windows), event.rpm or np.nan), Context()
         )
+        passes = bool(np.median(scores.novelty) <= model.manifest.threshold)
         label, exemplars = int(np.bincount(scores.label).argmax()), Exemplars.load(model)
         likeness, nearest = (
             exemplars.likeness(levels_db, label) if exemplars else None,
@@ -60,9 +65,13 @@ def spectrum_of(event: Event, capture: Capture, model: Model | None) -> tuple[Ba
         if expects.per_channel
         else capture.names
     )
-    return BandSpectrum(
-        expects.unit or event.unit, names, band_edges_hz(expects), levels_db, likeness
-    ), nearest
+    return (
+        BandSpectrum(
+            expects.unit or event.unit, names, band_edges_hz(expects), levels_db, likeness
+        ),
+        nearest,
+        passes,
+    )
 
 
 def _places(
@@ -121,7 +130,7 @@ def portrait(spec: PortraitSpec, context: Context) -> Portrait:
         return first
     context.check()
     try:
-        spectrum, nearest = spectrum_of(stored.event, first.capture, model)
+        spectrum, nearest, passes = spectrum_of(stored.event, first.capture, model)
     except InputError:  # it is clipped, or the model is for another signal
         return first
     whole = [(own.event, capture) for own, capture in found if capture]
@@ -129,6 +138,7 @@ def portrait(spec: PortraitSpec, context: Context) -> Portrait:
         first,
         spectrum=spectrum,
         nearest=nearest,
+        is_known_now=passes,
         places=_places(model, whole, context) if model else None,
     )
 

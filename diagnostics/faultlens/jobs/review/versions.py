@@ -54,6 +54,19 @@ def _without_slight_classes(fresh: Examples, base: Model | None, context: Contex
     return fresh.of_classes(tuple(name for name in fresh.class_names if name not in slight))
 
 
+def _keep_harmless(workspace: Workspace, asset_id: int, base: Model | None) -> None:
+    """A model's only class raises no alarm, and must not start to once it has company."""
+    machine, names = (
+        assets.asset_with(workspace, asset_id).machine,
+        base.manifest.class_names if base else (),
+    )
+    if len(names) == 1 and machine.limits.is_fault(names[0]):
+        limits = machine.limits.changed(harmless=(*machine.limits.harmless, *names))
+        assets.revise(
+            workspace, asset_id, settings=machine.changed(limits=limits).model_dump_json()
+        )
+
+
 def teach_asset(spec: VersionSpec, context: Context) -> Version:
     """The new version waits for approval.
 
@@ -74,7 +87,9 @@ def teach_asset(spec: VersionSpec, context: Context) -> Version:
         base = versions.model_with(workspace, root_id, with_examples=True)[1] if root_id else None
         with workspace.transaction(writes=False), naming(asset.name):
             if not (labelled := list(labels.labelled(workspace, asset.id))):
-                raise InputError(tr("has no labelled event with a waveform. Review some first."))
+                raise InputError(
+                    tr("has no labelled event with a waveform. Review some first, or roll back.")
+                )
             first = events.whole_event(workspace, labelled[0][0])
             expects = old.manifest.expects if old else expectation_of(*first)
             fresh = examples_from(workspace, labelled, expects, context.part(0, 0.1))
@@ -85,6 +100,7 @@ def teach_asset(spec: VersionSpec, context: Context) -> Version:
             model = taught(base, fresh, expects, recipe, context.part(0.1, 0.95))
         change = compared(old, model, fresh, context).model_dump_json()
         with workspace.transaction():
+            _keep_harmless(workspace, asset.id, base)
             name, against = current.name if current else asset.name, current and current.number
             about = {"root_id": root_id, "against": against, "change": change}
             model_id = versions.add_model(workspace, asset.id, name, model_bytes(model), **about)
@@ -100,37 +116,37 @@ def numbered(known: list[Version], number: int | None) -> Version:
     raise InputError(tr("The asset has no version {number} of its model.", number=number or 1))
 
 
-def _use(workspace: Workspace, spec: VersionSpec, version: Version, action: str) -> Version:
-    assets.use_model(workspace, spec.asset_id, version.id)
-    journal.note(
-        workspace, spec.who, action, spec.asset_id, versions.model_title(workspace, version.id)
-    )
-    return version
-
-
 def approve(spec: VersionSpec, context: Context) -> Version:
     """By default the latest. A running monitor takes it up without a break."""
     with Workspace(spec.workspace) as workspace, workspace.transaction():
-        return _use(
+        version = numbered(versions.versions_of(workspace, spec.asset_id), spec.number)
+        assets.use_model(workspace, spec.asset_id, version.id)
+        journal.note(
             workspace,
-            spec,
-            numbered(versions.versions_of(workspace, spec.asset_id), spec.number),
+            spec.who,
             "approved",
+            spec.asset_id,
+            versions.model_title(workspace, version.id),
         )
+        return version
 
 
 def roll_back(spec: VersionSpec, context: Context) -> Version:
-    """To the latest earlier version that has been in use."""
+    """To the version that the one in use replaced."""
     with Workspace(spec.workspace) as workspace, workspace.transaction():
-        in_use = assets.asset_with(workspace, spec.asset_id).model_id or 0
-        earlier = (
-            v
-            for v in versions.versions_of(workspace, spec.asset_id)
-            if v.was_used and v.id < in_use
-        )
-        if not (version := next(earlier, None)):
+        known = {own.id: own for own in versions.versions_of(workspace, spec.asset_id)}
+        in_use = known.get(assets.asset_with(workspace, spec.asset_id).model_id or 0)
+        if not (in_use and in_use.replaced_id):
             raise InputError(tr("No earlier version has been in use."))
-        return _use(workspace, spec, version, "rolled_back")
+        assets.revise(workspace, spec.asset_id, model_id=in_use.replaced_id)
+        journal.note(
+            workspace,
+            spec.who,
+            "rolled_back",
+            spec.asset_id,
+            versions.model_title(workspace, in_use.replaced_id),
+        )
+        return known[in_use.replaced_id]
 
 
 def export_version(spec: VersionSpec, context: Context) -> Path:

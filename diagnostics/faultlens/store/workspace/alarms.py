@@ -131,7 +131,8 @@ def add_symptom(
             changes |= {"calls": alarm.calls + 1, "shelved_until": None}
             changes |= {"acknowledged_at": None, "acknowledged_by": "", "shelved_because": ""}
         elif alarm.cleared_at is not None:  # it has come back, so must be seen when it is unshelved
-            changes |= {"acknowledged_at": None, "acknowledged_by": ""}
+            is_news = not alarm.is_shelved(time.time())
+            changes |= {"acknowledged_at": None, "acknowledged_by": "", "calls": alarm.calls + 1}
         workspace.update("alarms", alarm_id, **changes)
     if event_id:
         _attach(workspace, alarm_id, event_id)

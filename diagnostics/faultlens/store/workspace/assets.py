@@ -71,6 +71,8 @@ def revise(workspace: Workspace, asset_id: int, **values: object) -> None:
 
 
 def use_model(workspace: Workspace, asset_id: int, model_id: int | None) -> None:
+    if (before := asset_with(workspace, asset_id).model_id) != model_id and model_id:
+        workspace.update("models", model_id, replaced_id=before)
     revise(workspace, asset_id, model_id=model_id)
     workspace.run("UPDATE models SET was_used = 1 WHERE id = ?", model_id)
 

@@ -25,6 +25,7 @@ MIGRATIONS = (
         root_id INTEGER REFERENCES models,
         against INTEGER,
         change TEXT,
+        replaced_id INTEGER REFERENCES models,
         was_used INTEGER NOT NULL DEFAULT 0,
         UNIQUE (asset_id, version)
     );

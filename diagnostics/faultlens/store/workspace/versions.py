@@ -24,6 +24,7 @@ class Version:
     against: int | None  # the number of the version that was then in use
     change: Change | None
     was_used: bool
+    replaced_id: int | None  # the model that was in use until this one was chosen
 
 
 def add_model(workspace: Workspace, asset_id: int, name: str, file: bytes, **taught: object) -> int:
@@ -66,6 +67,7 @@ def versions_of(workspace: Workspace, asset_id: int) -> list[Version]:
             row["against"],
             Change.model_validate_json(row["change"]) if row["change"] else None,
             bool(row["was_used"]),
+            row["replaced_id"],
         )
         for row in workspace.rows(
             "SELECT * FROM models WHERE asset_id = ? ORDER BY version DESC", asset_id

@@ -45,6 +45,7 @@ class Judgement(NamedTuple):
     confidence: Floats
     steps: Floats
     tight_steps: Floats
+    tight_label: Integers
 
 
 def _fit_views(lesson: Lesson, views: Integers, without_fold: int) -> tuple[Tight, Drift]:
@@ -145,4 +146,6 @@ class Bank:
         is_wide = (tight > np.maximum(wide, 1))[:, None]
         distances = np.where(is_wide, measured.nearest, measured.unlikelihood)
         confidence = probabilities(distances, self.sharpness[is_wide.astype(int)]).max(1)
-        return Judgement(distances.argmin(1), confidence, np.minimum(tight, wide), tight)
+        return Judgement(
+            distances.argmin(1), confidence, np.minimum(tight, wide), tight, tight_label
+        )

@@ -18,6 +18,7 @@ from faultlens.vibration.overlaps import overlaps
 from faultlens.vibration.scores import Fitted, Scores
 from faultlens.vibration.signature.bank import Bank, Judgement, Lesson
 from faultlens.vibration.signature.cells import find_cells
+from faultlens.vibration.signature.leeway import eased, fit_leeway
 from faultlens.vibration.signature.loudness import MARGIN_DB, Loudness
 from faultlens.vibration.signature.storage import flattened, rebuilt
 from faultlens.vibration.split import folds_within
@@ -26,7 +27,7 @@ _HOPS = 3
 _LOG_ODDS_PER_STEP = math.log(19)  # a typical window is at Ω = 0.5, and the edge at 0.95
 _ALIKE_STEPS = 2.0
 _BLOCK_ROWS, _BLOCK_SAMPLES = 512, 2**22
-_PLAIN, _WITH_ORDERS = "plain", "with_orders"
+_PLAIN, _WITH_ORDERS, _LEEWAY = "plain", "with_orders", "class_leeway"
 
 
 def _novelty(steps: Floats) -> Floats:
@@ -75,6 +76,7 @@ class SignatureDetector:
     traits: Traits
     banks: dict[str, Bank]  # the one with orders only if every example had a speed
     loudness: Loudness
+    leeway: Floats | None = None  # of a model that was taught
 
     @classmethod
     def fit(
@@ -94,8 +96,15 @@ class SignatureDetector:
         levels = traits.levels(lesson.rows[: len(everything)])
         loudness = Loudness.fit(levels, cells.of_window, cells.labels, cells.speeds(lesson.rpm))
         threshold = _threshold(banks[name], own_lesson, held, recipe.false_unknown_rate)
+        leeway = None
+        if recipe.gives_leeway:
+            limit = math.log(math.expm1(math.expm1(min(threshold, 6)))) / _LOG_ODDS_PER_STEP
+            leeway = fit_leeway(held, examples.origins.labels, limit, recipe.false_unknown_rate)
+        held = eased(held, leeway)
         scores = Scores(held.label, held.confidence, _novelty(held.steps))
-        return Fitted(cls(traits, banks, loudness), threshold, everything, everything, scores, {})
+        return Fitted(
+            cls(traits, banks, loudness, leeway), threshold, everything, everything, scores, {}
+        )
 
     def _bank_blocks(
         self, windows: Floats, rpm: Floats, context: Context
@@ -109,7 +118,7 @@ class SignatureDetector:
                 yield block, self.banks[name], rows[:, : len(self.banks[name].centre)]
 
     def _judged(self, bank: Bank, rows: Floats, rpm: Floats) -> tuple[np.ndarray, ...]:
-        label, confidence, steps, _ = bank.weigh(bank.measure(rows), rpm)
+        label, confidence, steps, *_ = eased(bank.weigh(bank.measure(rows), rpm), self.leeway)
         levels = self.traits.levels(rows)
         louder = np.zeros(len(rows), bool)
         # A higher level alone can make another class look nearest, so the gain is taken out.
@@ -147,7 +156,8 @@ class SignatureDetector:
 
     def arrays(self) -> dict[str, np.ndarray]:
         parts = {**self.banks, "loudness": self.loudness}
-        return {k: v for name, part in parts.items() for k, v in flattened(part, name).items()}
+        own = {k: v for name, part in parts.items() for k, v in flattened(part, name).items()}
+        return own if self.leeway is None else own | {_LEEWAY: self.leeway}
 
     @classmethod
     def load(cls, model: Model) -> "SignatureDetector":
@@ -157,4 +167,6 @@ class SignatureDetector:
         if any(len(bank.drift.centres) != len(model.manifest.classes) for bank in banks.values()):
             raise ValueError("the classes differ in number")
         loudness = rebuilt(Loudness, model.arrays, "loudness")
-        return cls(_traits_for(model.manifest.expects), banks, loudness)
+        if (leeway := model.arrays.get(_LEEWAY)) is not None:
+            leeway = leeway.reshape(len(model.manifest.classes)).clip(1)
+        return cls(_traits_for(model.manifest.expects), banks, loudness, leeway)
