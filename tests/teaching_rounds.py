@@ -50,7 +50,7 @@ def demo_course(folder, classes, seed, fresh_events):
 
     names = "Normal", *classes
     return Course(
-        {n: recorded(n, 0, 45 if n == "Normal" else EXAMPLES + 4) for n in names},
+        {n: recorded(n, 0, 45 if n == "Normal" else EXAMPLES) for n in names},
         {n: recorded(n, 1, fresh_events) for n in names},
         True,
     )

@@ -25,7 +25,7 @@ def queued_at_once(course, model, workspace):
     return f"{len(queue.ids)} events at once: {len(groups)} groups, {pure:.1%} pure"
 
 
-@pytest.mark.parametrize("which", ["cwru", 31, 32])
+@pytest.mark.parametrize("which", ["cwru", 41, 42, 43])
 def test_rounds(user, tmp_path, which):  # noqa: F811
     course = (
         cwru_course(tmp_path) if which == "cwru" else demo_course(tmp_path, CLASSES[:6], which, 100)
@@ -35,7 +35,7 @@ def test_rounds(user, tmp_path, which):  # noqa: F811
     for found in rounds(user, course, model):
         print(
             "{class:10} {caught:4.0%} caught, {events:2} events, {purity:.0%} pure, {right:.1%} "
-            "right,"
+            "right, "
             "worst loss {loss:.1%}, {seconds:.1f} s".format(**found)
         )
     assert len(user.window.shelf.model.manifest.classes) == len(course.met)

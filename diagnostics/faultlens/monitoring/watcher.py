@@ -92,7 +92,10 @@ class Watcher:
         if critic and limits.steady:
             self.episodes = Episodes(stream, limits, critic, self.windows_to_persist)
         self.running = Running(channels, limits.stopped_rms, critic)
-        self._velocity = Velocity(stream, machine.rpm)
+        is_a_scan = critic and critic.recall  # which keeps no trend, and so is given no units
+        self._velocity = Velocity(
+            replace(stream, units=(None,) * channels) if is_a_scan else stream, machine.rpm
+        )
         self._last: Block | None = None
         self._tape, self._next_window = Tape(0), 0
         self._spans: deque[tuple[int, int]] = deque()  # of bursts, until their windows are read

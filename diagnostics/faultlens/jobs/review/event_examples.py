@@ -26,6 +26,7 @@ from faultlens.store.workspace.database import Workspace
 from faultlens.store.workspace.labels import Decision
 
 _SENSORS_OF_A_BURST = 4  # each heard it in its own way, which makes few events go further
+_OTHER_GAINS, _MOST_SHIFT = (1.5, 0.9, 0.7), 0.06  # of copies, and as a share of the window
 _MOST_WINDOWS, _MOST_VALUES = 1500, 2**23  # of one class
 
 
@@ -50,7 +51,20 @@ def expectation_of(event: Event, capture: Capture) -> Expectation:
     )
 
 
-def windows_of(event: Event, capture: Capture, expects: Expectation) -> EventWindows:
+def _as_if_from_elsewhere(burst: Floats, backgrounds: Floats) -> Floats:
+    """Louder and fainter, sooner and later. Sensors that heard nothing make up the background."""
+    random, reach = np.random.default_rng(0), max(1, round(_MOST_SHIFT * len(burst)))
+    backgrounds, bias = backgrounds - backgrounds.mean(1, keepdims=True), burst.mean()
+    copies = (
+        gain * (burst - bias) + max(0, 1 - gain**2) ** 0.5 * random.choice(backgrounds) + bias
+        for gain in _OTHER_GAINS
+    )
+    return np.array([np.roll(own, random.integers(-reach, reach)) for own in copies], np.float32)
+
+
+def windows_of(
+    event: Event, capture: Capture, expects: Expectation, with_copies: bool = False
+) -> EventWindows:
     size, (records, count, length) = expects.window_samples, capture.samples.shape
     units, channels = (
         (event.unit,) * count,
@@ -68,8 +82,25 @@ def windows_of(event: Event, capture: Capture, expects: Expectation) -> EventWin
         heard = [channel for channel, _ in event.arrivals if channel != event.channel]
         heard.sort(key=lambda channel: -samples[0, channels.index(channel)].std())
         chosen = [event.channel, *heard][:_SENSORS_OF_A_BURST]
+        quiet = samples[
+            0, [row for row, own in enumerate(channels) if own not in (event.channel, *heard)]
+        ]
+        quiet = quiet[find_defects(quiet[:, None]) == Defect.NONE] if len(quiet) else quiet
         samples = samples[:, list(map(channels.index, chosen))].reshape(-1, 1, size)
         starts, rows = np.repeat(starts, len(chosen)).tolist(), chosen * records
+        if (
+            with_copies
+            and event.kind == "burst"
+            and len(quiet)
+            and not find_defects(samples[:1])[0]
+        ):
+            samples = np.concatenate(
+                [samples, _as_if_from_elsewhere(samples[0, 0], quiet)[:, None]]
+            )
+            starts, rows = (
+                starts + [0] * len(_OTHER_GAINS),
+                rows + [event.channel] * len(_OTHER_GAINS),
+            )
     if not len(sound := np.flatnonzero(find_defects(samples) == Defect.NONE)):
         raise InputError(tr("its waveform is clipped, flat or missing."))
     return EventWindows(samples[sound], [starts[n] for n in sound], [rows[n] for n in sound])
@@ -108,7 +139,14 @@ def examples_from(
         if taken[class_key(decision.text)] < most:
             event, capture = events.whole_event(workspace, event_id)
             try:
-                found.append((event_id, decision, event, windows_of(event, capture, expects)))
+                found.append(
+                    (
+                        event_id,
+                        decision,
+                        event,
+                        windows_of(event, capture, expects, with_copies=True),
+                    )
+                )
                 taken[class_key(decision.text)] += len(found[-1][3].windows)
             except InputError as error:
                 left_out[str(error)] += 1
