@@ -1,6 +1,7 @@
 """Decisions, groups and a model's next version, in words and pictures."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -99,7 +100,8 @@ def side_chart(title: str, side: Side) -> Chart:
     groups = [
         Group(name or None, np.array(novelty, np.float32)) for name, novelty in side.novelty.items()
     ]
-    return rejection_chart(title, groups, side.threshold, scale_of(side.method))
+    chart = rejection_chart(title, groups, side.threshold, scale_of(side.method))
+    return replace(chart, x=replace(chart.x, ticks=(chart.x.ticks or ())[::2]))  # it is narrow
 
 
 def change_charts(change: Change) -> list[Chart]:

@@ -45,7 +45,10 @@ class VersionsPanel(QWidget):
         self.roll_back = Button(tr("Roll back"), lambda: self._use(roll_back), "undo")
         self.export = Button(tr("Export…"), self._export, "tray-arrow-down")
         self.title, self.findings = ElidedLabel(role="heading"), Label(wrap=True)
-        self.table, self.curves = FigureTable(tr("Old against new")), (ChartPlot(), ChartPlot())
+        self.table, self.curves = (
+            FigureTable(tr("Old against new")),
+            [ChartPlot(legend_above=True) for _ in range(2)],
+        )
         self._captions = ElidedLabel(role="muted"), ElidedLabel(role="muted")
         self._comparison, scrolling = QWidget(), QScrollArea(widgetResizable=True)
         scrolling.setWidget(self.table)
