@@ -110,6 +110,7 @@ def test_the_next_run_remembers_theme_model_marks_and_files(open_window, rig, mo
 
     second = open_window()
     assert THEME.colours is LIGHT
+    second.turn_to(second.archive)
     assert second.window.grab().toImage().pixelColor(700, 400).name() == LIGHT.panel
     assert second.archive.model.currentText() == "rig"
     assert [mark.label for mark in second.window.shelf.marks] == ["Fine"]

@@ -19,6 +19,7 @@ def shift(tmp_path):
 
 def test_open_mark_train_scan_and_move_omega(user, shift, rig, tmp_path):
     archive, models, view = user.archive, user.models, user.archive.view
+    user.turn_to(archive)
     user.choose_file(archive.welcome.open, shift)
     assert "1 channel, 32 s, 8,000 Hz, g" in archive.summary.text()
     assert not archive.scan.isEnabled()
@@ -104,6 +105,7 @@ def test_learn_this_as_normal_with_no_other_choice(user, shift, tmp_path):
 
 def test_the_demo_shows_known_and_unknown_events_and_says_it_is_simulated(user):
     archive, models = user.archive, user.models
+    user.turn_to(archive)
     user.click(archive.welcome.demo)
     assert archive.simulated.isVisible()
     assert {"Wave", "Impact"} < set(cells(archive.verdicts.table, Column.LABEL))

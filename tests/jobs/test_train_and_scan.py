@@ -117,7 +117,10 @@ def test_a_file_that_fails_midway_leaves_none_of_its_rows(rig, model, tmp_path):
 
     sources = Source(rig / "fresh-whine.h5"), Source(path), Source(rig / "fresh-knock.h5")
     summary = scan(ScanSpec(sources, model, tmp_path / "out.csv"), Context(cut_once_under_way))
-    assert "cut short" in summary.failures[0]
+    # The reader runs ahead, so the cut may land while it still lists the file's contents.
+    (failure,) = summary.failures
+    assert "long.h5" in failure
+    assert "cut short" in failure or "damaged" in failure
     assert sum(summary.counts.values()) == len(read_csv(tmp_path / "out.csv")) == 120
 
 
