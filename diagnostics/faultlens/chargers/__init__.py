@@ -1,0 +1,1 @@
+"""Forecasting which chargers will fail."""

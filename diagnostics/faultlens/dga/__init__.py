@@ -1,0 +1,1 @@
+"""Diagnosing transformers from the gases dissolved in their oil."""

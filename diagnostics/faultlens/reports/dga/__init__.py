@@ -1,0 +1,1 @@
+"""Gas diagnoses in words, tables and charts."""
