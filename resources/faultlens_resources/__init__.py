@@ -1,4 +1,4 @@
-"""Files that ship with FaultLens: its icon, translations, a font and the demo plant's model."""
+"""Files that ship with FaultLens: its icon, translations, a font and two models."""
 
 from pathlib import Path
 
@@ -7,4 +7,5 @@ _FOLDER = Path(__file__).parent
 ICON = _FOLDER / "faultlens.svg"
 LOCALES = _FOLDER / "locale"
 DEMO_MODEL = _FOLDER / "models" / "simulated-plant.flmodel"
+GAS_MODEL = _FOLDER / "models" / "public-cases.flgas"
 CHINESE_FONT = _FOLDER / "fonts" / "DroidSansFallbackFull.ttf"

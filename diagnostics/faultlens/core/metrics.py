@@ -53,15 +53,18 @@ def confusion(trial: Trial) -> tuple[ConfusionRow, ...]:
     return tuple(row for _, row in sorted(rows, key=lambda pair: pair[0]))
 
 
+def confidence_gap(confidence: Floats, is_right: Flags) -> float:
+    """The expected calibration error."""
+    bins = (confidence * _CONFIDENCE_BINS).astype(int).clip(0, _CONFIDENCE_BINS - 1)
+    return float(np.abs(np.bincount(bins, confidence - is_right)).sum() / len(bins))
+
+
 def calibration_error(trial: Trial) -> float | None:
     """The gap between confidence and the share named rightly, on accepted known windows."""
     counted = (trial.expected >= 0) & (trial.novelty <= trial.threshold)
     if len(trial.known_classes) < 2 or not counted.any():
         return None
-    confidence = trial.confidence[counted]
-    gaps = confidence - (trial.predicted == trial.expected)[counted]
-    bins = (confidence * _CONFIDENCE_BINS).astype(int).clip(0, _CONFIDENCE_BINS - 1)
-    return float(np.abs(np.bincount(bins, gaps)).sum() / len(gaps))
+    return confidence_gap(trial.confidence[counted], (trial.predicted == trial.expected)[counted])
 
 
 def disagreement(trial: Trial) -> Disagreement | None:

@@ -1,47 +1,24 @@
-"""A model as one file: a zip of a JSON manifest and safetensors arrays. Nothing in it can run."""
+"""A vibration model as one file."""
 
-import io
-import json
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
-import safetensors.numpy
-from safetensors import SafetensorError
 
-from faultlens.core.errors import InputError, naming
-from faultlens.core.limits import MAX_MODEL_BYTES
 from faultlens.core.manifest import FORMAT_VERSION, Manifest, Model
 from faultlens.core.output import replacing
 from faultlens.core.text import tr
+from faultlens.store.model_zip import ARRAYS, opened, read_arrays, zipped
 
 SUFFIX = ".flmodel"
-_MANIFEST, _ARRAYS = "manifest.json", "arrays.safetensors"
+_MANIFEST = "manifest.json"
 _EXAMPLES = "examples.safetensors"  # apart, since a scan need not read them
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    SafetensorError,
-    EOFError,
-    LookupError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-)
 
 
 def model_bytes(model: Model) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr(_MANIFEST, model.manifest.model_dump_json(indent=1))
-        for member, arrays in ((_ARRAYS, model.arrays), (_EXAMPLES, model.kept)):
-            if arrays:
-                in_order = {name: np.asarray(array, order="C") for name, array in arrays.items()}
-                archive.writestr(member, safetensors.numpy.save(in_order))
-    return content.getvalue()
+    return zipped(_MANIFEST, model.manifest, {ARRAYS: model.arrays, _EXAMPLES: model.kept})
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -50,22 +27,10 @@ def save_model(model: Model, path: Path) -> None:
 
 
 @contextmanager
-def _opened(path: Path, content: bytes | None = None) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
-    with naming(path):
-        try:
-            with zipfile.ZipFile(path if content is None else io.BytesIO(content)) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_MODEL_BYTES:
-                    raise InputError(
-                        tr("unpacks to more than {limit} MiB.", limit=MAX_MODEL_BYTES // 2**20)
-                    )
-                fields = json.loads(archive.read(_MANIFEST))
-                if fields["format_version"] > FORMAT_VERSION:
-                    raise InputError(tr("was made by a later FaultLens. Upgrade to open it."))
-                yield archive, Manifest.model_validate(fields)
-        except _DAMAGE as error:
-            raise InputError(
-                tr("is damaged, or is not a FaultLens model. Export or train it again.")
-            ) from error
+def _opened(path: Path, content: bytes | None = None) -> Iterator[tuple[ZipFile, Manifest]]:
+    damaged = tr("is damaged, or is not a FaultLens model. Export or train it again.")
+    with opened(path, _MANIFEST, FORMAT_VERSION, damaged, content) as (archive, fields):
+        yield archive, Manifest.model_validate(fields)
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -77,8 +42,8 @@ def load_model(path: Path, content: bytes | None = None, with_examples: bool = F
     """Given its `content`, the path only names it."""
     with _opened(path, content) as (archive, manifest):
         has_examples = with_examples and _EXAMPLES in archive.namelist()
-        kept = safetensors.numpy.load(archive.read(_EXAMPLES)) if has_examples else None
-        model = Model(manifest, safetensors.numpy.load(archive.read(_ARRAYS)), kept)
+        kept = read_arrays(archive, _EXAMPLES) if has_examples else None
+        model = Model(manifest, read_arrays(archive), kept)
         finite = all(np.isfinite(array).all() for array in model.arrays.values())
         if not (finite and len(model.held_out_novelty) and len(model.fingerprints)):
             raise ValueError("an array is empty or not finite")

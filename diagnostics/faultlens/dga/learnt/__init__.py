@@ -1,0 +1,1 @@
+"""The parts of the default gas model, and how they are learnt."""

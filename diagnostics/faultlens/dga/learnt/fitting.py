@@ -1,0 +1,110 @@
+"""Fit a judge to cases, with every setting taken from folds that were held out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from faultlens.core.arrays import Flags, Floats, Integers
+from faultlens.core.context import Context
+from faultlens.core.gases import CLASSES, Cases
+from faultlens.core.text import tr
+from faultlens.dga.learnt.evidence import NORMAL, evidence_of, log_levels
+from faultlens.dga.learnt.folds import FOLDS, dealt
+from faultlens.dga.learnt.judges import (
+    LEAST_NORMAL_IF_LOW,
+    Judge,
+    Panel,
+    Settings,
+    Site,
+    calibrated,
+    with_opinion,
+)
+from faultlens.dga.learnt.parts import Clouds, Forest, Line
+
+_MISSED_BY_THE_SET, _FAULTS_CALLED_NORMAL, _CALLED_UNFAMILIAR = 0.1, 0.015, 0.01
+_SHARPNESSES = np.geomspace(0.5, 2, 29)
+_SHARPNESS_PULL = 20  # towards 1, so that a few easy cases do not make it overconfident
+_SITE_SAYS = np.linspace(0, 0.9, 10)
+
+
+def held_out(folds: Integers, context: Context) -> Iterator[tuple[Flags, Context]]:
+    for number, fold in enumerate(np.unique(folds)):
+        step = context.step(number, FOLDS)
+        step.progress(0, tr("Learning from the cases"))
+        yield folds == fold, step
+
+
+def _lower_bound(values: Floats, share: float) -> float:
+    """What a fresh value falls below that often at most, as far as there are enough to tell."""
+    return float(np.sort(values)[max(int(share * (len(values) + 1)) - 1, 0)])
+
+
+def _of_the_truth(probabilities: Floats, cases: Cases) -> Floats:
+    return probabilities[np.arange(len(cases)), cases.labels]
+
+
+def _surprise(probabilities: Floats, cases: Cases) -> float:
+    return float(-np.log(_of_the_truth(probabilities, cases) + 1e-9).sum())
+
+
+def _settings(cases: Cases, raw: Floats, densities: Floats) -> Settings:
+    evidence = evidence_of(cases.gases)
+    tried = {
+        s: calibrated(raw, s, evidence.is_low, evidence.is_high) for s in _SHARPNESSES.tolist()
+    }
+    sharpness = min(
+        tried, key=lambda s: _surprise(tried[s], cases) + _SHARPNESS_PULL * np.log(s) ** 2
+    )
+    probabilities = tried[sharpness]
+    of_faults = probabilities[cases.labels != NORMAL, NORMAL]
+    least_normal = -_lower_bound(-of_faults, _FAULTS_CALLED_NORMAL) if len(of_faults) else 1
+    return Settings(
+        sharpness,
+        float(np.clip(least_normal, 0.5, LEAST_NORMAL_IF_LOW)),
+        _lower_bound(_of_the_truth(probabilities, cases), _MISSED_BY_THE_SET),
+        _lower_bound(densities, _CALLED_UNFAMILIAR),
+    )
+
+
+def _panel(cases: Cases, seed: int) -> Panel:
+    features = evidence_of(cases.gases).features
+    forest, line = Forest.fit(features, cases.labels, seed), Line.fit(features, cases.labels)
+    return Panel(forest, line, Clouds.fit(log_levels(cases.gases), seed))
+
+
+def _site(cases: Cases, of_panel: Floats, seed: int) -> Site:
+    forest = Forest.fit(with_opinion(evidence_of(cases.gases), of_panel), cases.labels, seed)
+    has_class = np.isin(range(len(CLASSES)), cases.labels)
+    return Site(forest, Clouds.fit(log_levels(cases.gases), seed), has_class)
+
+
+def fit_afresh(cases: Cases, groups: Integers, seed: int, context: Context) -> Judge:
+    raw, densities = np.empty((len(cases), len(CLASSES))), np.empty(len(cases))
+    for held, _ in held_out(dealt(cases.labels, groups, seed), context):
+        panel = _panel(cases[~held], seed)
+        raw[held] = panel.probabilities(evidence_of(cases.gases[held]))
+        densities[held] = panel.clouds.log_density(log_levels(cases.gases[held]))
+    return Judge(_panel(cases, seed), _settings(cases, raw, densities))
+
+
+def adapt(base: Judge, cases: Cases, groups: Integers, seed: int, context: Context) -> Judge:
+    """The site gets the say that its held-out cases earn, and never makes the judge bolder."""
+    of_panel = base.panel.probabilities(evidence_of(cases.gases))
+    of_site, densities = np.empty_like(of_panel), np.empty(len(cases))
+    for held, _ in held_out(dealt(cases.labels, groups, seed), context):
+        site = _site(cases[~held], of_panel[~held], seed)
+        of_site[held] = site.probabilities(evidence_of(cases.gases[held]), of_panel[held])
+        densities[held] = site.clouds.log_density(log_levels(cases.gases[held]))
+    tried = {say: of_panel + say * (of_site - of_panel) for say in _SITE_SAYS.tolist()}
+    say = min(tried, key=lambda each: _surprise(tried[each], cases))
+    own = _settings(cases, tried[say], densities)
+    settings = replace(
+        base.settings,
+        sharpness=min(own.sharpness, base.settings.sharpness),
+        least_normal=max(own.least_normal, base.settings.least_normal),
+        least_plausible=min(own.least_plausible, base.settings.least_plausible),
+        site_say=say,
+        least_site_density=_lower_bound(densities, _MISSED_BY_THE_SET),
+    )
+    return Judge(base.panel, settings, _site(cases, of_panel, seed))
