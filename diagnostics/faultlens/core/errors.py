@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from faultlens.core.text import tr
+
 
 class InputError(Exception):
     """Something that the user can mend. The message names the file, the cause and the mend."""
@@ -42,3 +44,16 @@ def naming(subject: Path | str) -> Iterator[None]:
         raise type(error)(f"{subject}: {error}") from error
     except OSError as error:
         raise InputError(f"{subject}: {error.strerror or error}") from error
+
+
+@contextmanager
+def reporting_any_damage() -> Iterator[None]:
+    """Around a library that reads a format, since each has its own ways of meeting damage."""
+    try:
+        yield
+    except InputError:
+        raise
+    except MemoryError as error:
+        raise InputError(tr("is too large for this computer's memory, or damaged.")) from error
+    except Exception as error:
+        raise InputError(tr("the file is damaged ({cause}).", cause=error)) from error

@@ -54,7 +54,7 @@ def _triangle_5(ch4: Floats, c2h4: Floats, c2h6: Floats) -> _Zones:
 def _shares(amounts: Floats) -> Floats:
     """In percent. NaN where one was not measured, or all are 0."""
     with np.errstate(invalid="ignore"):
-        return np.round(100 * amounts / amounts.sum(1, keepdims=True), _DECIMALS)
+        return np.asarray(np.round(100 * amounts / amounts.sum(1, keepdims=True), _DECIMALS))
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Triangle:
 
     def zones_at(self, shares: Floats) -> np.ndarray:
         names, matches = zip(*self.rules(*shares.T), strict=True)
-        return np.select(matches, names, "")
+        return np.asarray(np.select(matches, names, ""))
 
     def zones(self, gases: Floats) -> np.ndarray:
         return self.zones_at(self.shares(gases))

@@ -1,19 +1,38 @@
 """The three ways to give labelled data: a table, a folder of classes, or a labelled stack."""
 
+import math
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.examples import Labelled
 from faultlens.core.output import is_hdf5
 from faultlens.core.recording import Source, parse_layout
+from faultlens.core.tables import Role, TableKind, TableSource
 from faultlens.core.text import tr
 from faultlens.io.archives import SUFFIXES, TEXT_SUFFIXES
-from faultlens.io.tables import Row, read_table
+from faultlens.io.tables.header import words_in
+from faultlens.io.tables.records import Records, read_table
 
 TABLE_IN_A_FOLDER = "labels.csv"
 _SPAN_WORDS = {"start_s": ("start", "begin", "from"), "stop_s": ("stop", "end", "to", "duration")}
+_TEXTS = "condition", "signal", "unit", "layout"
+_UNITS = {"channel": "", "sample_rate_hz": "hz", "rpm": "rpm", "sensitivity_mv": ""}
+_UNITS |= {"start_s": "s", "stop_s": "s"}
+LABELS = TableKind(
+    [
+        *(Role(key, key, required=True) for key in ("file", "label")),
+        *(Role(key, key) for key in _TEXTS),
+        *(Role(key, key, is_number=True) for key in _UNITS),
+    ],
+    can_be_mapped=False,
+)
 
 
 def read_labels(given: Source) -> list[Labelled]:
@@ -26,20 +45,14 @@ def read_labels(given: Source) -> list[Labelled]:
             return _from_folder(given)
         if path.suffix.casefold() in SUFFIXES or is_hdf5(path):
             return [Labelled(given, None)]
-        labelled = []
-        for row in read_table(path, ("file", "label")):
-            with naming(tr("line {line}", line=row.line)):
-                labelled.append(_from_row(row, path.parent, given))
-        if not labelled:
-            raise InputError(tr("has a header but no rows."))
-        return labelled
+        return _from_table(read_table(TableSource(path), LABELS, Context()), path.parent, given)
 
 
-def _refuse_other_span_columns(row: Row) -> None:
+def _refuse_other_span_columns(records: Records) -> None:
     """Ignoring one would learn the whole file in place of the span that was meant."""
-    for column in row.cells:
+    for column in (cell for header in records.headers for cell in header.cells if words_in(cell)):
         for proper, words in _SPAN_WORDS.items():
-            if column.split("_")[0] in words and proper not in row.cells:
+            if words_in(column)[0] in words and not records.has(proper):
                 raise InputError(
                     tr(
                         "the column “{column}” looks like part of a span. Give spans as start_s "
@@ -49,32 +62,56 @@ def _refuse_other_span_columns(row: Row) -> None:
                 )
 
 
-def _from_row(row: Row, folder: Path, given: Source) -> Labelled:
-    _refuse_other_span_columns(row)
-    cells = row.cells
-    for column in ("file", "label"):
-        if column not in cells:
-            raise InputError(tr("the {column} cell is empty.", column=column))
+def _numbers(records: Records, key: str) -> list[float | None]:
+    def meaning(cell: str) -> str:
+        is_in_words = key == "rpm" and not re.search(r"\d", cell)  # such as "varying"
+        return "" if is_in_words else cell.removesuffix(_UNITS[key])
+
+    values = records.numbers(key, meaning)
+    if key != "rpm":  # here a cell that says NaN is a mistake
+        records.reject(
+            records.is_filled(key) & np.isnan(values),
+            lambda row: tr(
+                "{name} is “{typed}”, not a number.", name=key, typed=records.cell(key, row)
+            ),
+        )
+    return [None if math.isnan(value) else value for value in values.tolist()]
+
+
+def _from_table(records: Records, folder: Path, given: Source) -> list[Labelled]:
+    _refuse_other_span_columns(records)
+    records.require("file")
+    records.require("label")
+    columns = {key: records.texts(key).tolist() for key in ("file", "label", *_TEXTS)}
+    columns |= {key: _numbers(records, key) for key in _UNITS}
+    if bad := records.bad_rows:  # a model must not be learnt from a part of what was meant
+        raise InputError(f"{bad[0].place}: {bad[0].cause}")
+    labelled = []
+    for row in range(len(records)):
+        with naming(records.place(row)):
+            cells = {key: own[row] for key, own in columns.items() if own[row] not in ("", None)}
+            labelled.append(_from_row(cells, folder, given))
+    return labelled
+
+
+def _from_row(cells: Mapping[str, Any], folder: Path, given: Source) -> Labelled:
     file = folder / cells["file"].replace("\\", "/")
     if not file.exists():
         raise InputError(tr("there is no file {file}.", file=file))
-    channel, rate = row.number("channel"), row.number("sample_rate_hz", "hz")
-    if channel is not None and not channel.is_integer():
-        raise InputError(tr("channel is “{cell}”, not a whole number.", cell=cells["channel"]))
+    if (channel := cells.get("channel")) is not None and not channel.is_integer():
+        raise InputError(tr("channel is “{cell}”, not a whole number.", cell=channel))
     source = Source(
         file,
         cells.get("signal", given.signal),
         given.channel if channel is None else int(channel),
-        given.sample_rate_hz if rate is None else rate,
+        cells.get("sample_rate_hz", given.sample_rate_hz),
         cells.get("unit", given.unit),
         parse_layout(cells["layout"]) if "layout" in cells else given.layout,
-        row.number("rpm", "rpm") if re.search(r"\d", cells.get("rpm", "")) else given.rpm,
-        row.number("sensitivity_mv") or given.sensitivity_mv,
+        cells.get("rpm", given.rpm),
+        cells.get("sensitivity_mv") or given.sensitivity_mv,
     )
     condition = cells.get("condition", "")
-    return Labelled(
-        source, cells["label"], condition, row.number("start_s", "s"), row.number("stop_s", "s")
-    )
+    return Labelled(source, cells["label"], condition, cells.get("start_s"), cells.get("stop_s"))
 
 
 def _from_folder(given: Source) -> list[Labelled]:

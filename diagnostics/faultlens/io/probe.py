@@ -1,4 +1,4 @@
-"""Surveys run in a child process, because a damaged file can crash or hang a library."""
+"""Files are first read in a child process, because a damaged file can crash or hang a library."""
 
 import atexit
 import faulthandler
@@ -6,8 +6,12 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import TypeVar, cast
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
@@ -16,6 +20,8 @@ from faultlens.core.output import draft_for
 from faultlens.core.recording import Survey
 from faultlens.core.text import tr
 
+Answer = TypeVar("Answer")
+Reader = Callable[[Path, Callable[[float], None]], Answer]  # of a file, telling its progress
 _UNHEARD = Context()
 _SLOWEST_BYTES_PER_S = 5e6  # some libraries read a whole file before they say anything
 
@@ -35,13 +41,24 @@ class Probe:
 
     def survey(self, path: Path, mirror: Path | None = None, context: Context = _UNHEARD) -> Survey:
         """With a `mirror`, the file is in another format, and is copied there if it is not yet."""
+        draft = mirror and draft_for(mirror)
+        try:
+            return self.ask(partial(_survey, mirror, draft), path, context, bool(mirror))
+        finally:
+            if draft:  # a child that was killed could not remove it
+                draft.unlink(missing_ok=True)
+
+    def ask(
+        self, reader: Reader[Answer], path: Path, context: Context, reads_all: bool = True
+    ) -> Answer:
+        seconds = self.seconds + reads_all * path.stat().st_size / _SLOWEST_BYTES_PER_S
         with self._turn:
             child = self._child if self._child and self._child.poll() is None else self._start()
             assert child.stdin
             assert child.stdout
-            has_begun, draft = False, mirror and draft_for(mirror)
+            has_begun = False
             try:
-                child.stdin.write(pickle.dumps((path.absolute(), mirror, draft, self.seconds)))
+                child.stdin.write(pickle.dumps((reader, path.absolute(), seconds)))
                 child.stdin.flush()
                 while isinstance(answer := pickle.load(child.stdout), float):
                     has_begun = True
@@ -61,13 +78,9 @@ class Probe:
             except BaseException:
                 self._discard()  # or its answer would be taken for the next file's
                 raise
-            finally:
-                if draft:  # a child that was killed could not remove it
-                    draft.unlink(missing_ok=True)
         if isinstance(answer, InputError):
             raise answer
-        assert isinstance(answer, Survey)
-        return answer
+        return cast(Answer, answer)
 
     def close(self) -> None:
         """Also ends a survey that another thread is waiting for."""
@@ -99,9 +112,20 @@ PROBE = Probe()
 atexit.register(PROBE.close)
 
 
-def _serve() -> None:
+def _survey(
+    mirror: Path | None, draft: Path | None, path: Path, progress: Callable[[float], None]
+) -> Survey:
     from faultlens.io.hdf5.survey import survey
 
+    if mirror and draft and not mirror.exists():
+        from faultlens.io.formats.copying import write_mirror
+
+        write_mirror(path, mirror, draft, progress)
+    return survey(mirror or path)
+
+
+def _serve() -> None:
+    import_module("faultlens.io.hdf5.survey")  # before any file's time begins
     pipe, sys.stdout = sys.stdout.buffer, sys.stderr  # a library may print
 
     def tell(reply: object) -> None:
@@ -114,15 +138,10 @@ def _serve() -> None:
         tell(float(share))
 
     while True:
-        path, mirror, draft, seconds = pickle.load(sys.stdin.buffer)
+        reader, path, seconds = pickle.load(sys.stdin.buffer)
         try:
-            seconds += path.stat().st_size / _SLOWEST_BYTES_PER_S if mirror else 0
             progress(0)
-            if mirror and not mirror.exists():
-                from faultlens.io.formats.copying import write_mirror
-
-                write_mirror(path, mirror, draft, progress)
-            tell(survey(mirror or path))
+            tell(reader(path, progress))
         except InputError as error:
             tell(error)
         faulthandler.cancel_dump_traceback_later()

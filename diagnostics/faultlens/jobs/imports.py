@@ -13,11 +13,12 @@ from pydantic import BaseModel
 from faultlens.core.context import Context
 from faultlens.core.errors import FileIsHeld, InputError
 from faultlens.core.recording import Layout, SignalInfo, Source
+from faultlens.core.tables import TableSource
 from faultlens.core.text import tr
 from faultlens.io.archives import ALL_SUFFIXES
 from faultlens.io.folders import snapshot_files
-from faultlens.io.labels import TABLE_IN_A_FOLDER
-from faultlens.io.tables import has_header
+from faultlens.io.labels import LABELS, TABLE_IN_A_FOLDER
+from faultlens.io.tables.records import preview
 from faultlens.jobs.info import list_signals
 from faultlens.store.settings_file import change_file, read_file
 
@@ -111,5 +112,5 @@ def holds_labels(path: Path, context: Context) -> bool:
     with suppress(OSError, InputError):
         if path.is_dir():
             return (path / TABLE_IN_A_FOLDER).is_file() or not snapshot_files(path, ALL_SUFFIXES)
-        return has_header(path, ("file", "label"))
+        return not LABELS.lacking(preview(TableSource(path), LABELS, Context()).columns)
     return False

@@ -8,9 +8,8 @@ from zipfile import ZipFile
 
 import h5py
 
-from faultlens.core.errors import InputError
+from faultlens.core.errors import reporting_any_damage
 from faultlens.core.output import replacing
-from faultlens.core.text import tr
 from faultlens.io.formats.arrays import copy_mat, copy_numpy
 from faultlens.io.formats.instruments import copy_sound, copy_tdms, copy_uff
 from faultlens.io.formats.mirror import Mirror
@@ -46,12 +45,5 @@ def _copier(path: Path) -> Copier:
 
 
 def write_mirror(path: Path, mirror: Path, draft: Path, progress: Callable[[float], None]) -> None:
-    with replacing(mirror, draft=draft), h5py.File(draft, "w") as file:
-        try:
-            _copier(path)(path, Mirror(file, progress))
-        except InputError:
-            raise
-        except MemoryError as error:
-            raise InputError(tr("is too large for this computer's memory, or damaged.")) from error
-        except Exception as error:  # each library has its own ways of meeting damage
-            raise InputError(tr("the file is damaged ({cause}).", cause=error)) from error
+    with replacing(mirror, draft=draft), h5py.File(draft, "w") as file, reporting_any_damage():
+        _copier(path)(path, Mirror(file, progress))

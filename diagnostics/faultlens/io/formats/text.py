@@ -9,19 +9,19 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import IO, cast
-from zipfile import ZipFile, is_zipfile
 
 import numpy as np
 import pandas as pd
 
 from faultlens.core.arrays import Floats
 from faultlens.core.errors import InputError
-from faultlens.core.limits import MAX_TEXT_VALUES, MAX_UNPACKED_BYTES
+from faultlens.core.limits import MAX_TEXT_VALUES
 from faultlens.core.text import tr
 from faultlens.io.formats.columns import find_roles, name_and_unit, places_of
 from faultlens.io.formats.dialect import Dialect, find_dialect, is_missing
 from faultlens.io.formats.mirror import BLOCK_VALUES, Mirror
-from faultlens.io.tables import encoding_of
+from faultlens.io.tables.binary import workbook_sheets
+from faultlens.io.tables.sheets import encoding_of
 
 _MOST_BLANK_LINES, _MOST_FOOTER_LINES = 5, 10
 _HEAD_BYTES, _HEAD_LINES = 2**20, 1000
@@ -176,24 +176,13 @@ def copy_text(path: Path, mirror: Mirror, is_packed: bool) -> None:
 
 def copy_workbook(path: Path, mirror: Mirror) -> None:
     """Each sheet of numbers is a signal."""
-    from python_calamine import CalamineWorkbook
-
-    if is_zipfile(path):
-        with ZipFile(path) as packed:
-            if sum(member.file_size for member in packed.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(
-                    tr("unpacks to more than {limit} MiB.", limit=MAX_UNPACKED_BYTES // 2**20)
-                )
-    with path.open("rb") as file:
-        book = CalamineWorkbook.from_filelike(file)
-    causes = []
-    for name in book.sheet_names:
-        rows = book.get_sheet_by_name(name).to_python()
+    sheets, causes = list(workbook_sheets(path)), []
+    for name, rows in sheets:
         text = "\n".join("\t".join(" ".join(str(cell).split()) for cell in row) for row in rows)
         try:
-            own_name = name if len(book.sheet_names) > 1 else "table"
+            own_name = name if len(sheets) > 1 else "table"
             _copy_table(own_name, partial(io.StringIO, text), mirror, lambda: 0.5)
         except InputError as error:
             causes.append(tr("sheet “{name}”: {cause}", name=name, cause=error))
-    if len(causes) == len(book.sheet_names):
+    if len(causes) == len(sheets):
         raise InputError(" ".join(causes))

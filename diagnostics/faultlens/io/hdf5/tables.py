@@ -39,7 +39,7 @@ def as_matrix(rows: np.ndarray) -> np.ndarray:
     )
 
 
-def _texts_in_a_pickle(data: object) -> list[str]:
+def texts_in_a_pickle(data: object) -> list[str]:
     """Its instructions are listed and never run."""
     with suppress(ValueError, TypeError):
         return [text for op, text, _ in pickletools.genops(bytes(data)) if "UNICODE" in op.name]  # type: ignore[call-overload, misc]
@@ -57,7 +57,7 @@ def _field_names(table: h5py.Dataset) -> list[str]:
     names = []
     for field in number_fields(table.dtype):
         width = int(np.prod(table.dtype[field].shape))
-        own = _texts_in_a_pickle(table.attrs.get(f"{field}_kind"))
+        own = texts_in_a_pickle(table.attrs.get(f"{field}_kind"))
         if field == "index" and "index_kind" in table.attrs:
             own = [_pandas_time_name(table.attrs["index_kind"])]
         elif "time" in text_of(table.attrs.get(f"{field}_dtype")):

@@ -1,0 +1,188 @@
+"""A table of oil samples: whose they are, when they were taken, and what they held."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from faultlens.core.arrays import Flags, Floats, Integers
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError, naming
+from faultlens.core.examples import class_key
+from faultlens.core.gases import GASES, KEY_GASES, Samples, Transformer, in_years, last_moment_of
+from faultlens.core.tables import BadRow, TableSource, name_bad_rows
+from faultlens.core.text import tr, tr_count
+from faultlens.io.gas_cells import blanks_notice, gases_in
+from faultlens.io.gas_headers import sample_table
+from faultlens.io.tables.header import words_in
+from faultlens.io.tables.records import Records, read_table
+
+_YES = re.compile(r"y(es)?|x|1( 0)?|true|ja|是|已")
+_DEGASSED = re.compile(r"((after|post|oil) )*degass(ed|ing)|已?(真空)?(脱气|滤油|换油)(处理)?后?")
+_SUMMARY = re.compile(
+    r"(grand )?total|sum|mean|average|avg|m(ax|in)(imum)?|limits?|"
+    r"合计|总计|平均值?|最[大小]值|注意值|限值"
+)
+_A_DAY = np.timedelta64(1, "D")
+
+
+@dataclass(frozen=True)
+class SampleTable:
+    samples: Samples  # of every row that was meant as one, in the table's order
+    lines: Integers
+    problems: Mapping[int, str]  # of those that cannot be used
+    bad_rows: Sequence[BadRow]
+
+    @property
+    def is_good(self) -> Flags:
+        return ~np.isin(np.arange(len(self.samples)), list(self.problems))
+
+
+def _by_cell(records: Records, role: str, value: Callable[[str], float]) -> Floats:
+    places, cells = records.categories(role)
+    return np.array(list(map(value, cells)), np.float64)[places]
+
+
+def _says(records: Records, role: str, pattern: re.Pattern[str]) -> Flags:
+    return _by_cell(records, role, lambda c: bool(pattern.fullmatch(" ".join(words_in(c))))) > 0
+
+
+def _first_number(cell: str, pattern: str = r"\d+(?:[.,]\d+)?") -> float:
+    found = re.search(pattern, cell)
+    return float(found[0].replace(",", ".")) if found else math.nan
+
+
+def _year(cell: str) -> float:
+    """Its middle, since ages are wanted to the year."""
+    return _first_number(cell, r"(?<!\d)(19|20)\d\d(?=(\d{4})?(?!\d))") + 0.5
+
+
+def _kilovolts(cell: str) -> float:
+    """Of "220/110 kV" the first, which is the highest."""
+    value = _first_number(cell)
+    return value / 1000 if value > 1500 else value
+
+
+def _named_owners(records: Records, is_sample: Flags) -> tuple[Integers, list[str]]:
+    """Two substations may each have a "No. 1", and a bank has a tank for each phase."""
+    parts = [records.categories(role, class_key) for role in ("site", "transformer", "phase")]
+    records.reject(
+        is_sample & ~records.is_filled("transformer"),
+        lambda _: tr("names no transformer. If cells were merged, fill the name into each row."),
+    )
+    combined = np.ravel_multi_index([p for p, _ in parts], [len(names) for _, names in parts])
+    _, firsts, owners = np.unique(combined, return_index=True, return_inverse=True)
+    pieces = ([names[place] for place in places[firsts].tolist()] for places, names in parts)
+    return owners, [" ".join(filter(None, own)) for own in zip(*pieces, strict=True)]
+
+
+def _unnamed_owners(
+    records: Records, source: TableSource, times: np.ndarray, gases: Floats, context: Context
+) -> tuple[Integers, list[str]]:
+    """A sheet of dated samples is one transformer's history, unless a date has two results."""
+    stem, sheets = source.file.stem, [header.sheet.name for header in records.headers]
+    dated = ~np.isnat(times) & ~np.isnan(gases).all(1)
+    moments = np.column_stack([records.sheet_of_row, times.view(np.int64)])[dated]
+    results = np.column_stack([moments, np.nan_to_num(gases[dated], nan=-1)])
+    if dated.any() and len(np.unique(moments, axis=0)) == len(np.unique(results, axis=0)):
+        names = [f"{stem} {sheet}" for sheet in sheets] if len(sheets) > 1 else [stem]
+        words = tr(
+            "No column names the transformer, so the samples are taken as the history of {names}.",
+            names=", ".join(f"“{name}”" for name in names[:5]),
+        )
+        if dated.sum() > 1:
+            context.notice(f"{source.file}: {words}")
+        return records.sheet_of_row, names
+    if dated.any():
+        words = tr("No column names the transformer, and dates repeat, so each row stands alone.")
+        context.notice(f"{source.file}: {words}")
+    return np.arange(len(records)), [f"{stem}, {records.place(n)}" for n in range(len(records))]
+
+
+def _transformers(
+    records: Records, owners: Integers, names: list[str], times: np.ndarray, is_named: bool
+) -> list[Transformer]:
+    def last_stated(values: Floats) -> list[float | None]:
+        found, rows = np.full(len(names), None), ~np.isnan(values) & records.is_good
+        found[owners[rows]] = values[rows]
+        return list(found)
+
+    years = in_years(np.where(np.isnat(times), np.datetime64(datetime.now(), "s"), times))
+    built = _by_cell(records, "built", _year)
+    built = np.where(np.isnan(built), years - _by_cell(records, "age", _first_number), built)
+    is_degassed = _says(records, "degassed", _YES) | _says(records, "remark", _DEGASSED)
+    is_degassed |= _says(records, "degassed", _DEGASSED)
+    has_gas = np.any([records.is_filled(gas) for gas in GASES], 0)
+    moments = np.where(has_gas, times, last_moment_of(times)).view(np.int64)
+    degassings = defaultdict(list)
+    for row in np.flatnonzero(is_degassed & records.is_good & ~np.isnat(times)).tolist():
+        degassings[int(owners[row])].append(int(moments[row]))
+    facts = zip(
+        names, last_stated(built), last_stated(_by_cell(records, "kv", _kilovolts)), strict=True
+    )
+    return [
+        Transformer(*own, tuple(degassings.get(number, ())), is_named)
+        for number, own in enumerate(facts)
+    ]
+
+
+def _remarks(records: Records, gases: Floats, is_sample: Flags) -> list[str]:
+    remarks = []
+    if absent := [gas for gas in KEY_GASES if not records.has(gas)]:
+        remarks.append(tr("No column was found for {gases}.", gases=", ".join(absent)))
+    listed = [n for n, gas in enumerate(KEY_GASES) if gas not in absent]
+    is_blank = np.array([~records.is_filled(KEY_GASES[n]) & np.isnan(gases[:, n]) for n in listed])
+    if blanks := int((is_blank.any(0) & is_sample & records.is_good).sum()):
+        remarks.append(blanks_notice(blanks))
+    if empty := int((~is_sample & records.is_good).sum()):
+        remarks.append(
+            tr_count(
+                "{count} row holds no gas, and is passed over.",
+                "{count} rows hold no gas, and are passed over.",
+                empty,
+            )
+        )
+    return remarks
+
+
+def read_sample_table(
+    source: TableSource, name: str, blank_is_below_detection: bool, context: Context
+) -> SampleTable:
+    """A `name` makes all of the samples one transformer's."""
+    with naming(source.file):
+        records = read_table(source, sample_table(), context)
+        is_summary = _says(records, "transformer", _SUMMARY) | _says(records, "site", _SUMMARY)
+        records.reject(is_summary, lambda _: tr("is a summary, and not a sample."))
+        gases, dated_by = gases_in(records, GASES, blank_is_below_detection), "date"
+        if records.has(dated_by):
+            times = records.with_time_of_day(records.dates(dated_by), "time")
+        else:
+            times = records.dates(dated_by := "time")
+        is_sample = ~np.isnan(gases).all(1) & ~is_summary
+        records.reject(
+            times > np.datetime64(datetime.now(), "s") + _A_DAY,
+            lambda row: tr("{date} is in the future.", date=records.cell(dated_by, row)),
+        )
+        is_named = bool(name) or bool(records.is_filled("transformer").any())
+        owners: Integers
+        if name:
+            owners, names = np.zeros(len(records), np.int32), [name]
+        elif is_named:
+            owners, names = _named_owners(records, is_sample)
+        else:
+            owners, names = _unnamed_owners(records, source, times, gases, context)
+        name_bad_rows(source.file, bad_rows := records.bad_rows, context)
+        if not (is_sample & records.is_good).any():
+            raise InputError(tr("has no row that can be used."))
+    for remark in _remarks(records, gases, is_sample):
+        context.notice(f"{source.file}: {remark}")
+    samples = Samples(_transformers(records, owners, names, times, is_named), owners, times, gases)
+    places = np.cumsum(is_sample) - 1
+    problems = {
+        int(places[row]): cause for row, cause in records.causes().items() if is_sample[row]
+    }
+    return SampleTable(samples[is_sample], records.lines[is_sample], problems, bad_rows)

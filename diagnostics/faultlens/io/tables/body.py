@@ -1,0 +1,132 @@
+"""The rows beneath a header, as columns that hold each distinct cell about once."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from faultlens.core.arrays import Flags, Integers
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError
+from faultlens.core.limits import MAX_TABLE_ROWS
+from faultlens.core.spreadsheet import unguarded
+from faultlens.core.text import tr
+from faultlens.io.tables.header import Header
+
+TEXT = np.dtypes.StringDType()
+_BLOCK_ROWS = 2000  # few enough that the window's thread is never kept waiting
+_MOST_REMEMBERED = 2**16
+
+
+@dataclass(frozen=True)
+class Column:
+    codes: Integers  # by row, a place in `cells`
+    cells: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: Sequence["Column"]) -> "Column":
+        if len(parts) == 1:
+            return parts[0]
+        starts = np.cumsum([0, *(len(part.cells) for part in parts)]).tolist()
+        codes = [part.codes + start for part, start in zip(parts, starts, strict=False)]
+        return cls(np.concatenate(codes), np.concatenate([part.cells for part in parts]))
+
+
+class _Gatherer:
+    def __init__(self, number: int) -> None:
+        self._cell_of, self._parts = itemgetter(number), list[Column]()
+        self._begin()
+
+    def _begin(self) -> None:
+        self._known: dict[str, int] = defaultdict(count().__next__)
+        self._codes: list[Integers] = [np.zeros(0, np.int32)]
+
+    def _end(self) -> None:
+        cells = np.strings.strip(np.array(list(self._known), TEXT))
+        for place in np.flatnonzero(np.strings.startswith(cells, "'")):
+            cells[place] = unguarded(cells[place])
+        self._parts.append(Column(np.concatenate(self._codes), cells))
+
+    def add(self, rows: list[list[str]]) -> None:
+        codes = map(self._known.__getitem__, map(self._cell_of, rows))
+        self._codes.append(np.fromiter(codes, np.int32, len(rows)))
+        if len(self._known) > _MOST_REMEMBERED:
+            self._end()
+            self._begin()
+
+    def column(self) -> Column:
+        self._end()
+        return Column.joined(self._parts)
+
+
+@dataclass(frozen=True)
+class Body:
+    columns: dict[str, Column]
+    lines: Integers
+    is_too_wide: Flags
+
+
+def _blocks(reader: Any, header: Header) -> Iterator[tuple[list[list[str]], Integers]]:
+    """Rows, and the line on which each begins."""
+    sheet, width = header.sheet, len(header.cells)
+    while True:
+        before = reader.line_num
+        if not (rows := list(islice(reader, _BLOCK_ROWS))):
+            return
+        lines = np.arange(len(rows)) + before + sheet.first_line
+        for number, row in enumerate(rows if reader.line_num - before > len(rows) else ()):
+            later = [line for cell in row for line in cell.split("\n")[1:]]
+            if later and width > 1 and later[0].count(sheet.separator) >= width - 1:
+                place = sheet.place(int(lines[number]))
+                raise InputError(tr("{place} opens a quotation that it never ends.", place=place))
+            lines[number + 1 :] += len(later)
+        yield rows, lines
+
+
+def read_body(header: Header, context: Context) -> Body:
+    reader, content = header.sheet.reader()
+    gatherers = {key: _Gatherer(number) for key, number in header.columns.items()}
+    width, lines, too_wide = len(header.cells), [np.zeros(0, np.int32)], [np.zeros(0, bool)]
+    try:
+        list(islice(reader, header.rows_above_the_data))
+        for rows, own_lines in _blocks(reader, header):
+            lengths = np.fromiter(map(len, rows), np.int32, len(rows))
+            is_too_wide = np.zeros(len(rows), bool)
+            for number in np.flatnonzero(lengths != width).tolist():
+                is_too_wide[number] = any(cell.strip() for cell in rows[number][width:])
+                rows[number] += [""] * (width - len(rows[number]))
+            for gatherer in gatherers.values():
+                gatherer.add(rows)
+            lines.append(own_lines.astype(np.int32))
+            too_wide.append(is_too_wide)
+            if own_lines[-1] > MAX_TABLE_ROWS:
+                raise InputError(tr("has more than {limit:,} rows.", limit=MAX_TABLE_ROWS))
+            share = 1 if content.closed else content.tell() / len(header.sheet.data)
+            context.progress(share, tr("Reading the table"))
+    except csv.Error as error:
+        raise InputError(
+            tr("line {line} cannot be read: {cause}.", line=reader.line_num, cause=error)
+        ) from error
+    columns = {key: gatherer.column() for key, gatherer in gatherers.items()}
+    kept = _holds_data(header, columns)
+    return Body(
+        {key: Column(own.codes[kept], own.cells) for key, own in columns.items()},
+        np.concatenate(lines)[kept],
+        np.concatenate(too_wide)[kept],
+    )
+
+
+def _holds_data(header: Header, columns: dict[str, Column]) -> Flags:
+    """Of each row: it is neither empty nor the header again."""
+
+    def equals(row: Sequence[str]) -> Flags:
+        wanted = {key: "".join(row[n : n + 1]) for key, n in header.columns.items()}
+        same = [(own.cells == wanted[key])[own.codes] for key, own in columns.items()]
+        return np.asarray(np.all(same, 0))
+
+    return np.asarray(~np.any([equals(row) for row in ((), *header.written)], 0))

@@ -1,0 +1,201 @@
+"""Finding a table's header, and which column has which role."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import zip_longest
+
+from faultlens.core.errors import InputError
+from faultlens.core.limits import MAX_TABLE_COLUMNS
+from faultlens.core.tables import Role, TableKind, TableSource
+from faultlens.core.text import tr
+from faultlens.io.tables.sheets import Sheet
+
+_ROWS_ABOVE_THE_HEADER = 100
+_LONGEST_HEADER = 200
+_HAN = "\u3400-\u9fff"
+_SOUNDS_ALIKE = ("th", "t"), ("ph", "f"), ("y", "i")
+_NUMBER = re.compile(r"[<+-]?[\d.,/: -]+")
+_NEAR_MISS = 1000  # added to the rank of a header that only resembles a spelling
+
+
+def words_in(cell: str) -> list[str]:
+    plain = unicodedata.normalize("NFKC", cell).casefold().replace("μ", "u")
+    return re.findall(rf"[{_HAN}]+|[^\W_{_HAN}]+|%", plain)
+
+
+@lru_cache(4096)
+def _plain(cell: str) -> str:
+    return "".join(words_in(cell))
+
+
+def _sound(word: str) -> str:
+    """So that "Oxigen" and "Acethylene" are known, while ethane and ethene stay apart."""
+    for written, heard in _SOUNDS_ALIKE:
+        word = word.replace(written, heard)
+    return re.sub(r"([a-z])\1", r"\1", word)
+
+
+class _Names:
+    """The headers by which a role is known."""
+
+    def __init__(self, role: Role) -> None:
+        spellings = list(dict.fromkeys(map(_plain, (role.key, *role.spellings))))
+        self._ranks = {spelling: rank for rank, spelling in enumerate(spellings)}
+        self._sounds = set(map(_sound, spellings))
+        fillers = sorted(map(_plain, role.fillers), key=len, reverse=True)
+        self.fillers = set(fillers)
+        # Chinese has no spaces to set a word apart.
+        self._joined = re.compile("|".join(f for f in fillers if not f.isascii()) or "$^")
+
+    def rank(self, cell: str) -> int | None:
+        """The lower, the likelier."""
+        if (rank := self._ranks.get(_plain(cell))) is not None:
+            return rank
+        named = re.split("[:\uff1a]", cell.strip(" :\uff1a"))[-1]  # after a sensor's name
+        words = (self._joined.sub("", word) for word in words_in(named))
+        rest = [word for word in words if word and word not in self.fillers]
+        if (rank := self._ranks.get("".join(rest))) is not None:
+            return rank
+        sounds = list(map(_sound, rest))
+        # Such as "Hydrogen (H2)", which says it twice.
+        halves = (("".join(sounds[:n]), "".join(sounds[n:])) for n in range(len(sounds)))
+        is_alike = any(b in self._sounds and (not a or a in self._sounds) for a, b in halves)
+        return _NEAR_MISS if is_alike else None
+
+
+@dataclass(frozen=True)
+class Header:
+    sheet: Sheet
+    rows_above_the_data: int
+    cells: Sequence[str]
+    written: Collection[tuple[str, ...]]  # its rows as they stand, which some tables repeat
+    columns: Mapping[str, int]
+    problem: str = ""
+
+
+def _chosen(cells: Sequence[str], wanted: str) -> int | None:
+    if (number := re.fullmatch(r"#(\d{1,6})", wanted)) and wanted not in cells:
+        return int(number[1]) - 1 if 0 < int(number[1]) <= len(cells) else None
+    if wanted.strip() in cells:
+        return cells.index(wanted.strip())
+    return next(
+        (n for n, cell in enumerate(cells) if cell and _plain(cell) == _plain(wanted)), None
+    )
+
+
+class HeaderFinder:
+    def __init__(self, kind: TableKind, source: TableSource) -> None:
+        self._kind, self._source = kind, source
+        self._names = {role.key: _Names(role) for role in kind.roles}
+        self._fillers = {word for names in self._names.values() for word in names.fillers}
+        keys = {_plain(key): key for key in self._names}
+        if strange := [key for key in source.columns if _plain(key) not in keys]:
+            raise InputError(
+                tr(
+                    "“{name}” is not a column's role. The roles are: {roles}",
+                    name=strange[0],
+                    roles=", ".join(self._names),
+                )
+            )
+        self._told = {keys[_plain(key)]: header for key, header in source.columns.items()}
+
+    def _matched(self, cells: Sequence[str]) -> tuple[dict[str, int], str]:
+        """The columns by role, and what is wrong with them."""
+        told = {key: _chosen(cells, header) for key, header in self._told.items() if header}
+        columns = {key: number for key, number in told.items() if number is not None}
+        problem = ""
+        if absent := [self._told[key] for key in told if key not in columns]:
+            problem = tr("has no column “{name}”.", name=absent[0])
+        offers = sorted(
+            (rank, order, number, key)
+            for number, cell in enumerate(cells)
+            if cell and len(cell) < _LONGEST_HEADER and not _NUMBER.fullmatch(cell)
+            for order, (key, names) in enumerate(self._names.items())
+            if key not in self._told and (rank := names.rank(cell)) is not None
+        )
+        ranks: dict[str, int] = {}
+        for rank, _, number, key in offers:
+            if number in columns.values():
+                continue
+            if key not in columns:
+                columns[key], ranks[key] = number, rank
+            elif ranks[key] == rank:
+                problem = problem or self._two_columns(key, cells, columns[key], number)
+        return columns, problem
+
+    def _two_columns(self, key: str, cells: Sequence[str], first: int, second: int) -> str:
+        words = tr(
+            "has two columns for {role}: “{first}” and “{second}”.",
+            role=key,
+            first=cells[first],
+            second=cells[second],
+        )
+        mend = tr("Choose one, such as with --column {role}=#{number}.", role=key, number=first + 1)
+        return f"{words} {mend}" if self._kind.can_be_mapped else words
+
+    def _holds_units(self, cells: Sequence[str], columns: Collection[int]) -> bool:
+        own = [words_in(cells[number]) for number in columns if number < len(cells)]
+        return any(own) and all(self._fillers.issuperset(words) for words in own if words)
+
+    def _at(self, sheet: Sheet, rows: list[list[str]], number: int) -> Header:
+        cells, written = rows[number], {tuple(rows[number])}
+        if number and sum(map(bool, above := rows[number - 1])) > 1:
+            # A cell that is merged over two rows has its words in the upper one.
+            cells = [own or upper for own, upper in zip_longest(cells, above, fillvalue="")]
+        columns, problem = self._matched(cells)
+        numbers = [columns[r.key] for r in self._kind.roles if r.is_number and r.key in columns]
+        if any(_NUMBER.fullmatch(cells[column]) for column in numbers):  # it has no header
+            return Header(sheet, number, [""] * len(cells), (), columns, problem)
+        if self._holds_units(units := [*rows, []][number + 1], numbers):
+            cells = [
+                f"{cell} ({units[n]})" if n in numbers and any(units[n : n + 1]) else cell
+                for n, cell in enumerate(cells)
+            ]
+            number, written = number + 1, written | {tuple(units)}
+        return Header(sheet, number + 1, cells, written, columns, problem)
+
+    def is_enough(self, header: Header) -> bool:
+        return not self._kind.lacking(header.columns)
+
+    def find(self, sheet: Sheet) -> Header | None:
+        """The first row that names enough columns, or else the one that looks most like it."""
+        best, best_merit = None, (0, 0)
+        for reading in sheet.readings(self._kind.may_lie_on_its_side):
+            rows = [row[: MAX_TABLE_COLUMNS + 1] for row in reading.top()]
+            for number, cells in enumerate(rows[:_ROWS_ABOVE_THE_HEADER]):
+                filled, found = sum(map(bool, cells)), len(self._matched(cells)[0])
+                merit = found, filled * (not reading.is_on_its_side)
+                if filled and merit > best_merit:
+                    header = self._at(reading, rows, number)
+                    if best and self.is_enough(best) and (found == best_merit[0] or header.problem):
+                        continue
+                    best, best_merit = header, merit
+                if best and best.sheet is reading and self.is_enough(best) and not found:
+                    break
+            if best and self.is_enough(best):
+                break
+        return best
+
+    def problem_with(self, header: Header | None) -> str:
+        lacking = self._kind.lacking(header.columns if header else ())
+        if header and len(header.cells) > MAX_TABLE_COLUMNS:
+            return tr("has more than {limit:,} columns.", limit=MAX_TABLE_COLUMNS)
+        if not lacking or (header and header.problem):
+            return header.problem if header else tr("is empty.")
+        words = tr(
+            "is not a table with the columns {columns}.",
+            columns=", ".join(role.key for role in lacking),
+        )
+        seen = [cell[:40] for cell in header.cells if cell.isprintable() and cell] if header else []
+        if len(seen) < 2 or not self._kind.can_be_mapped:
+            return words
+        mend = tr(
+            "Its columns are: {columns}. If they have other names, say which is which, such as "
+            "with --column {role}=HEADER.",
+            columns=", ".join(seen[:20]),
+            role=lacking[0].key,
+        )
+        return f"{words} {mend}"

@@ -1,0 +1,241 @@
+"""A table's rows by role. A bad row is set aside with its cause, and the rest are kept."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from faultlens.core.arrays import Flags, Floats, Integers
+from faultlens.core.context import Context
+from faultlens.core.errors import InputError, naming
+from faultlens.core.tables import (
+    BadRow,
+    DecimalMarkNeeded,
+    Preview,
+    TableKind,
+    TableSource,
+    no_rows,
+)
+from faultlens.core.text import tr
+from faultlens.io.tables import dates, numbers
+from faultlens.io.tables.body import TEXT, Column, read_body
+from faultlens.io.tables.header import Header, HeaderFinder
+from faultlens.io.tables.sheets import sheets_of
+
+_PREVIEW_ROWS, _PREVIEW_BYTES = 20, 2**22
+_LONGEST_QUOTED = 60
+_NO_VALUE = frozenset(("", "na", "n/a", "n.a.", "#n/a", "nan", "nat", "null", "none", "/", "未测"))
+Meaning = Callable[[str], str]
+
+
+class Records:
+    """Methods give a value for every row. `is_good` says which rows to use, once all are read."""
+
+    def __init__(
+        self, source: TableSource, kind: TableKind, headers: Sequence[Header], context: Context
+    ) -> None:
+        self._source, self._kind, self.headers = source, kind, headers
+        bodies = [read_body(own, context.step(n, len(headers))) for n, own in enumerate(headers)]
+        counts = [len(body.lines) for body in bodies]
+        self.lines = np.concatenate([body.lines for body in bodies])
+        self.sheet_of_row = np.repeat(np.arange(len(bodies), dtype=np.int32), counts)
+        blanks = [Column(np.zeros(count, np.int32), np.array([""], TEXT)) for count in counts]
+        self._columns = {
+            role.key: Column.joined(
+                [own.columns.get(role.key, none) for own, none in zip(bodies, blanks, strict=True)]
+            )
+            for role in kind.roles
+        }
+        self.is_good = np.ones(len(self), bool)
+        self._faults: list[tuple[Integers, Callable[[int], str]]] = []
+        cause = tr(
+            "has more cells than the header. Put quotes around any cell that holds the separator."
+        )
+        self.reject(np.concatenate([body.is_too_wide for body in bodies]), lambda row: cause)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def has(self, role: str) -> bool:
+        return any(role in header.columns for header in self.headers)
+
+    def titles(self, role: str) -> list[str]:
+        """Its header on each sheet."""
+        return [own.cells[own.columns[role]] if role in own.columns else "" for own in self.headers]
+
+    def place(self, row: int) -> str:
+        sheet = self.headers[self.sheet_of_row[row]].sheet
+        line = sheet.place(int(self.lines[row]))
+        return line if len(self.headers) == 1 else f"{sheet.name}, {line}"
+
+    def cell(self, role: str, row: int) -> str:
+        """For a message."""
+        text: str = self._columns[role].cells[self._columns[role].codes[row]]
+        return text[:_LONGEST_QUOTED] + "…" * (len(text) > _LONGEST_QUOTED)
+
+    def reject(self, rows: Flags, cause: Callable[[int], str]) -> None:
+        """A row keeps the first cause that it is given."""
+        self._faults.append((np.flatnonzero(rows & self.is_good), cause))
+        self.is_good &= ~rows
+
+    def causes(self) -> dict[int, str]:
+        found = {row: cause(row) for rows, cause in self._faults for row in rows.tolist()}
+        return dict(sorted(found.items()))
+
+    @property
+    def bad_rows(self) -> list[BadRow]:
+        return [BadRow(self.place(row), cause) for row, cause in self.causes().items()]
+
+    def is_filled(self, role: str) -> Flags:
+        column = self._columns[role]
+        return np.asarray((column.cells != "")[column.codes])
+
+    def require(self, role: str) -> None:
+        self.reject(~self.is_filled(role), lambda _: tr("the {column} cell is empty.", column=role))
+
+    def texts(self, role: str) -> np.ndarray:
+        return np.asarray(self._columns[role].cells[self._columns[role].codes])
+
+    def categories(self, role: str, key: Meaning = str) -> tuple[Integers, list[str]]:
+        """A place for each row in a list of texts. Those with one `key` share the first's."""
+        column, places, names = self._columns[role], dict[str, int](), list[str]()
+        recoded = np.zeros(len(column.cells), np.int32)
+        used = np.flatnonzero(np.bincount(column.codes, minlength=len(column.cells)))
+        for code, cell in zip(used.tolist(), column.cells[used].tolist(), strict=True):
+            recoded[code] = places.setdefault(key(cell), len(places))
+            if len(places) > len(names):
+                names.append(cell)
+        return recoded[column.codes], names
+
+    @cached_property
+    def _tidy(self) -> Mapping[str, list[str]]:
+        own = (role.key for role in self._kind.roles if role.is_number)
+        return {key: list(map(numbers.tidy, self._columns[key].cells.tolist())) for key in own}
+
+    @cached_property
+    def _marks(self) -> set[str]:
+        """Is 1,125 a thousand or one? The table's other numbers may tell."""
+        if self._source.decimal_mark:
+            return {self._source.decimal_mark}
+        texts = (text.lstrip("<") for own in self._tidy.values() for text in own)
+        return numbers.marks_in_use(texts)
+
+    def _value(self, text: str) -> float | None:
+        """Infinite where it is in doubt."""
+        if text in _NO_VALUE:
+            return math.nan
+        if len(text) > 4 and text[-4] in ".," and numbers.is_in_doubt(text):
+            sheet, mark = self.headers[0].sheet, text[-4]
+            marks = self._marks
+            if mark == "." and (sheet.is_typed or (not marks and sheet.separator != ";")):
+                marks = {"."}
+            return numbers.value_of(text, *marks) if len(marks) == 1 else math.inf
+        for mark in self._source.decimal_mark or ".,":
+            if (value := numbers.value_of(text, mark)) is not None:
+                return value if math.isfinite(value) else None
+        return None
+
+    def numbers(self, role: str, meaning: Meaning = str) -> Floats:
+        """NaN where there is none. `meaning` may first rewrite a cell, tidied and in lower case."""
+        codes, found = (
+            self._columns[role].codes,
+            [self._value(meaning(t)) for t in self._tidy[role]],
+        )
+        values = np.array(found, np.float64)[codes]
+        if (in_doubt := np.isinf(values) & self.is_good).any():
+            row = int(in_doubt.argmax())
+            raise DecimalMarkNeeded(
+                tr(
+                    "{place}: {name} is “{typed}”, which could be thousands or decimals. Write it "
+                    "without the separator, or say which mark is the decimal one.",
+                    place=self.place(row),
+                    name=role,
+                    typed=self.cell(role, row),
+                )
+            )
+        self.reject(
+            np.array([value is None for value in found], bool)[codes],
+            lambda row: tr(
+                "{name} is “{typed}”, not a number.", name=role, typed=self.cell(role, row)
+            ),
+        )
+        return np.where(np.isinf(values), np.nan, values)
+
+    def dates(self, role: str) -> np.ndarray:
+        """As datetime64 seconds on the clock that wrote them, and NaT where there is none."""
+        column = self._columns[role]
+        readings, order = dates.read_dates(column.cells)[column.codes], self._source.date_order
+        differ = readings.day_first.view(np.int64) != readings.month_first.view(np.int64)
+        if order is None and differ.any():
+            either = differ & ~np.isnat(readings.day_first) & ~np.isnat(readings.month_first)
+            row = int((either if either.any() else differ).argmax())
+            order = dates.order_shown_by(readings, f"{self.place(row)}: “{self.cell(role, row)}”")
+        moments = readings.month_first if order == "month-first" else readings.day_first
+        unread = np.isnat(moments)
+        codes = np.unique(column.codes[unread])
+        no_date = [c for c in codes.tolist() if numbers.tidy(column.cells[c]) not in _NO_VALUE]
+        self.reject(
+            unread & np.isin(column.codes, no_date),
+            lambda row: tr("“{typed}” is not a date.", typed=self.cell(role, row)),
+        )
+        return moments
+
+    def with_time_of_day(self, days: np.ndarray, role: str) -> np.ndarray:
+        """For a table that gives it in a column of its own."""
+        column, any_day = self._columns[role], "2000-01-01"
+        clocks = dates.read_dates(np.strings.add(f"{any_day} ", column.cells)).day_first
+        since = (clocks - np.datetime64(any_day))[column.codes]
+        return np.where(np.isnat(since), days, days.astype("datetime64[D]") + since)
+
+
+def _headers(
+    source: TableSource, kind: TableKind, context: Context, most_bytes: int | None = None
+) -> tuple[list[str], list[Header], str]:
+    """The sheets' names, the headers to read, and why they cannot be."""
+    finder, sheets = HeaderFinder(kind, source), sheets_of(source, context, most_bytes)
+    names = [sheet.name for sheet in sheets if sheet.name]
+    chosen = [sheet for sheet in sheets if source.sheet in (None, sheet.name)]
+    if source.sheet and not chosen:
+        raise InputError(
+            tr(
+                "has no sheet “{name}”. It has: {choices}",
+                name=source.sheet,
+                choices=", ".join(names) or tr("none"),
+            )
+        )
+    found = [header for sheet in chosen if (header := finder.find(sheet))]
+    enough = [header for header in found if finder.is_enough(header)]
+    for header in found if enough else ():
+        if header not in enough:
+            context.notice(
+                tr(
+                    "{file}: the sheet “{name}” lacks the columns, and is passed over.",
+                    file=source.file,
+                    name=header.sheet.name,
+                )
+            )
+    headers = enough or sorted(found, key=lambda header: -len(header.columns))[:1]
+    problems = [finder.problem_with(header) for header in headers] or [finder.problem_with(None)]
+    return names, headers, next(filter(None, problems), "")
+
+
+def read_table(source: TableSource, kind: TableKind, context: Context) -> Records:
+    """Wrap this, and what is then asked of the records, in `naming`."""
+    _, headers, problem = _headers(source, kind, context.part(0, 0.3))
+    if problem:
+        raise InputError(problem)
+    if not len(records := Records(source, kind, headers, context.part(0.3, 1))):
+        raise no_rows()
+    return records
+
+
+def preview(source: TableSource, kind: TableKind, context: Context) -> Preview:
+    with naming(source.file):
+        names, headers, problem = _headers(source, kind, context, _PREVIEW_BYTES)
+    if not headers:
+        return Preview(names, "", (), (), {}, problem)
+    header, width = headers[0], len(headers[0].cells)
+    rows = filter(any, header.sheet.top()[header.rows_above_the_data :])
+    shown = [[*row, *[""] * width][:width] for row in rows][:_PREVIEW_ROWS]
+    return Preview(names, header.sheet.name, header.cells, shown, header.columns, problem)
