@@ -13,9 +13,9 @@ _PURE_GAS = 1e6
 _FLOOR = 0.5  # laboratories write anything from 0 to this for "not detected"
 _TRACE = 0.01  # so that every ratio exists
 _TYPICAL = np.array([100, 120, 65, 50, 2])
-# IEEE C57.104: the strictest of Table 1, with half its C2H4 and C2H2, and the most lenient of Table 2.
-_PLAINLY_LOW = np.array([40, 20, 15, 10, 0.5])
-_PLAINLY_HIGH = np.array([200, 200, 250, 175, 7])
+# The strictest of IEEE C57.104's Table 1, and lower still for the gases of heat and arcs.
+_PLAINLY_LOW = np.array([40, 20, 15, 5, 0.3])
+_PLAINLY_HIGH = np.array([200, 200, 250, 175, 7])  # the most lenient of its Table 2
 _MEANINGS = {
     "PD": ("PD",),
     "S": ("PD", "T12"),
@@ -82,5 +82,5 @@ def evidence_of(gases: Floats) -> Evidence:
     say = np.interp(np.log10(traces[:, _TRIANGLE_GASES].sum(1)), (1.5, 4.5), (0, 2))
     scores = say[:, None] * triangle + 0.2 * pentagon + 0.1 * iec + 0.3 * dlt
     scores[:, NORMAL] = 0.5 - 0.3 * excess
-    is_low, is_high = (gases <= _PLAINLY_LOW).all(1), (gases > _PLAINLY_HIGH).any(1)
+    is_low, is_high = np.all(gases <= _PLAINLY_LOW, 1), np.any(gases > _PLAINLY_HIGH, 1)
     return Evidence(features.astype(np.float32), scores, is_low, is_high)

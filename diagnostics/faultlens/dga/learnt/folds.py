@@ -1,4 +1,4 @@
-"""Folds that keep copies of a case together. Collections copy each other, with rounding and slips."""
+"""Folds that keep copies of a case together. Collections copy each other, with slips."""
 
 from itertools import combinations
 

@@ -66,7 +66,7 @@ def calibrated(probabilities: Floats, sharpness: float, is_low: Flags, is_high: 
         np.where(is_low, LEAST_NORMAL_IF_LOW, 0), np.where(is_high, _MOST_NORMAL_IF_HIGH, 1)
     )
     faults = softmax(np.delete(scores, NORMAL, 1)) * (1 - normal[:, None])
-    return np.insert(faults, NORMAL, normal, 1)
+    return np.asarray(np.insert(faults, NORMAL, normal, 1))
 
 
 @dataclass(frozen=True)

@@ -39,9 +39,13 @@ def cross_validated(
     return Opinions(*(getattr(opinions, field.name)[places] for field in fields(opinions)))
 
 
+def confusion_of(labels: Integers, answers: Integers) -> Integers:
+    count = len(CLASSES)
+    return np.bincount(labels * count + answers, minlength=count**2).reshape(count, count)
+
+
 def figures_of(opinions: Opinions, labels: Integers) -> GasFigures:
-    confusion = np.zeros((len(CLASSES), len(CLASSES)), int)
-    np.add.at(confusion, (labels, opinions.diagnoses), 1)
+    confusion = confusion_of(labels, opinions.diagnoses)
     of_faults, probabilities = opinions.diagnoses[labels != NORMAL], opinions.probabilities
     return GasFigures(
         accuracy=np.mean(opinions.diagnoses == labels),
@@ -50,7 +54,7 @@ def figures_of(opinions: Opinions, labels: Integers) -> GasFigures:
         coverage=opinions.plausible[np.arange(len(labels)), labels].mean(),
         mean_set_size=opinions.plausible.sum(1).mean(),
         unfamiliar=opinions.is_unfamiliar.mean(),
-        confusion=confusion.tolist(),
+        confusion=tuple(map(tuple, confusion.tolist())),
     )
 
 

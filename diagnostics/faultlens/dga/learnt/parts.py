@@ -68,7 +68,7 @@ class Forest:
                 places += places - starts
                 places += goes_right
             totals[first : first + _BLOCK] = leaves.take(places - width, 0).sum(0)
-        return totals / trees
+        return np.asarray(totals / trees)
 
 
 @dataclass(frozen=True)

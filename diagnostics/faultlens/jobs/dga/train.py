@@ -1,0 +1,35 @@
+"""Train a gas model on cases whose faults are known."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultlens.core.context import Context
+from faultlens.core.errors import naming
+from faultlens.core.gas_card import GasCard
+from faultlens.core.output import check_output
+from faultlens.jobs.dga.cases import CasesSpec, read_cases
+from faultlens.jobs.dga.models import open_gas_model
+from faultlens.store.gas_model_file import save_gas_model
+
+
+@dataclass(frozen=True)
+class GasTrainSpec:
+    cases: CasesSpec
+    out: Path
+    name: str = ""  # by default, the file's
+    credit: str = ""
+    seed: int = 0
+    from_scratch: bool = False  # rather than adapt the shipped model
+
+
+def train_gas_model(spec: GasTrainSpec, context: Context) -> GasCard:
+    check_output(spec.out, spec.cases.files, is_model=True)
+    cases = read_cases(spec.cases, context.part(0, 0.05))
+
+    from faultlens.dga.learnt.learning import learn  # scipy is slow to import
+
+    base, name = None if spec.from_scratch else open_gas_model(None), spec.name or spec.out.stem
+    with naming(", ".join(map(str, spec.cases.files))):
+        model = learn(cases, base, name, spec.credit, spec.seed, context.part(0.05, 1))
+    save_gas_model(model.card, model.arrays(), spec.out)
+    return model.card
