@@ -47,7 +47,9 @@ def _vote(zones: np.ndarray) -> Floats:
 
 @dataclass(frozen=True)
 class Evidence:
-    features: Floats
+    measures: Floats  # levels, ratios and shares
+    features: Floats  # those, and the rules' zones
+    dlt_vote: Floats  # samples x CLASSES
     rule_scores: Floats  # samples x CLASSES, added to log-probabilities
     is_low: Flags
     is_high: Flags
@@ -62,7 +64,7 @@ def evidence_of(gases: Floats) -> Evidence:
     logs = log_levels(gases)
     amounts, (above, below) = np.exp(logs), np.triu_indices(logs.shape[1], 1)
     excess = np.log((traces / _TYPICAL).max(1) + 0.05)
-    features = np.column_stack(
+    measures = np.column_stack(
         [
             logs,
             logs[:, above] - logs[:, below],
@@ -73,9 +75,10 @@ def evidence_of(gases: Floats) -> Evidence:
             np.log(amounts[:, 1:].sum(1)),
             excess,
             duval.pentagon_points(amounts),
-            *(np.delete(vote, NORMAL, 1) for vote in (triangle, pentagon, iec, dlt)),
         ]
     )
+    zones = (np.delete(vote, NORMAL, 1) for vote in (triangle, pentagon, iec, dlt))
+    features = np.hstack([measures, *zones], dtype=np.float32)
 
     # The triangle is a poor guide near background levels, and a good one far above, where cases
     # are scarce. Its say grows from nothing at 30 µL/L of its gases to 2 at 30,000.
@@ -83,4 +86,4 @@ def evidence_of(gases: Floats) -> Evidence:
     scores = say[:, None] * triangle + 0.2 * pentagon + 0.1 * iec + 0.3 * dlt
     scores[:, NORMAL] = 0.5 - 0.3 * excess
     is_low, is_high = np.all(gases <= _PLAINLY_LOW, 1), np.any(gases > _PLAINLY_HIGH, 1)
-    return Evidence(features.astype(np.float32), scores, is_low, is_high)
+    return Evidence(measures, features, dlt, scores, is_low, is_high)

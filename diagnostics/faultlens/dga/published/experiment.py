@@ -1,6 +1,6 @@
 """The paper's experiment, beside no remedy, SMOTE and class weights."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import stats
@@ -14,7 +14,7 @@ from faultlens.dga.learnt.evidence import evidence_of, log_levels
 from faultlens.dga.learnt.folds import families
 from faultlens.dga.learnt.learning import confusion_of
 from faultlens.dga.published.augment import MinMax, by_smote, by_wgan_gp
-from faultlens.dga.published.network import Lesson, train_and_answer
+from faultlens.dga.published.network import Lesson, Questions, train_and_answer
 from faultlens.dga.published.presets import PRESETS, Preset
 from faultlens.dga.published.splits import Sizes, split
 from faultlens.signal.embedding import flat_map
@@ -23,13 +23,15 @@ _SEEDS_AT_ONCE = 10
 _MOST_MAPPED = 80  # real, and generated, of each class
 
 
-def _reader(trained: Floats, preset: Preset) -> Callable[[Floats], Floats]:
-    """From gases to the network's inputs. The real training cases alone set the scale."""
-    if not preset.with_ratios:
-        return MinMax(trained, preset.in_logs).scaled
-    features = evidence_of(trained).features
-    mean, spread = features.mean(0), features.std(0).clip(0.1)
-    return lambda gases: (evidence_of(gases).features - mean) / spread
+def _questions(gases: Floats, trained: Cases, preset: Preset) -> Questions:
+    """The real training cases alone set the scale."""
+    classes = np.unique(trained.labels)
+    if not preset.with_rules:
+        scaled = MinMax(trained.gases, preset.in_logs).scaled(gases)
+        return Questions(scaled, np.zeros((len(gases), len(classes))))
+    evidence, known = evidence_of(gases), evidence_of(trained.gases).measures
+    scaled = (evidence.measures - known.mean(0)) / known.std(0).clip(0.1)
+    return Questions(scaled, (evidence.rule_scores / 2 + evidence.dlt_vote)[:, classes])
 
 
 def _run(
@@ -41,22 +43,22 @@ def _run(
     context: Context,
 ) -> Run:
     real, test = cases[rows[0]], cases[rows[1]]
-    classes, read = np.unique(real.labels), _reader(real.gases, preset)
+    classes = np.unique(real.labels)
 
-    def lesson(own: Cases | TrainingSet, is_weighted: bool = False) -> Lesson:
-        weights = (
-            1 / np.bincount(own.labels)[own.labels] if is_weighted else np.ones(len(own.labels))
-        )
-        return Lesson(read(own.gases), np.searchsorted(classes, own.labels), weights)
+    def lesson(own: Cases | TrainingSet, weights: Floats) -> Lesson:
+        targets = np.searchsorted(classes, own.labels)
+        return Lesson(_questions(own.gases, real, preset), targets, weights)
 
+    weights = np.where(grown.generated, preset.generated_weight, 1.0)
     lessons = {
-        "none": lesson(real),
-        "wgan_gp": lesson(grown),
-        "smote": lesson(by_smote(real, preset, seed)),
-        "class_weights": lesson(real, is_weighted=True),
+        "none": lesson(real, np.ones(len(real))),
+        "wgan_gp": lesson(grown, weights),
+        "smote": lesson(by_smote(real, preset, seed), weights),
+        "class_weights": lesson(real, 1 / np.bincount(real.labels)[real.labels]),
     }
+    questions = _questions(test.gases, real, preset)
     probabilities, curves = train_and_answer(
-        [lessons[remedy] for remedy in REMEDIES], read(test.gases), preset, seed, context
+        [lessons[remedy] for remedy in REMEDIES], questions, preset, seed, context
     )
     errors = ((probabilities - (test.labels[:, None] == classes)) ** 2).mean((1, 2))
     answers = classes[probabilities.argmax(2)]

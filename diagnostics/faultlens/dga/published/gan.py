@@ -15,7 +15,7 @@ from faultlens.dga.published.presets import Preset
 
 _PLACES = len(KEY_GASES)
 _NOISE, _CHANNELS, _BATCH = 8, 8, 16
-_SLOPE, _PENALTY, _MOMENTA = 0.2, 10, (0.5, 0.9)
+_SLOPE, _MOMENTA = 0.2, (0.5, 0.9)
 _SAMPLINGS = 5
 
 
@@ -49,6 +49,7 @@ def critics(count: int, batch_norm: bool, chance: torch.Generator) -> nn.Sequent
 class _Contest:
     def __init__(self, sets: Sequence[Floats], preset: Preset, seed: int) -> None:
         self.chance = torch.Generator().manual_seed(seed)
+        self.penalty = preset.penalty
         self.rows = torch.tensor(np.concatenate(sets), dtype=torch.float32)
         self.sizes = torch.tensor([[len(rows)] for rows in sets])
         self.starts = self.sizes.cumsum(0) - self.sizes
@@ -78,8 +79,8 @@ class _Contest:
             fake = self.fakes()
         between = real.lerp(fake, self._uniform()[:, None, None]).requires_grad_()
         (slopes,) = torch.autograd.grad(self.critic(between).sum(), between, create_graph=True)
-        penalty = (torch.linalg.vector_norm(slopes, dim=2) - 1) ** 2
-        self._lower(self.critic, self.critic(fake) - self.critic(real) + _PENALTY * penalty)
+        excess = (torch.linalg.vector_norm(slopes, dim=2) - 1) ** 2
+        self._lower(self.critic, self.critic(fake) - self.critic(real) + self.penalty * excess)
 
     def generator_step(self) -> None:
         self._lower(self.generator, -self.critic(self.fakes()))

@@ -19,7 +19,8 @@ class Dense(nn.Module):
         self.bias = nn.Parameter(drawn[..., :1] / inputs**0.5)
 
     def forward(self, batch: Tensor) -> Tensor:
-        return torch.baddbmm(self.bias, self.weight, batch.flatten(2)).unflatten(2, batch.shape[2:])
+        mixed = torch.baddbmm(self.bias, self.weight, batch.flatten(2))
+        return mixed.view(*mixed.shape[:2], *batch.shape[2:])
 
 
 class Convolution(Dense):

@@ -17,8 +17,14 @@ _HIDDEN, _RATE, _ERROR_GOAL = 15, 0.01, 1e-5
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Questions:
     inputs: Floats  # rows x features
+    hints: Floats  # rows x classes, added to the network's own scores
+
+
+@dataclass(frozen=True)
+class Lesson:
+    questions: Questions
     targets: Integers  # counted from 0
     weights: Floats
 
@@ -30,21 +36,21 @@ def _stacked(arrays: Sequence[np.ndarray]) -> Tensor:
 
 
 def train_and_answer(
-    lessons: Sequence[Lesson], questions: Floats, preset: Preset, seed: int, context: Context
+    lessons: Sequence[Lesson], questions: Questions, preset: Preset, seed: int, context: Context
 ) -> tuple[Floats, Floats]:
     """A network for each lesson, all from the same first weights.
 
     Gives their probabilities (lessons x questions x classes) and errors (lessons x epochs).
     """
-    classes, chance = lessons[0].targets.max() + 1, torch.Generator().manual_seed(seed)
-    inputs = _stacked([lesson.inputs for lesson in lessons])
+    classes, chance = questions.hints.shape[1], torch.Generator().manual_seed(seed)
+    inputs = _stacked([lesson.questions.inputs for lesson in lessons])
+    hints = _stacked([lesson.questions.hints for lesson in lessons])
     targets = _stacked([np.eye(classes)[lesson.targets] for lesson in lessons])
     weights = _stacked([lesson.weights / lesson.weights.sum() for lesson in lessons])
     network = nn.Sequential(
         Dense(len(lessons), inputs.shape[1], _HIDDEN, chance),
         nn.Sigmoid(),
         Dense(len(lessons), _HIDDEN, classes, chance),
-        nn.LogSoftmax(1),
     )
     for weight in network.parameters():
         weight.data[1:] = weight.data[0]
@@ -55,7 +61,7 @@ def train_and_answer(
     for epoch in range(preset.epochs):
         if epoch % 50 == 0:
             context.progress(epoch / preset.epochs, tr("Training the networks"))
-        logs = network(inputs)
+        logs = (network(inputs) + hints).log_softmax(1)
         errors = (weights * (logs.exp() - targets) ** 2).mean(1).sum(1)
         curves[:, epoch] = errors.detach().numpy()
         optimiser.zero_grad()
@@ -65,5 +71,5 @@ def train_and_answer(
         optimiser.step()
         for weight, before in zip(network.parameters(), kept, strict=True):
             weight.data[is_done] = before
-    answers = network(_stacked([questions] * len(lessons))).exp().mT
-    return answers.detach().double().numpy(), curves
+    scores = network(_stacked([questions.inputs] * len(lessons))) + _stacked([questions.hints])
+    return scores.softmax(1).mT.detach().double().numpy(), curves

@@ -12,10 +12,12 @@ class Preset:
     batch_norm: bool  # in the critic; otherwise layer norm, which suits a per-sample penalty
     critic_steps: int  # in one iteration
     generator_steps: int
+    penalty: float  # on the critic's gradient
     gan_rate: float
     iterations: int  # before the first samples are taken
     sampling_interval: int
-    with_ratios: bool  # the network reads logs, ratios and the rules' zones, not five levels
+    generated_weight: float  # beside a real row's 1; SMOTE's rows too
+    with_rules: bool  # the network reads logs, ratios and shares, and corrects the rules' vote
     cross_entropy: bool  # otherwise it lowers the squared error
     weight_decay: float
     epochs: int
@@ -27,10 +29,12 @@ PRESETS: Mapping[PresetName, Preset] = {
         batch_norm=True,
         critic_steps=1,
         generator_steps=2,
+        penalty=10,
         gan_rate=2e-4,
         iterations=3000,
         sampling_interval=100,
-        with_ratios=False,
+        generated_weight=1,
+        with_rules=False,
         cross_entropy=False,
         weight_decay=0,
         epochs=500,
@@ -40,12 +44,14 @@ PRESETS: Mapping[PresetName, Preset] = {
         batch_norm=False,
         critic_steps=2,
         generator_steps=1,
+        penalty=0.1,
         gan_rate=2e-3,
         iterations=600,
         sampling_interval=50,
-        with_ratios=True,
+        generated_weight=0.2,
+        with_rules=True,
         cross_entropy=True,
-        weight_decay=0.003,
-        epochs=500,
+        weight_decay=0.015,
+        epochs=200,
     ),
 }

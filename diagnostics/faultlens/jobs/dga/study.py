@@ -9,6 +9,7 @@ from faultlens.core.gas_study import PresetName, Study
 from faultlens.core.output import check_folder
 from faultlens.core.text import tr
 from faultlens.jobs.dga.cases import CasesSpec, read_cases
+from faultlens.jobs.dga.train import check_seed
 from faultlens.reports.dga.study_folder import FILE_NAMES, write_study
 
 MOST_SEEDS = 100
@@ -25,6 +26,7 @@ class StudySpec:
 
 
 def run_study(spec: StudySpec, context: Context) -> Study:
+    check_seed(spec.seed)
     if not 1 <= spec.seeds <= MOST_SEEDS:
         raise InputError(
             tr("The seeds must number 1 to {most}, not {count}.", most=MOST_SEEDS, count=spec.seeds)

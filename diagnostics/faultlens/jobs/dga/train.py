@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultlens.core.context import Context
-from faultlens.core.errors import naming
+from faultlens.core.errors import InputError, naming
 from faultlens.core.gas_card import GasCard
 from faultlens.core.output import check_output
+from faultlens.core.recipe import MAX_SEED
+from faultlens.core.text import tr
 from faultlens.jobs.dga.cases import CasesSpec, read_cases
 from faultlens.jobs.dga.models import open_gas_model
 from faultlens.store.gas_model_file import save_gas_model
@@ -22,7 +24,13 @@ class GasTrainSpec:
     from_scratch: bool = False  # rather than adapt the shipped model
 
 
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(tr("The seed must be 0 to {most}, not {seed}.", most=MAX_SEED, seed=seed))
+
+
 def train_gas_model(spec: GasTrainSpec, context: Context) -> GasCard:
+    check_seed(spec.seed)
     check_output(spec.out, spec.cases.files, is_model=True)
     cases = read_cases(spec.cases, context.part(0, 0.05))
 

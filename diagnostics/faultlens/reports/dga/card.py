@@ -15,7 +15,7 @@ from faultlens.reports.figures import Table
 def confusion_table(title: str, counts: Integers, names: Sequence[str]) -> Table:
     """From true classes x answers. A class without cases has no row."""
     signs = 2 * np.eye(len(names)) - 1
-    shown = np.flatnonzero(counts.sum(1))
+    shown = np.flatnonzero(counts.sum(1)).tolist()
     rows = [[names[at], *(f"{count:,}" if count else "" for count in counts[at])] for at in shown]
     shades = [[0, *(signs[at] * counts[at] / counts[at].sum()).tolist()] for at in shown]
     return Table(title, [tr("True class"), *names], rows, shades)

@@ -39,16 +39,17 @@ def _map_axis(name: str, places: Floats) -> Axis:
 
 def map_charts(study: Study) -> list[Chart]:
     """One map, with each grown class picked out in turn."""
-    training, points = study.runs[0].training, study.map_points
+    training, (x, y) = study.runs[0].training, study.map_points.T
     labels, generated = training.labels[study.mapped], training.generated[study.mapped]
-    axes = _map_axis(tr("t-SNE 1 (no unit)"), points[:, 0]), _map_axis(tr("t-SNE 2"), points[:, 1])
+    axes = _map_axis(tr("t-SNE 1 (no unit)"), x), _map_axis(tr("t-SNE 2 (no unit)"), y)
     charts = []
     for label in np.unique(labels[generated]):
         own = labels == label
+        others, made, real = ~own & ~generated, own & generated, own & ~generated
         series = [
-            Series(tr("Real, other classes"), "dots", *points[~own & ~generated].T, plain=True),
-            Series(tr("Generated"), "crosses", *points[own & generated].T),
-            Series(tr("Real"), "dots", *points[own & ~generated].T),
+            Series(tr("Real, other classes"), "dots", x[others], y[others], plain=True),
+            Series(tr("Generated"), "crosses", x[made], y[made]),
+            Series(tr("Real"), "dots", x[real], y[real]),
         ]
         title = tr("{name}: real and generated samples", name=CLASSES[label])
         charts.append(Chart(title, *axes, series))
