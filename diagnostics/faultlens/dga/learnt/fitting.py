@@ -20,7 +20,7 @@ from faultlens.dga.learnt.judges import (
     calibrated,
     with_opinion,
 )
-from faultlens.dga.learnt.parts import Clouds, Forest, Line
+from faultlens.dga.learnt.parts import Clouds, Forest
 
 _MISSED_BY_THE_SET, _FAULTS_CALLED_NORMAL, _CALLED_UNFAMILIAR = 0.1, 0.018, 0.01
 _SHARPNESSES = np.geomspace(0.5, 2, 29)
@@ -68,9 +68,8 @@ def _settings(cases: Cases, raw: Floats, densities: Floats) -> Settings:
 
 
 def _panel(cases: Cases, seed: int) -> Panel:
-    features = evidence_of(cases.gases).features
-    forest, line = Forest.fit(features, cases.labels, seed), Line.fit(features, cases.labels)
-    return Panel(forest, line, Clouds.fit(log_levels(cases.gases), seed))
+    forest = Forest.fit(evidence_of(cases.gases).features, cases.labels, seed)
+    return Panel(forest, Clouds.fit(log_levels(cases.gases), seed))
 
 
 def _site(cases: Cases, of_panel: Floats, seed: int) -> Site:

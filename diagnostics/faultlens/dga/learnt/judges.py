@@ -7,25 +7,27 @@ import numpy as np
 from faultlens.core.arrays import Flags, Floats
 from faultlens.core.gases import Opinions
 from faultlens.dga.learnt.evidence import NORMAL, Evidence, evidence_of, log_levels
-from faultlens.dga.learnt.parts import Clouds, Forest, Line, softmax
+from faultlens.dga.learnt.parts import Clouds, Forest
 
-_FOREST_SAY = 0.75
 _DOUBT = 0.02  # lets the rules name a fault that the cases lack
 LEAST_NORMAL_IF_LOW, _MOST_NORMAL_IF_HIGH = 0.9, 0.02
 
 
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(1, keepdims=True))
+    return np.asarray(odds / odds.sum(1, keepdims=True))
+
+
 @dataclass(frozen=True)
 class Panel:
-    """The forest, the line and the rules, whose opinions multiply."""
+    """The forest and the rules, whose opinions multiply."""
 
     forest: Forest
-    line: Line
     clouds: Clouds
 
     def probabilities(self, evidence: Evidence) -> Floats:
         forest = np.log(self.forest.probabilities(evidence.features) + _DOUBT)
-        line = np.log(self.line.probabilities(evidence.features) + _DOUBT)
-        return softmax(_FOREST_SAY * forest + (1 - _FOREST_SAY) * line + evidence.rule_scores)
+        return softmax(forest + evidence.rule_scores)
 
 
 def with_opinion(evidence: Evidence, probabilities: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Three learners. scikit-learn fits them, and they are kept as plain arrays that numpy can run."""
+"""Two learners. scikit-learn fits them, and they are kept as plain arrays that numpy can run."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,11 +11,6 @@ from faultlens.core.gases import CLASSES
 _TREES, _DEPTH = 100, 10
 _BLOCK = 256  # samples whose walk through the forest stays in the processor's cache
 _CASES_A_CLOUD, _MOST_CLOUDS = 100, 8
-
-
-def softmax(scores: Floats) -> Floats:
-    odds = np.exp(scores - scores.max(-1, keepdims=True))
-    return np.asarray(odds / odds.sum(-1, keepdims=True))
 
 
 def _levelled(tree: Any) -> tuple[Integers, Floats, Floats]:
@@ -69,33 +64,6 @@ class Forest:
                 places += goes_right
             totals[first : first + _BLOCK] = leaves.take(places - width, 0).sum(0)
         return np.asarray(totals / trees)
-
-
-@dataclass(frozen=True)
-class Line:
-    """Logistic regression. It carries trends on where trees, beyond their cases, go flat."""
-
-    weights: Floats  # features x CLASSES
-    offsets: Floats
-
-    @classmethod
-    def fit(cls, features: Floats, labels: Integers) -> Self:
-        from sklearn.linear_model import LogisticRegression
-
-        weights = np.zeros((features.shape[1], len(CLASSES)))
-        offsets = np.where(np.isin(range(len(CLASSES)), labels), 0.0, -1000.0)
-        if len(present := np.unique(labels)) > 1:
-            mean, spread = features.mean(0, float), features.std(0, float).clip(0.1)
-            fitted = LogisticRegression(C=0.1, max_iter=1000).fit(
-                (features - mean) / spread, labels
-            )
-            scored = present[-len(fitted.coef_) :]  # of two classes, only the second has a score
-            weights[:, scored] = (fitted.coef_ / spread).T
-            offsets[scored] = fitted.intercept_ - mean @ weights[:, scored]
-        return cls(weights, offsets)
-
-    def probabilities(self, features: Floats) -> Floats:
-        return softmax(np.einsum("sf,fc->sc", features, self.weights) + self.offsets)
 
 
 @dataclass(frozen=True)
