@@ -48,6 +48,14 @@ def _surprise(probabilities: Floats, cases: Cases) -> float:
     return float(-np.log(_of_the_truth(probabilities, cases) + 1e-9).sum())
 
 
+def _least_normal(of_faults: Floats, is_low: Flags) -> float:
+    """Faults at plainly low levels are called normal at any setting, so they cannot push it up."""
+    if is_low.all():
+        return 0.5
+    least = min(-_lower_bound(-of_faults, _FAULTS_CALLED_NORMAL), of_faults[~is_low].max())
+    return float(np.clip(least, 0.5, LEAST_NORMAL_IF_LOW))
+
+
 def _settings(cases: Cases, raw: Floats, densities: Floats) -> Settings:
     evidence = evidence_of(cases.gases)
     tried = {
@@ -56,14 +64,13 @@ def _settings(cases: Cases, raw: Floats, densities: Floats) -> Settings:
     sharpness = min(
         tried, key=lambda s: _surprise(tried[s], cases) + _SHARPNESS_PULL * np.log(s) ** 2
     )
-    probabilities = tried[sharpness]
-    of_faults = probabilities[cases.labels != NORMAL, NORMAL]
-    least_normal = -_lower_bound(-of_faults, _FAULTS_CALLED_NORMAL) if len(of_faults) else 1
+    probabilities, is_fault = tried[sharpness], cases.labels != NORMAL
     return Settings(
         sharpness,
-        float(np.clip(least_normal, 0.5, LEAST_NORMAL_IF_LOW)),
+        _least_normal(probabilities[is_fault, NORMAL], evidence.is_low[is_fault]),
         _lower_bound(_of_the_truth(probabilities, cases), _MISSED_BY_THE_SET),
         _lower_bound(densities, _CALLED_UNFAMILIAR),
+        float(10 ** np.ceil(np.log10(cases.gases.max(initial=1)))),
     )
 
 
@@ -103,6 +110,7 @@ def adapt(base: Judge, cases: Cases, groups: Integers, seed: int, context: Conte
         sharpness=min(own.sharpness, base.settings.sharpness),
         least_normal=max(own.least_normal, base.settings.least_normal),
         least_plausible=min(own.least_plausible, base.settings.least_plausible),
+        most_gas=max(own.most_gas, base.settings.most_gas),
         site_say=say,
         least_site_density=_lower_bound(densities, _MISSED_BY_THE_SET),
     )

@@ -57,6 +57,7 @@ class Settings:
     least_normal: float  # the probability above which a sample is called normal
     least_plausible: float
     least_density: float
+    most_gas: float  # of any one gas among the cases, rounded up to a power of ten
     site_say: float = 0
     least_site_density: float = 0
 
@@ -84,6 +85,7 @@ class Judge:
         if self.site:
             raw += settings.site_say * (self.site.probabilities(evidence, raw) - raw)
             is_unfamiliar &= self.site.clouds.log_density(points) < settings.least_site_density
+        is_unfamiliar |= gases.max(1) > settings.most_gas
         probabilities = calibrated(raw, settings.sharpness, evidence.is_low, evidence.is_high)
 
         classes = np.arange(probabilities.shape[1])

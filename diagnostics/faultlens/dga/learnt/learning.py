@@ -20,7 +20,7 @@ from faultlens.dga.learnt.folds import dealt, families
 from faultlens.dga.learnt.judges import Judge
 from faultlens.dga.model import GasModel, joined, opinions_of
 
-FEWEST_CASES, MOST_CASES = 10, 20_000
+FEWEST_CASES = 10
 Fit = Callable[[Cases, Integers, int, Context], Judge]
 
 
@@ -59,11 +59,7 @@ def figures_of(opinions: Opinions, labels: Integers) -> GasFigures:
 
 
 def _checked_families(cases: Cases, base: GasModel | None) -> Integers:
-    if len(cases) > MOST_CASES:
-        raise InputError(
-            tr("holds {count:,} cases. The most is {most:,}.", count=len(cases), most=MOST_CASES)
-        )
-    groups = families(cases.gases) if len(cases) else cases.labels
+    groups = families(cases.gases)
     if (count := len(np.unique(groups))) < FEWEST_CASES:
         raise InputError(
             tr(

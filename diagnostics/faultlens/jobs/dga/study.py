@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError, naming
+from faultlens.core.errors import InputError
 from faultlens.core.gas_study import PresetName, Study
 from faultlens.core.output import check_folder
 from faultlens.core.text import tr
-from faultlens.jobs.dga.cases import CasesSpec, read_cases
-from faultlens.jobs.dga.train import check_seed
+from faultlens.jobs.dga.cases import CasesSpec
+from faultlens.jobs.dga.train import cases_to_learn, named_by
 from faultlens.reports.dga.study_folder import FILE_NAMES, write_study
 
 MOST_SEEDS = 100
@@ -26,18 +26,17 @@ class StudySpec:
 
 
 def run_study(spec: StudySpec, context: Context) -> Study:
-    check_seed(spec.seed)
     if not 1 <= spec.seeds <= MOST_SEEDS:
         raise InputError(
             tr("The seeds must number 1 to {most}, not {count}.", most=MOST_SEEDS, count=spec.seeds)
         )
     if spec.out:
         check_folder(spec.out, FILE_NAMES, spec.cases.files)
-    cases = read_cases(spec.cases, context.part(0, 0.02))
+    cases = cases_to_learn(spec.cases, spec.seed, context.part(0, 0.02))
 
     from faultlens.dga.published.splits import own_sizes, published_sizes
 
-    with naming(", ".join(map(str, spec.cases.files))):
+    with named_by(spec.cases):
         sizes = (
             published_sizes(cases.labels) if spec.as_published else own_sizes(cases.labels, context)
         )
