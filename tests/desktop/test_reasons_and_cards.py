@@ -67,17 +67,17 @@ def test_a_card_is_filled_in_kept_and_exported(
     models, card = user.models, user.models.card
     user.drop(geared_model, geared_rig)
     user.open_tab(models.tabs, card)
-    assert cells(card.tables[0].table, 0) == ["1. healthy", "2. inner", "3. outer"]
+    assert cells(card.sheet.tables[0].table, 0) == ["1. healthy", "2. inner", "3. outer"]
     user.click(card.make)
-    assert cells(card.tables[2].table, 0) == ["Mean", "at 1200", "at 1500", "at 2100"]
-    assert [len(chart.plot.curves) for chart in card.charts] == [1, 1, 3, 3]
+    assert cells(card.sheet.tables[2].table, 0) == ["Mean", "at 1200", "at 1500", "at 2100"]
+    assert [len(chart.plot.curves) for chart in card.sheet.charts] == [1, 1, 3, 3]
     user.choose_file(card.export, tmp_path / "card")
     assert "Leaving one condition out" in (tmp_path / "card.html").read_text("utf-8")
 
     user.drop(model)
-    assert [table.isVisible() for table in card.tables] == [True, False, False]
+    assert [table.isVisible() for table in card.sheet.tables] == [True, False, False]
     user.click_cell(models.library.list, 1)
-    assert [table.isVisible() for table in card.tables] == [True] * 3
+    assert [table.isVisible() for table in card.sheet.tables] == [True] * 3
     assert not models.banner.errors
 
 

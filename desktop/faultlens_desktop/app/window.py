@@ -13,8 +13,9 @@ from faultlens.core.text import tr
 from faultlens.jobs.catalogue import EditCatalogueSpec
 from faultlens.jobs.imports import holds_labels
 from faultlens.jobs.marks import EditMarksSpec
-from faultlens.jobs.workspace.overview import Standing
+from faultlens.jobs.workspace.standing import Standing
 from faultlens.store import bundle_file
+from faultlens.store.gas_model_file import GAS_SUFFIX
 from faultlens.store.model_file import SUFFIX
 from faultlens.store.workspace.database import usual_folder
 from faultlens_desktop.app.annunciator import Annunciator
@@ -33,6 +34,7 @@ from faultlens_desktop.pages.overview import OverviewPage
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.review.page import ReviewPage
 from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.pages.transformers.page import TransformersPage
 from faultlens_desktop.widgets.parts import column, row
 from faultlens_resources import ICON
 
@@ -51,9 +53,18 @@ class MainWindow(QMainWindow):
         self.archive, self.models = ArchivePage(self.shelf), ModelsPage(self.shelf)
         self.analysis, self.live = AnalysisPage(self.shelf), LivePage(self.shelf)
         self.overview, self.review = OverviewPage(self.shelf), ReviewPage(self.shelf)
+        self.transformers = TransformersPage(self.shelf)
         self.annunciator = Annunciator(self.shelf.plant, self.jobs)
         self.rail = Rail(
-            [self.overview, self.live, self.review, self.archive, self.models, self.analysis],
+            [
+                self.overview,
+                self.live,
+                self.review,
+                self.archive,
+                self.models,
+                self.analysis,
+                self.transformers,
+            ],
             self.turn_to,
             self._switch_theme,
         )
@@ -108,7 +119,12 @@ class MainWindow(QMainWindow):
     def open_files(self, files: Iterable[Path]) -> None:
         """Models are imported, labelled data is offered for training, and the rest is viewed."""
         for file in files:
-            if file.suffix.casefold() == SUFFIX:
+            if file.suffix.casefold() == GAS_SUFFIX:
+                self.turn_to(self.transformers)
+                self.transformers.offer_model(file)
+            elif self.page.takes(file):
+                self.page.open_file(file)
+            elif file.suffix.casefold() == SUFFIX:
                 self.turn_to(self.models)
                 self.models.library.import_file(file)
             elif file.suffix.casefold() == bundle_file.SUFFIX:
@@ -141,9 +157,13 @@ class MainWindow(QMainWindow):
         self.live.edit_asset(None)
 
     def _show_evidence(self, standing: Standing) -> None:
-        asset = standing.watched.asset
-        page = self.live if asset.kind == "machine" and standing.grade != "review" else self.review
-        page.show_asset(asset.id)
+        if standing.kind == "transformer":
+            self.turn_to(self.transformers)
+            self.transformers.show_transformer(standing.id)
+            return
+        is_live = standing.kind == "machine" and standing.grade != "review"
+        page = self.live if is_live else self.review
+        page.show_asset(standing.id)
         self.turn_to(page)
         if standing.alarms:
             self.live.show_alarm(standing.alarms[0])

@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from faultlens.core.text import tr
-from faultlens.jobs.workspace.overview import Backdrop, Standing, backdrops, standings
+from faultlens.jobs.workspace.overview import Background, background, standings
+from faultlens.jobs.workspace.standing import Standing
 from faultlens.reports import alarm_wording
 from faultlens.reports.event_wording import age
 from faultlens_desktop.look.theme import THEME
@@ -29,6 +30,7 @@ _TREND_COLUMN = 2
 _LOOKS = {
     "alarm": ("bell-ring", "error"),
     "blind": ("lan-disconnect", "error"),
+    "urgent": ("alert", "error"),
     "attention": ("alert-outline", "unknown"),
     "review": ("help-circle", "unknown"),
     "idle": ("stop-circle-outline", "muted"),
@@ -41,7 +43,7 @@ def _words(standing: Standing) -> Cells:
     counts = (f"{count:,}" if count else "" for count in (len(standing.alarms), waiting))
     when = age(time.time() - standing.data_at) if standing.data_at else tr("none yet")
     return Cells(
-        (standing.words, standing.watched.asset.name, "", *counts, when, standing.source),
+        (standing.words, standing.name, "", *counts, when, standing.source),
         *_LOOKS[standing.grade],
     )
 
@@ -83,19 +85,19 @@ class OverviewPage(Page):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Overview"), "view-dashboard-outline")
         self._plant, self._lane = shelf.plant, self.lane()
-        self._backdrops: dict[int, Backdrop] = {}
+        self._behind = Background()
         self._asked_at = -_BACKDROP_S
         widths = {
             tr("State"): 0,
             tr("Asset"): 24,
-            tr("Level, up to a week"): 22,
+            tr("Recent level"): 22,
             tr("Alarms"): 8,
             tr("To review"): 10,
             tr("Last data"): 13,
             tr("Source"): 27,
         }
         self.table = RowTable[Standing](
-            tr("Assets"), widths, _words, lambda own: own.watched.asset.id
+            tr("Assets"), widths, _words, lambda own: (own.kind, own.id)
         )
         self.setFocusProxy(self.table)
         self.table.verticalHeader().setDefaultSectionSize(3 * self.fontMetrics().height())
@@ -109,8 +111,9 @@ class OverviewPage(Page):
         self.add = Button(tr("Monitor a machine…"), self.machine_wanted.emit, "access-point")
         self.demo = Button(tr("Watch the simulated demo plant"), self.demo_wanted.emit, "factory")
         detail = tr(
-            "Each machine that you monitor, and the unknown events of your scans, will be listed "
-            "here."
+            "Each machine that you monitor, the unknown events of your scans, and your "
+            "transformers"
+            "and chargers will be listed here."
         )
         self._body.addWidget(
             Prompt(tr("Nothing is watched yet"), detail, self.open, self.add, self.demo)
@@ -126,26 +129,27 @@ class OverviewPage(Page):
         self._asked_at = -_BACKDROP_S
         self._refresh()
 
-    def _on_backdrops(self, found: dict[int, Backdrop]) -> None:
-        self._backdrops, self._asked_at = found, time.monotonic()
+    def _on_background(self, found: Background) -> None:
+        self._behind, self._asked_at = found, time.monotonic()
         self._refresh()
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
         board = self._plant.board
-        self._body.setCurrentIndex(bool(board and board.assets))
+        has_any = bool(board and (board.assets or self._behind.others))
+        self._body.setCurrentIndex(has_any)
         if not board or QApplication.mouseButtons():  # a row must not move under a click
             return
         if time.monotonic() - self._asked_at > _BACKDROP_S and not self._lane.busy:
             self._asked_at = time.monotonic()
-            self._lane.start(backdrops, self._plant.folder, self._on_backdrops)
-        self.table.show_items(standings(board, self._backdrops, self._plant.status_of))
+            self._lane.start(background, self._plant.folder, self._on_background)
+        self.table.show_items(standings(board, self._behind, self._plant.status_of))
         own = [
             alarm_wording.what(a)
             for a in board.alarms
             if a.asset_id is None and a.cleared_at is None
         ]
         self.summary.setText(
-            ". ".join(own) or tr("Worst first. Click one to see its evidence.") * bool(board.assets)
+            ". ".join(own) or tr("Worst first. Click one to see its evidence.") * has_any
         )

@@ -28,6 +28,13 @@ class Page(QWidget):
     def update_actions(self) -> None:
         """Enable the buttons that make sense now."""
 
+    def takes(self, file: Path) -> bool:
+        """Whether a file that is dropped while this page shows is meant for it."""
+        return False
+
+    def open_file(self, file: Path) -> None:
+        """One that it takes."""
+
     def report_saved(self, path: Path) -> None:
         self.banner.show_notice(tr("Saved {path}", path=path))
 

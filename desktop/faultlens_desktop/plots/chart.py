@@ -42,6 +42,7 @@ class ChartPlot(Plot):
         super().__init__()
         self.chart: Chart | None = None
         self.curves: list[pg.PlotCurveItem | pg.ScatterPlotItem] = []
+        self._markers: list[pg.InfiniteLine] = []
         self.setAntialiasing(True)
         self.view.setMouseEnabled(x=False, y=False)
         self._legend = pg.LegendItem(verSpacing=-6, colCount=2 if legend_above else 1)
@@ -61,7 +62,7 @@ class ChartPlot(Plot):
         self.chart = chart
         for side, axis in (("bottom", chart.x), ("left", chart.y)):
             self.name_axis(side, axis.name)
-            self.getAxis(side).setTicks([list(axis.ticks or ())])
+            self.getAxis(side).setTicks(None if axis.ticks is None else [list(axis.ticks)])
         self.view.setXRange(chart.x.low, chart.x.high, padding=0.03)
         self.view.setYRange(chart.y.low, chart.y.high, padding=0.04)
         self.line.setVisible(chart.threshold is not None and bool(chart.series))
@@ -70,8 +71,9 @@ class ChartPlot(Plot):
         self._redraw()
 
     def _redraw(self) -> None:
-        while self.curves:
-            self.removeItem(self.curves.pop())
+        for drawn in (self.curves, self._markers):
+            while drawn:
+                self.removeItem(drawn.pop())
         self._legend.clear()
         palette = THEME.colours.series
         colours = enumerate(cycle(palette))
@@ -79,10 +81,18 @@ class ChartPlot(Plot):
             number, colour = (0, THEME.colours.text) if series.plain else next(colours)
             self.curves.append(drawn_series(series, colour, number // len(palette)))
             self.addItem(self.curves[-1])
-            if len(self._legend.items) < _MOST_IN_THE_LEGEND:
+            if series.name and len(self._legend.items) < _MOST_IN_THE_LEGEND:
                 name = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, 260)
                 self._legend.addItem(self.curves[-1], html.escape(name))
-        if (more := len(self.curves) - len(self._legend.items)) > 0:
+        named = sum(bool(series.name) for series in self.chart.series) if self.chart else 0
+        for marker in self.chart.markers if self.chart else ():
+            colour = palette[marker.group % len(palette)]
+            pen = pg.mkPen(colour, style=Qt.PenStyle.DashLine)
+            words = {"color": colour, "position": 0.85, "anchors": [(0, 0.5)] * 2}
+            label = marker.name.replace("{", "{{").replace("}", "}}")  # pyqtgraph formats it
+            self._markers.append(pg.InfiniteLine(marker.x, pen=pen, label=label, labelOpts=words))
+            self.addItem(self._markers[-1], ignoreBounds=True)
+        if (more := named - len(self._legend.items)) > 0:
             self._legend.addItem(pg.PlotCurveItem(pen=None), tr("and {count} more", count=more))
         rows = math.ceil(len(self._legend.items) / self._legend.columnCount)
         self._legend.setMaximumHeight(_LEGEND_ROW * (rows + 0.5))

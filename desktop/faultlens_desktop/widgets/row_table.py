@@ -117,8 +117,11 @@ class RowTable(QTableView, Generic[Item]):
     def chosen(self) -> list[Item]:
         return [self.items[row] for row in self.chosen_rows]
 
-    def show_items(self, items: Sequence[Item], keep: bool = True) -> None:
+    def show_items(
+        self, items: Sequence[Item], keep: bool = True, choose: Item | None = None
+    ) -> None:
         keys = set(map(self._key, self.chosen)) if keep else set()
+        keys = keys if choose is None else {self._key(choose)}
         scrolled, self._is_filling = self.verticalScrollBar().value(), True
         self._rows.beginResetModel()
         self._rows.items, self._rows.worded = items, {}
@@ -133,4 +136,6 @@ class RowTable(QTableView, Generic[Item]):
             self.selectionModel().select(selection, flag.Select | flag.Rows)
             self.setAutoScroll(True)
         self.verticalScrollBar().setValue(scrolled if keep else 0)
+        if rows and choose is not None:
+            self.scrollTo(self._rows.index(rows[0], 0))
         self._is_filling = False

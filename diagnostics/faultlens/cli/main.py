@@ -6,10 +6,12 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 
 from faultlens.cli.parser import build_parser
 
-_COMMAND_MODULES = "commands", "analysis_commands", "monitor_commands", "review_commands"
+# A command that has no module of its own name is in one of these.
+_SHARED = "commands", "analysis_commands", "monitor_commands", "review_commands"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,7 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Imported late, so that --help waits for nothing.
     from faultlens.cli.console import run_command
 
-    tables = (import_module(f"faultlens.cli.{name}").COMMANDS for name in _COMMAND_MODULES)
+    own = f"{options.command}_commands"
+    names = [own] if find_spec(f"faultlens.cli.{own}") else []
+    tables = (import_module(f"faultlens.cli.{name}").COMMANDS for name in (*names, *_SHARED))
     command = next(table[options.command] for table in tables if options.command in table)
 
     # A request to end is then met like Ctrl+C, and leaves no half-written file.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from faultlens import __version__
 from faultlens.cli.analysis_parser import analysis_commands
+from faultlens.cli.dga_parser import add_dga
 from faultlens.cli.monitor_parser import monitor_commands
 from faultlens.cli.review_parser import review_commands
 from faultlens.cli.shared_options import add_labels, add_out, add_source
@@ -138,6 +139,7 @@ def build_parser() -> ArgumentParser:
         ("evaluate", _evaluate, tr("write a report card, compare methods, or run the rounds")),
         *monitor_commands(),
         *review_commands(),
+        ("dga", add_dga, tr("diagnose transformers from their dissolved gases")),
         ("demo", _demo, tr("write the simulated demo plant's archives")),
     ):
         add_arguments(commands.add_parser(name, help=summary, description=summary))

@@ -20,7 +20,7 @@ from faultlens.jobs.review.decide import DecideSpec, UndoSpec, decide, undo
 from faultlens.jobs.review.queue import Group, Queue, QueueSpec, group_queue, load_queue
 from faultlens.jobs.review.training_set import TrainingSetSpec, export_training_set
 from faultlens.jobs.teach import TeachSpec, teach
-from faultlens.jobs.workspace.overview import backdrops, standings
+from faultlens.jobs.workspace.overview import background, standings
 from faultlens.reports import event_wording, review_wording
 from faultlens.reports.drawing import write_picture
 from faultlens.reports.figures import Table
@@ -38,11 +38,11 @@ def _teach(options: Namespace, context: Context) -> Reply:
 def _overview(options: Namespace, context: Context) -> Reply:
     now = time.time()
     found = standings(
-        board_in(options), backdrops(folder_of(options), context), lambda own: own.status(now)
+        board_in(options), background(folder_of(options), context), lambda own: own.status(now)
     )
     rows = [
         (
-            own.watched.asset.name,
+            own.name,
             own.words,
             str(len(own.alarms)),
             event_wording.age(now - own.data_at) if own.data_at else "",

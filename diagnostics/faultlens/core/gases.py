@@ -31,14 +31,22 @@ class Samples:
     owners: Integers  # places in `transformers`
     times: np.ndarray  # datetime64 seconds, or NaT
     gases: Floats  # samples x GASES
+    ids: Integers  # in a workspace, or else the lines of a table
 
     def __len__(self) -> int:
         return len(self.owners)
 
     def __getitem__(self, chosen: Flags | Integers) -> "Samples":
         return Samples(
-            self.transformers, self.owners[chosen], self.times[chosen], self.gases[chosen]
+            self.transformers,
+            self.owners[chosen],
+            self.times[chosen],
+            self.gases[chosen],
+            self.ids[chosen],
         )
+
+    def owner(self, row: int) -> Transformer:
+        return self.transformers[int(self.owners[row])]
 
     def of_owners(self, fact: str) -> Floats:
         """For each sample, and NaN where it is not known."""

@@ -7,6 +7,8 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
 def guarded(text: str) -> str:
+    if text[:1].isalnum() or not text:  # nearly all, and quicker to tell
+        return text
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

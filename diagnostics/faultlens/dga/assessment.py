@@ -1,8 +1,9 @@
 """Every method's answer for each sample, and the one diagnosis."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from faultlens.core.arrays import Flags, Floats, Integers
 from faultlens.core.gas_limits import GasLimits
 from faultlens.core.gases import CLASSES, GASES, KEY_GASES, Opinions, Samples
 from faultlens.dga import duval, ratios
+from faultlens.dga.model import GasModel
 from faultlens.dga.status import Status, doernenburg_applies, status_of
 
 VOTERS = "duval_triangle_1", "duval_pentagon_1", "iec_60599", "rogers", "doernenburg", "dlt_722"
@@ -30,7 +32,7 @@ _TRACE = 1.0  # µL/L: below it, a rise of acetylene is within a laboratory's sc
 @dataclass(frozen=True)
 class Assessment:
     samples: Samples
-    limits: GasLimits
+    model_name: str
     status: Status
     ieee_status: Integers  # 0 where no fault gas was measured
     is_abnormal: Flags  # in the key gases, so that the rules' zones apply
@@ -49,7 +51,12 @@ class Assessment:
     def fits(self, method: str, row: int) -> bool:
         return self.zones[method][row] in _FITS.get(self.diagnoses[row], ())
 
-    @property
+    @cached_property
+    def resample_by(self) -> np.ndarray:
+        due = self.samples.times.astype("datetime64[D]") + self.resample_days
+        return np.where(self.ieee_status > 0, due, np.datetime64("NaT")).astype("datetime64[s]")
+
+    @cached_property
     def agreement(self) -> np.ndarray:
         """At normal levels the rules are taken to say "no fault"."""
         is_normal = self.diagnoses == "NF"
@@ -70,8 +77,7 @@ class Assessment:
         )
         action = self.status.action
         excess = np.nan_to_num(ratios.ratio(action.values[latest], action.limits[latest])).max(1)
-        # A fault at normal levels still comes before a transformer with nothing to say.
-        return latest[np.lexsort((-excess, -gravity, -self.ieee_status[latest]))]
+        return np.asarray(latest[np.lexsort((-excess, -gravity, -self.ieee_status[latest]))])
 
 
 def _zones(gases: Floats, points: Floats, applies: Flags) -> dict[str, np.ndarray]:
@@ -93,14 +99,14 @@ def _zones(gases: Floats, points: Floats, applies: Flags) -> dict[str, np.ndarra
     }
 
 
-def _opinions(gases: Floats, judge: Callable[[Floats], Opinions]) -> Opinions:
+def _opinions(gases: Floats, model: GasModel) -> Opinions:
     count, is_whole = len(gases), ~np.isnan(gases).any(1)
     shape = count, len(CLASSES)
     found = Opinions(
         np.full(shape, np.nan), np.full(count, -1), np.zeros(shape, bool), np.zeros(count, bool)
     )
     if is_whole.any():
-        for name, values in vars(judge(gases[is_whole])).items():
+        for name, values in vars(model.judge(gases[is_whole])).items():
             getattr(found, name)[is_whole] = values
     return found
 
@@ -131,14 +137,14 @@ def _resample_days(
     return np.select([own for own, _ in choices], [own for _, own in choices], days.status_1)
 
 
-def assess(samples: Samples, judge: Callable[[Floats], Opinions], limits: GasLimits) -> Assessment:
+def assess(samples: Samples, model: GasModel, limits: GasLimits) -> Assessment:
     gases, level = samples.gases[:, _KEY], dict(zip(GASES, samples.gases.T, strict=True))
     status = status_of(samples, limits, np.datetime64(datetime.now(), "s"))
     by_gas = status.by_gas()
     ieee, is_abnormal = by_gas.max(1), by_gas[:, _KEY].max(1) > 1
     points = duval.pentagon_points(gases)
     zones = _zones(gases, points, doernenburg_applies(samples.gases, limits))
-    opinions = _opinions(gases, judge)
+    opinions = _opinions(gases, model)
     diagnoses = _diagnoses(opinions, status, is_abnormal, zones["duval_triangle_1"])
     agreeing = np.zeros(len(samples), np.int8)
     for code, fitting in _FITS.items():
@@ -148,7 +154,7 @@ def assess(samples: Samples, judge: Callable[[Floats], Opinions], limits: GasLim
     leaks = ratios.ratio(level["C2H2"], level["H2"]) > hints.tap_changer_above_c2h2_over_h2
     return Assessment(
         samples,
-        limits,
+        model.card.name,
         status,
         ieee,
         is_abnormal,

@@ -1,6 +1,6 @@
 """Duval's triangles and pentagons. Each takes samples x KEY_GASES, and gives "" for no answer."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from faultlens.core.arrays import Flags, Floats
 from faultlens.core.gases import KEY_GASES
 
-Corners = tuple[tuple[float, float], ...]
+Corners = Sequence[Sequence[float]]
 _Zones = list[tuple[str, Flags]]
 _DECIMALS = 9  # so that 0.3 of 1.5 is 20% and not a hair below
 
@@ -116,7 +116,7 @@ def pentagon_points(gases: Floats) -> Floats:
     return np.round(np.column_stack([centroids.real, centroids.imag]), _DECIMALS)
 
 
-def _is_inside(points: Floats, corners: Corners) -> Flags:
+def is_inside(points: Floats, corners: Corners) -> Flags:
     x, y = points.T
     inside = np.zeros(len(points), bool)
     for (x0, y0), (x1, y1) in zip(corners, (*corners[1:], corners[0]), strict=True):
@@ -127,4 +127,4 @@ def _is_inside(points: Floats, corners: Corners) -> Flags:
 
 def pentagon_zones(points: Floats, number: int) -> np.ndarray:
     zones = PENTAGONS[number]
-    return np.select([_is_inside(points, corners) for corners in zones.values()], list(zones), "")
+    return np.select([is_inside(points, corners) for corners in zones.values()], list(zones), "")

@@ -33,7 +33,6 @@ _A_DAY = np.timedelta64(1, "D")
 @dataclass(frozen=True)
 class SampleTable:
     samples: Samples  # of every row that was meant as one, in the table's order
-    lines: Integers
     problems: Mapping[int, str]  # of those that cannot be used
     bad_rows: Sequence[BadRow]
 
@@ -175,14 +174,18 @@ def read_sample_table(
             owners, names = _named_owners(records, is_sample)
         else:
             owners, names = _unnamed_owners(records, source, times, gases, context)
-        name_bad_rows(source.file, bad_rows := records.bad_rows, context)
+        bad_rows = records.bad_rows
+        if bad_rows and len(records) == 1:
+            raise InputError(f"{bad_rows[0].place}: " * (not source.pasted) + bad_rows[0].cause)
+        name_bad_rows(source.file, bad_rows, context)
         if not (is_sample & records.is_good).any():
             raise InputError(tr("has no row that can be used."))
     for remark in _remarks(records, gases, is_sample):
         context.notice(f"{source.file}: {remark}")
-    samples = Samples(_transformers(records, owners, names, times, is_named), owners, times, gases)
+    transformers = _transformers(records, owners, names, times, is_named)
+    samples = Samples(transformers, owners, times, gases, records.lines)
     places = np.cumsum(is_sample) - 1
     problems = {
         int(places[row]): cause for row, cause in records.causes().items() if is_sample[row]
     }
-    return SampleTable(samples[is_sample], records.lines[is_sample], problems, bad_rows)
+    return SampleTable(samples[is_sample], problems, bad_rows)

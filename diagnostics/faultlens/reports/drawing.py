@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultlens.core.output import replacing
-from faultlens.reports.figures import Chart, Image, Series
+from faultlens.reports.figures import Chart, Diagram, Image, Series
 from faultlens.signal.extremes import pooled
 from faultlens_resources import CHINESE_FONT
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 PICTURE_SUFFIXES = (".png", ".svg")
 _INCHES = 9, 4
-_INK, _RULE = "#1d2430", "#d9dde3"
+_INK, _MUTED, _RULE = "#1d2430", "#566273", "#d9dde3"
 _COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#b58900", "#56b4e9", "#7a5195")
 # Colours run out before classes do.
 _MARKS = {"dots": "os^vD", "crosses": "x+12"}
@@ -105,6 +105,22 @@ def _draw_chart(axes: "Axes", chart: Chart) -> None:
         )
 
 
+def _draw_diagram(axes: "Axes", diagram: Diagram) -> None:
+    axes.set_title(printable(diagram.title), weight="bold")
+    axes.set(xlim=(0, 1), ylim=(0, 1), aspect="equal")
+    axes.set_axis_off()
+    for zone in diagram.zones:
+        fill = "#f9dcc4" if zone.name == diagram.lit_zone else "#f6f8fa"
+        axes.fill(*zone.corners.T, facecolor=fill, edgecolor=_MUTED, lw=0.6)
+        axes.text(*zone.name_at, zone.name, ha="center", va="center", color=_INK, size=7)
+    for x, y, text in diagram.labels:
+        axes.text(x, y, text, ha="center", va="center", color=_MUTED, size=6.5)
+    axes.plot(*diagram.trail.T, color=_COLOURS[1], lw=0.8, marker="o", ms=2.5)
+    if diagram.has_latest:
+        axes.plot(*diagram.trail[-1], color=_INK, marker="o", ms=6, mec="white")
+    axes.text(0.5, -0.03, printable(diagram.caption), ha="center", va="top", color=_INK, size=7.5)
+
+
 @cache
 def _chinese_family() -> str:
     from matplotlib import font_manager
@@ -115,9 +131,13 @@ def _chinese_family() -> str:
 
 
 def picture(
-    charts: Sequence[Chart], kind: str, inches: tuple[float, float] = _INCHES, dpi: int = 130
+    charts: Sequence[Chart | Diagram],
+    kind: str,
+    inches: tuple[float, float] = _INCHES,
+    dpi: int = 130,
+    across: int = 1,
 ) -> bytes:
-    """One beneath the other, as "png" or "svg"."""
+    """In rows of `across`, each of these `inches`, as "png" or "svg"."""
     from matplotlib import rc_context  # slow to import
     from matplotlib.figure import Figure
 
@@ -127,10 +147,15 @@ def picture(
         {"font.family": fonts, "svg.fonttype": "none", "text.parse_math": False, "font.size": 9}
     )
     with style, warnings.catch_warnings(action="ignore", category=UserWarning):
-        figure = Figure((inches[0], inches[1] * len(charts)), dpi=dpi)
-        figure.subplots_adjust(hspace=0.35)
+        rows = -(-len(charts) // across)
+        figure = Figure((inches[0], inches[1] * rows), dpi=dpi)
+        figure.subplots_adjust(hspace=0.35, wspace=0.08)
         for number, chart in enumerate(charts, 1):
-            _draw_chart(figure.add_subplot(len(charts), 1, number), chart)
+            axes = figure.add_subplot(rows, across, number)
+            if isinstance(chart, Diagram):
+                _draw_diagram(axes, chart)
+            else:
+                _draw_chart(axes, chart)
         figure.savefig(drawn, format=kind, bbox_inches="tight")
     return drawn.getvalue()
 

@@ -123,6 +123,11 @@ def action_word(action: str) -> str:
         "approved": tr("Approved"),
         "rolled_back": tr("Rolled back to"),
         "imported": tr("Opened a bundle"),
+        "gases_imported": tr("Imported gas samples"),
+        "transformer_changed": tr("Changed a transformer"),
+        "transformer_removed": tr("Removed a transformer"),
+        "sample_removed": tr("Removed a gas sample"),
+        "gas_model_chosen": tr("Chose the gas model"),
         "backed_up": tr("Backed up"),
         "restored": tr("Restored"),
     }.get(action, action)

@@ -59,6 +59,26 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Zone:
+    name: str
+    corners: Floats  # n x 2
+    name_at: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Named zones, on a plane that runs from 0 to 1 both ways, and a path through them."""
+
+    title: str
+    zones: Sequence[Zone]
+    labels: Sequence[tuple[float, float, str]]
+    trail: Floats  # n x 2, the oldest first
+    has_latest: bool  # the trail's last point is the sample in question
+    lit_zone: str  # the one to draw the eye to, if any
+    caption: str
+
+
+@dataclass(frozen=True)
 class Analysis:
     """What one of the analyst's tools shows, exports and says."""
 

@@ -19,12 +19,13 @@ from faultlens.core.context import Context
 from faultlens.core.output import replacing
 from faultlens.core.text import tr
 from faultlens.reports.drawing import picture, printable
-from faultlens.reports.figures import Chart, Table
+from faultlens.reports.figures import Chart, Diagram, Table
 from faultlens_resources import CHINESE_FONT
 
 _MARGIN, _WIDTH = 48, A4[0] - 2 * 48 - 12
 _INK, _MUTED, _RULE, _TINT = "#1d2430", "#566273", "#d9dde3", "#eef3fa"
 _NO_OTHER_FONT = "FONTNAME", (0, 0), (-1, -1), "plain"
+_DPI = 170
 _LONGEST_CELL = 1500  # a row must fit on a page
 
 
@@ -46,7 +47,12 @@ class Figure:
     inches_high: float = 2.2
 
 
-Part = Heading | Lead | Figure | Table | str
+@dataclass(frozen=True)
+class Diagrams:
+    side_by_side: Sequence[Diagram]
+
+
+Part = Heading | Lead | Figure | Diagrams | Table | str
 
 
 @dataclass(frozen=True)
@@ -121,6 +127,13 @@ def _table(table: Table) -> list[Any]:
     return [*(_flowing(Heading(table.title)) if table.title else []), body]
 
 
+def _image(png: bytes) -> list[Any]:
+    image = platypus.Image(io.BytesIO(png))
+    scale = min(_WIDTH / image.imageWidth, 72 / _DPI)
+    image.drawWidth, image.drawHeight = scale * image.imageWidth, scale * image.imageHeight
+    return [image, platypus.Spacer(0, 6)]
+
+
 def _flowing(part: Part) -> list[Any]:
     if isinstance(part, Heading):
         return [
@@ -139,10 +152,10 @@ def _flowing(part: Part) -> list[Any]:
         ]
         return [platypus.Table(lines, [_WIDTH], style=[_NO_OTHER_FONT, *style], spaceAfter=8)]
     if isinstance(part, Figure):
-        image = platypus.Image(io.BytesIO(picture([part.chart], "png", (8, part.inches_high), 170)))
-        scale = min(_WIDTH / image.imageWidth, 72 / 170)
-        image.drawWidth, image.drawHeight = scale * image.imageWidth, scale * image.imageHeight
-        return [image, platypus.Spacer(0, 6)]
+        return _image(picture([part.chart], "png", (8, part.inches_high), _DPI))
+    if isinstance(part, Diagrams):
+        across = len(part.side_by_side)
+        return _image(picture(part.side_by_side, "png", (3.1 * across, 3.1), _DPI, across))
     if isinstance(part, Table):
         return _table(part) if part.rows else []
     return [_text(part, spaceAfter=5)]

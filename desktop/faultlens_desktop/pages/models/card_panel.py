@@ -3,45 +3,18 @@
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from faultlens.core.card import Card
 from faultlens.core.text import tr
 from faultlens.jobs.card import CardSpec, ExportCardSpec, export_card, latest_card, make_card
 from faultlens.jobs.models import ModelEntry
 from faultlens.reports.card_content import charts, confusion_table, statements, study_tables
-from faultlens.reports.figures import Chart, Table
+from faultlens_desktop.pages.figure_sheet import FigureSheet
 from faultlens_desktop.pages.models.data_picker import DataPicker
 from faultlens_desktop.pages.page import Page
-from faultlens_desktop.plots.chart import ChartPlot
-from faultlens_desktop.widgets.figure_table import FigureTable
 from faultlens_desktop.widgets.file_dialogs import ask_to_save
-from faultlens_desktop.widgets.parts import Button, Label, Panel, SimulatedBadge, column, row
-
-_CHART_HEIGHT = 310
-
-
-class _TitledChart(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.title, self.plot = Label(role="heading"), ChartPlot()
-        self.setFixedHeight(_CHART_HEIGHT)
-        self.setLayout(column(self.title, (self.plot, 1)))
-
-    def show_figure(self, chart: Chart) -> None:
-        self.title.setText(chart.title)
-        self.plot.show_chart(chart)
-
-
-class _TitledTable(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.title, self.table = Label(role="heading"), FigureTable(tr("Report card"))
-        self.setLayout(column(self.title, self.table))
-
-    def show_figure(self, table: Table) -> None:
-        self.title.setText(table.title)
-        self.table.show_table(table)
+from faultlens_desktop.widgets.parts import Button, Label, Panel, SimulatedBadge, row
 
 
 class CardPanel(Panel):
@@ -51,23 +24,14 @@ class CardPanel(Panel):
         self._model: ModelEntry | None = None
         self.card: Card | None = None
         self._loading, self._making = page.lane(), page.lane(self.update_actions)
-        self.charts: list[_TitledChart] = []
-        self.tables: list[_TitledTable] = []
         self.words, self.simulated = Label(wrap=True), SimulatedBadge()
         self.leave_out = QCheckBox(tr("Leave out classes and conditions"))
         self.leave_out.setToolTip(tr("Trains afresh without each, up to 20: minutes for a network"))
         hint = tr("Test the model on the data chosen above")
         self.make = Button(tr("Fill in the card"), self._make, "clipboard-check-outline", hint=hint)
         self.export = Button(tr("Export card…"), self._export, "tray-arrow-down")
-        self._chart_column, self._table_column = column(), column()
-        sheet = QWidget()
-        sheet.setLayout(column(self.words, self._table_column, self._chart_column, None))
-        self.scroll_area = QScrollArea(widgetResizable=True)
-        self.scroll_area.setWidget(sheet)
-        sheet.setAutoFillBackground(False)
-        self.fill(
-            row(self.make, self.leave_out, None, self.simulated, self.export), self.scroll_area
-        )
+        self.sheet = FigureSheet(self.words)
+        self.fill(row(self.make, self.leave_out, None, self.simulated, self.export), self.sheet)
         data.changed.connect(self.update_actions)
         self._show(None)
 
@@ -125,17 +89,4 @@ class CardPanel(Panel):
         )
         self.simulated.setVisible(bool(card and card.simulated))
         tables = [confusion_table(card), *study_tables(card)] if card else []
-        figures = charts(card) if card else []
-        while len(self.tables) < len(tables):
-            self.tables.append(_TitledTable())
-            self._table_column.addWidget(self.tables[-1])
-        while len(self.charts) < len(figures):
-            self.charts.append(_TitledChart())
-            self._chart_column.addWidget(self.charts[-1])
-        for widgets, count in ((self.tables, len(tables)), (self.charts, len(figures))):
-            for number, widget in enumerate(widgets):
-                widget.setVisible(number < count)
-        for titled_table, table in zip(self.tables, tables, strict=False):
-            titled_table.show_figure(table)
-        for titled_chart, chart in zip(self.charts, figures, strict=False):
-            titled_chart.show_figure(chart)
+        self.sheet.show_figures(tables, charts(card) if card else [])

@@ -9,8 +9,10 @@ import numpy as np
 
 from faultlens.core.context import Context
 from faultlens.core.gases import Cases
-from faultlens.core.tables import TableSource
+from faultlens.core.tables import Preview, TableSource
 from faultlens.io.gas_cases import read_case_table
+from faultlens.io.gas_headers import case_table
+from faultlens.io.tables.records import preview
 
 
 @dataclass(frozen=True)
@@ -32,3 +34,7 @@ def read_cases(spec: CasesSpec, context: Context) -> Cases:
         for number, file in enumerate(spec.files)
     ]
     return Cases(*map(np.concatenate, zip(*(vars(own).values() for own in parts), strict=True)))
+
+
+def preview_cases(source: TableSource, context: Context) -> Preview:
+    return preview(source, case_table(), context)

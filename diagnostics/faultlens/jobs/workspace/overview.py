@@ -1,53 +1,50 @@
 """Every asset, worst first."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from faultlens.core.alarms import ABOUT_THE_MACHINE, KINDS, Alarm
-from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
+from faultlens.core.errors import InputError
 from faultlens.core.text import tr, tr_count
+from faultlens.jobs.dga.standings import transformer_standings
 from faultlens.jobs.review.queue import WAITING
 from faultlens.jobs.workspace.board import Board, Watched
+from faultlens.jobs.workspace.standing import Backdrop, Standing
 from faultlens.reports import alarm_wording, event_wording
 from faultlens.store.workspace import assets, trends
 from faultlens.store.workspace.database import Workspace
 
-GRADES = "alarm", "blind", "attention", "review", "idle", "well"
 _TREND_S, _TREND_POINTS = 7 * 86_400, 60
 _BLIND = "stale", "down", "failed", "unattended"
 
 
 @dataclass(frozen=True)
-class Backdrop:
+class Background:
     """What is too slow to find upon every change."""
 
-    waiting: int
-    trend: Floats
+    backdrops: Mapping[int, Backdrop] = field(default_factory=dict)  # by asset
+    others: Sequence[Standing] = ()  # of what is not monitored
 
 
-@dataclass(frozen=True)
-class Standing:
-    watched: Watched
-    grade: str
-    words: str
-    alarms: tuple[Alarm, ...]  # the open ones, the gravest first
-    data_at: float | None
-    backdrop: Backdrop | None
-    source: str
-
-
-def backdrops(folder: Path, context: Context) -> dict[int, Backdrop]:
+def background(folder: Path, context: Context) -> Background:
     query = f"SELECT count(*) FROM events WHERE asset_id = ? AND {WAITING}"
     with Workspace(folder) as workspace:
-        return {
+        backdrops = {
             asset.id: Backdrop(
                 workspace.value(query, asset.id),
                 trends.outline(workspace, asset.id, _TREND_S, _TREND_POINTS)[:, :2],
             )
             for asset in assets.all_assets(workspace)
         }
+    others = []
+    for listing in (transformer_standings,):
+        try:
+            others += listing(folder, context)
+        except InputError as error:  # such as a slip in the gas limits, which must hide no alarm
+            context.notice(str(error))
+    return Background(backdrops, others)
 
 
 def _graded(watched: Watched, status: str, alarms: list[Alarm], waiting: int) -> tuple[str, str]:
@@ -86,9 +83,9 @@ def _source(watched: Watched, status: str) -> str:
 
 
 def standings(
-    board: Board, behind: dict[int, Backdrop], status_of: Callable[[Watched], str]
+    board: Board, behind: Background, status_of: Callable[[Watched], str]
 ) -> list[Standing]:
-    found = []
+    found = list(behind.others)
     for watched in board.assets:
         own = (
             a
@@ -98,27 +95,14 @@ def standings(
         alarms = sorted(
             own, key=lambda alarm: (alarm.cleared_at is not None, KINDS.index(alarm.kind))
         )
-        backdrop = behind.get(watched.asset.id)
+        backdrop = behind.backdrops.get(watched.asset.id)
         grade, words = _graded(
             watched, status_of(watched), alarms, backdrop.waiting if backdrop else 0
         )
         data_at = watched.state.data_at or (
             watched.events[0].event.time if watched.events else None
         )
-        found.append(
-            Standing(
-                watched,
-                grade,
-                words,
-                tuple(alarms),
-                data_at,
-                backdrop,
-                _source(watched, status_of(watched)),
-            )
-        )
-
-    def rank(standing: Standing) -> tuple[int, int, str]:
-        gravest = KINDS.index(standing.alarms[0].kind) if standing.alarms else len(KINDS)
-        return GRADES.index(standing.grade), gravest, standing.watched.asset.name.casefold()
-
-    return sorted(found, key=rank)
+        asset, source = watched.asset, _source(watched, status_of(watched))
+        shown = grade, words, source, data_at, backdrop, tuple(alarms)
+        found.append(Standing(asset.kind, asset.id, asset.name, *shown))
+    return sorted(found, key=lambda standing: standing.rank)

@@ -1,7 +1,7 @@
 """Opening a workspace, and changing it all or not at all."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -80,7 +80,7 @@ class Workspace:
         self.folder, self.file = folder, folder / FILE
         with naming(folder):
             if not (create or self.file.is_file()):
-                raise InputError(tr("holds no workspace. Monitoring makes one."))
+                raise InputError(tr("holds no workspace. Monitoring or an import makes one."))
         make_folder(folder)
         with reporting(self.file):
             self.connection = sqlite3.connect(self.file, _WAIT_S, isolation_level=None)
@@ -144,6 +144,11 @@ class Workspace:
     def run(self, statement: str, *values: object) -> sqlite3.Cursor:
         with reporting(self.file):
             return self.connection.execute(statement, tuple(map(_plain, values)))
+
+    def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> int:
+        """Returns how many rows it changed."""
+        with reporting(self.file):
+            return self.connection.executemany(statement, rows).rowcount
 
     def each(self, query: str, *values: object) -> Iterator[sqlite3.Row]:
         with reporting(self.file):

@@ -165,4 +165,28 @@ MIGRATIONS = (
         detail TEXT NOT NULL
     );
     """,
+    # A sample's time is on the clock of the laboratory or monitor that gave it.
+    """
+    CREATE TABLE transformers (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        "key" TEXT NOT NULL UNIQUE,
+        built_year REAL,
+        voltage_kv REAL,
+        simulated INTEGER NOT NULL
+    );
+    CREATE TABLE gas_samples (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        transformer_id INTEGER NOT NULL REFERENCES transformers ON DELETE CASCADE,
+        digest INTEGER NOT NULL,
+        time INTEGER,
+        H2 REAL, CH4 REAL, C2H6 REAL, C2H4 REAL, C2H2 REAL, CO REAL, CO2 REAL, O2 REAL, N2 REAL,
+        UNIQUE (transformer_id, digest)
+    );
+    CREATE TABLE degassings (
+        transformer_id INTEGER NOT NULL REFERENCES transformers ON DELETE CASCADE,
+        time INTEGER NOT NULL,
+        PRIMARY KEY (transformer_id, time)
+    ) WITHOUT ROWID;
+    """,
 )

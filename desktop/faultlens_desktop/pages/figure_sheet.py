@@ -1,0 +1,79 @@
+"""Tables and charts, one beneath the other, on a sheet that scrolls."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+
+from faultlens.reports.figures import Chart, Table
+from faultlens_desktop.plots.chart import ChartPlot
+from faultlens_desktop.widgets.figure_table import FigureTable
+from faultlens_desktop.widgets.parts import Label, column
+
+
+class _TitledChart(QWidget):
+    def __init__(self, height: int) -> None:
+        super().__init__()
+        self.title, self.plot = Label(role="heading"), ChartPlot()
+        self.setFixedHeight(height)
+        self.setLayout(column(self.title, (self.plot, 1)))
+
+    def show_figure(self, chart: Chart) -> None:
+        self.title.setText(chart.title)
+        self.plot.show_chart(chart)
+
+
+class _TitledTable(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.table = Label(role="heading"), FigureTable("")
+        self.setLayout(column(self.title, self.table))
+
+    def show_figure(self, table: Table) -> None:
+        self.title.setText(table.title)
+        self.table.show_table(table)
+
+
+class FigureSheet(QScrollArea):
+    """It draws only while it shows, and a chart at a time, so that the window never stalls."""
+
+    def __init__(self, *above: QWidget, chart_height: int = 310, across: int = 1) -> None:
+        super().__init__(widgetResizable=True)
+        self.charts: list[_TitledChart] = []
+        self.tables: list[_TitledTable] = []
+        self._chart_height, self._across = chart_height, across
+        self._undrawn: list[tuple[int, Chart]] = []
+        self._chart_grid, self._table_column = QGridLayout(), column()
+        self._next = QTimer(self, singleShot=True, interval=0)
+        self._next.timeout.connect(self._draw_one)
+        sheet = QWidget()
+        sheet.setLayout(column(*above, self._table_column, self._chart_grid, None))
+        self.setWidget(sheet)
+        sheet.setAutoFillBackground(False)
+
+    def show_figures(self, tables: Sequence[Table], charts: Sequence[Chart] = ()) -> None:
+        while len(self.tables) < len(tables):
+            self.tables.append(_TitledTable())
+            self._table_column.addWidget(self.tables[-1])
+        for number, widget in enumerate(self.tables):
+            widget.setVisible(number < len(tables))
+        for widget, table in zip(self.tables, tables, strict=False):
+            widget.show_figure(table)
+        for spare in self.charts[len(charts) :]:
+            spare.hide()
+        self._undrawn = list(enumerate(charts))
+        self._draw_one()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._draw_one()
+
+    def _draw_one(self) -> None:
+        if self._undrawn and self.isVisible():
+            number, chart = self._undrawn.pop(0)
+            if number == len(self.charts):
+                self.charts.append(_TitledChart(self._chart_height))
+                self._chart_grid.addWidget(self.charts[-1], *divmod(number, self._across))
+            self.charts[number].show_figure(chart)
+            self.charts[number].show()
+            self._next.start()

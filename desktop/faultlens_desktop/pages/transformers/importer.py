@@ -1,0 +1,91 @@
+"""A table's preview, from which it is imported."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from faultlens.core.tables import Preview, TableSource
+from faultlens.core.text import tr
+from faultlens.io.gas_headers import sample_table
+from faultlens.jobs.dga.diagnose import GasTable, preview_gases
+from faultlens.jobs.dga.register import Imported, ImportSpec, import_samples
+from faultlens.reports.dga.wording import import_words
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.widgets.column_preview import ColumnPreview
+from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, row
+
+
+class Importer(Panel):
+    imported = Signal(object)
+    finished = Signal()
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self._waiting = page, list[TableSource]()
+        self._reading, self._importing = page.lane(self._update), page.lane(self._update)
+        self.title, self.columns = ElidedLabel(role="heading"), ColumnPreview(sample_table())
+        self.problem = Label(role="muted", wrap=True)
+        self.transformer = QLineEdit(placeholderText=tr("as the table names them"))
+        self.transformer.setAccessibleName(tr("All are samples of"))
+        self.blanks = QCheckBox(tr("A blank gas is below detection"))
+        self.blanks.setToolTip(tr("Otherwise a blank was not measured"))
+        self.confirm = Button(tr("Import"), self._import, "check", primary=True)
+        self.cancel = Button(tr("Cancel"), self._next)
+        choices = row(Label(tr("All are samples of")), self.transformer, self.blanks, None)
+        self.fill(
+            self.title,
+            (self.columns, 1),
+            self.problem,
+            row((choices, 1), self.cancel, self.confirm),
+        )
+        self.columns.source_changed.connect(self._read)
+
+    def offer(self, source: TableSource) -> None:
+        self._waiting.append(source)
+        if len(self._waiting) == 1:
+            self._begin()
+
+    def _begin(self) -> None:
+        source = self._waiting[0]
+        self.title.setText(tr("{name}: check what each column is", name=source.file.name))
+        self.transformer.clear()
+        self.blanks.setChecked(False)
+        self.problem.clear()
+        self.columns.begin(source)
+
+    def _next(self) -> None:
+        self._reading.drop()
+        del self._waiting[:1]
+        if self._waiting:
+            self._begin()
+        else:
+            self.finished.emit()
+
+    def _read(self) -> None:
+        source = self.columns.source
+        self._reading.drop().start(
+            preview_gases, source, self._show, on_abort=self._next, title=tr("Reading the table")
+        )
+
+    def _show(self, preview: Preview) -> None:
+        self.columns.show_preview(preview)
+        self.problem.setText(
+            preview.problem and f"{self.columns.source.file.name} {preview.problem}"
+        )
+        self._update()
+
+    def _update(self) -> None:
+        preview, is_busy = self.columns.preview, self._reading.busy or self._importing.busy
+        self.confirm.setEnabled(bool(preview and not preview.problem) and not is_busy)
+        self.cancel.setEnabled(not self._importing.busy)
+
+    def _import(self) -> None:
+        table = GasTable(self.columns.source, self.transformer.text(), self.blanks.isChecked())
+        plant = self._page.shelf.plant
+        self._page.banner.clear()
+        spec = ImportSpec(plant.folder, table, plant.who)
+        self._importing.start(import_samples, spec, self._on_done, title=tr("Importing"))
+
+    def _on_done(self, done: Imported) -> None:
+        self._page.banner.show_notice(import_words(done.added, done.known, len(done.bad_rows)))
+        self.imported.emit(done)
+        self._next()

@@ -1,0 +1,184 @@
+"""The Transformers page: samples in, and a ranked fleet out."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QStackedWidget
+
+from faultlens.core.tables import TABLE_SUFFIXES, TableSource
+from faultlens.core.text import tr
+from faultlens.jobs.dga.fleet import ExportSpec, export_fleet, file_stem, write_reports
+from faultlens.jobs.dga.register import Imported, demo_import, import_samples
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.pages.transformers.fleet_view import FleetView
+from faultlens_desktop.pages.transformers.importer import Importer
+from faultlens_desktop.pages.transformers.model_panel import ModelPanel
+from faultlens_desktop.pages.transformers.study_panel import StudyPanel
+from faultlens_desktop.widgets.file_dialogs import (
+    ask_for_folder,
+    ask_to_export,
+    ask_to_open,
+    ask_to_save,
+)
+from faultlens_desktop.widgets.parts import Button, Label, column, row, tabs
+from faultlens_desktop.widgets.prompt import Prompt
+
+_LOOK_AGAIN_MS = 2000  # the command line or an editor may have changed what is shown
+
+
+class TransformersPage(Page):
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(shelf, tr("Transformers"), "transmission-tower")
+        self._is_importing = False
+        self.fleet, self.importer = FleetView(self), Importer(self)
+        self.model, self.study = ModelPanel(self), StudyPanel(self)
+        self.open = Button(tr("Import…"), self._ask, "folder-open-outline")
+        self.paste = Button(
+            tr("Paste"),
+            self._paste,
+            "content-paste",
+            hint=tr("Cells, with their header"),
+            key="Ctrl+V",
+        )
+        self.type = Button(tr("Type a sample"), self._type, "form-textbox")
+        self.report = Button(tr("Report…"), self._report, "file-pdf-box")
+        self.reports = Button(tr("All reports…"), self._report_all, "file-multiple-outline")
+        self.export = Button(tr("Export the fleet…"), self._export, "tray-arrow-down")
+        self.demo = Button(tr("Try a simulated fleet"), self._load_the_demo, "factory")
+        first = Button(
+            tr("Import a laboratory's table…"), self._ask, "folder-open-outline", primary=True
+        )
+        detail = tr(
+            "Drop a CSV, Excel or HDF5 table of dissolved gases here, paste its cells, or type a "
+            "sample."
+        )
+        self._prompt, self._body = (
+            Prompt(tr("No transformers yet"), detail, first, self.demo),
+            QStackedWidget(),
+        )
+        for widget in (self._prompt, self.fleet, self.importer):
+            self._body.addWidget(widget)
+        self.tabs = tabs(
+            {tr("Fleet"): self._body, tr("Model"): self.model, tr("Published method"): self.study}
+        )
+        inward, outward = (
+            (self.open, self.paste, self.type),
+            (self.report, self.reports, self.export),
+        )
+        header = row(Label(self.title, "title"), *inward, None, *outward)
+        header.insertSpacing(1, 10)
+        self.setLayout(column(header, self.banner, (self.tabs, 1)))
+        self.setFocusProxy(self.fleet.table)
+        self.fleet.changed.connect(self.update_actions)
+        self.importer.imported.connect(self._on_imported)
+        self.importer.finished.connect(self._on_import_over)
+        self.model.model_changed.connect(self.fleet.reload)
+        self._timer = QTimer(self, interval=_LOOK_AGAIN_MS)
+        self._timer.timeout.connect(self._look_again)
+        self._timer.start()
+        self.update_actions()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._look_again()
+
+    def _look_again(self) -> None:
+        if self.isVisible():
+            self.fleet.look_again()
+
+    def update_actions(self) -> None:
+        has_fleet, portrait = (
+            bool(self.fleet.fleet and self.fleet.fleet.latest),
+            self.fleet.detail.portrait,
+        )
+        usual = self.fleet if has_fleet or self.fleet.is_typing else self._prompt
+        self._body.setCurrentWidget(self.importer if self._is_importing else usual)
+        self.report.setEnabled(portrait is not None)
+        for button in (self.reports, self.export):
+            button.setEnabled(has_fleet)
+
+    def show_transformer(self, transformer_id: int) -> None:
+        self.tabs.setCurrentWidget(self._body)
+        self.fleet.close_form()
+        self.fleet.reload(transformer_id)
+
+    def offer_model(self, file: Path) -> None:
+        self.model.offer(file.absolute())
+        self.tabs.setCurrentWidget(self.model)
+
+    def takes(self, file: Path) -> bool:
+        return file.suffix.casefold() in TABLE_SUFFIXES
+
+    def open_file(self, file: Path) -> None:
+        if (panel := self.tabs.currentWidget()) in (self.model, self.study):
+            (self.model if panel is self.model else self.study).cases.use_file(file)
+        else:
+            self._offer(TableSource(file.absolute()))
+
+    def _offer(self, source: TableSource) -> None:
+        self._is_importing = True
+        self.banner.clear()
+        self.tabs.setCurrentWidget(self._body)
+        self.importer.offer(source)
+        self.update_actions()
+
+    def _ask(self) -> None:
+        ask_to_open(
+            self, tr("Tables"), TABLE_SUFFIXES, lambda f: self._offer(TableSource(f)), several=True
+        )
+
+    def _paste(self) -> None:
+        if (cells := QApplication.clipboard().text()).strip():
+            self._offer(TableSource(Path(tr("Pasted cells")), cells))
+        else:
+            self.banner.show_error(tr("Copy the cells first, with their header."))
+
+    def _type(self) -> None:
+        self.tabs.setCurrentWidget(self._body)
+        self.fleet.open_form()
+
+    def _load_the_demo(self) -> None:
+        spec = demo_import(self.shelf.plant.folder, self.shelf.plant.who)
+        self.errands.start(import_samples, spec, self._on_imported)
+
+    def _on_imported(self, done: Imported) -> None:
+        self.show_transformer(done.transformer_ids[0] if len(done.transformer_ids) == 1 else 0)
+
+    def _on_import_over(self) -> None:
+        self._is_importing = False
+        self.update_actions()
+
+    def _write(self, spec: ExportSpec) -> None:
+        self.errands.start(
+            write_reports, spec, self.report_saved, title=tr("Report"), in_child=True
+        )
+
+    def _report(self) -> None:
+        portrait = self.fleet.detail.portrait
+        assert portrait
+        name = f"{file_stem(portrait.transformer.name)}.pdf"
+        ask_to_save(
+            self,
+            "PDF",
+            name,
+            lambda out: self._write(ExportSpec(portrait.assessment, [portrait.row], out)),
+        )
+
+    def _report_all(self) -> None:
+        fleet = self.fleet.fleet
+        assert fleet
+        ask_for_folder(
+            self,
+            tr("A folder for the reports"),
+            lambda out: self._write(ExportSpec(fleet.assessment, fleet.latest, out)),
+        )
+
+    def _export(self) -> None:
+        def save(out: Path) -> None:
+            assert fleet
+            spec = ExportSpec(fleet.assessment, fleet.latest, out)
+            self.errands.start(export_fleet, spec, self.report_saved, title=tr("Export"))
+
+        fleet = self.fleet.fleet
+        ask_to_export(self, "transformers", (".xlsx", ".csv"), save)
