@@ -1,6 +1,7 @@
 """The figures of docs/gas-models.md.
 
-python tests/benchmarks/gas_accuracy.py CASES.csv folds|sources|tc10|adapting|odd|speed|paper|best
+python tests/benchmarks/gas_accuracy.py CASES.csv folds|sources|tc10|adapting|odd|speed
+python tests/benchmarks/gas_accuracy.py CASES.csv paper|best [SEEDS [FIRST_SEED]]
 """
 
 import sys
@@ -141,12 +142,15 @@ def speed(cases):
         timed(f"Augmenting four classes, {name}", augment)
 
 
+def published(spec, preset, seeds=20, seed=0):
+    study = run_study(StudySpec(spec, preset, seeds, seed, as_published=True), Context())
+    print(study_tables(study)[0].as_text())
+
+
 if __name__ == "__main__":
     spec = CasesSpec((Path(sys.argv[1]),))
     parts = {part.__name__: part for part in (folds, sources, tc10, adapting, odd, speed)}
-    for wanted in sys.argv[2:]:
-        if wanted in parts:
-            parts[wanted](read_cases(spec, Context()))
-        else:
-            study = run_study(StudySpec(spec, wanted, seeds=20, as_published=True), Context())
-            print(*(table.as_text() for table in study_tables(study)), sep="\n")
+    if sys.argv[2] in parts:
+        parts[sys.argv[2]](read_cases(spec, Context()))
+    else:
+        published(spec, sys.argv[2], *map(int, sys.argv[3:]))

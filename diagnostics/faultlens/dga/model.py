@@ -8,7 +8,8 @@ import numpy as np
 
 from faultlens.core.arrays import Floats
 from faultlens.core.gas_card import GasCard
-from faultlens.core.gases import KEY_GASES, Opinions
+from faultlens.core.gases import CLASSES, KEY_GASES, Opinions
+from faultlens.dga.learnt.evidence import evidence_of
 from faultlens.dga.learnt.judges import Judge, Panel, Settings, Site
 
 _BLOCK = 8192
@@ -60,8 +61,12 @@ class GasModel:
         model = cls(card, Judge(panel, _rebuilt(Settings, "judge.settings", arrays), site))
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise ValueError("an array is not finite")
-        for forest in (panel.forest, *([site.forest] if site else [])):
+        sample = np.ones((1, len(KEY_GASES)))
+        width = evidence_of(sample).features.shape[1]
+        for forest, extra in ((panel.forest, 0), *([(site.forest, len(CLASSES))] if site else [])):
+            if forest.features.max() >= width + extra:
+                raise ValueError("a forest asks for a feature that does not exist")
             if not forest.features.shape == forest.cuts.shape == forest.leaves.shape[:2]:
                 raise ValueError("a forest's arrays differ in shape")
-        model.judge(np.ones((1, len(KEY_GASES))))
+        model.judge(sample)
         return model

@@ -34,6 +34,10 @@ def log_levels(gases: Floats) -> Floats:
     return np.log(np.minimum(gases, _PURE_GAS) + _FLOOR)
 
 
+def from_log_levels(logs: Floats) -> Floats:
+    return np.asarray((np.exp(logs) - _FLOOR).clip(0))
+
+
 def _shares(amounts: Floats) -> Floats:
     return np.asarray(amounts / amounts.sum(1, keepdims=True))
 

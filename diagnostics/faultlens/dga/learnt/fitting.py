@@ -9,7 +9,7 @@ from faultlens.core.arrays import Flags, Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.gases import CLASSES, Cases
 from faultlens.core.text import tr
-from faultlens.dga.learnt.evidence import NORMAL, evidence_of, log_levels
+from faultlens.dga.learnt.evidence import NORMAL, evidence_of, from_log_levels, log_levels
 from faultlens.dga.learnt.folds import FOLDS, dealt
 from faultlens.dga.learnt.judges import (
     LEAST_NORMAL_IF_LOW,
@@ -26,6 +26,7 @@ _MISSED_BY_THE_SET, _FAULTS_CALLED_NORMAL, _CALLED_UNFAMILIAR = 0.1, 0.018, 0.01
 _SHARPNESSES = np.geomspace(0.5, 2, 29)
 _SHARPNESS_PULL = 20  # towards 1, so that a few easy cases do not make it overconfident
 _SITE_SAYS = np.linspace(0, 0.9, 10)
+_REHEARSED, _LEAST_REHEARSED, _CASE_WEIGHT = 300, 0.1, 6
 
 
 def held_out(folds: Integers, context: Context) -> Iterator[tuple[Flags, Context]]:
@@ -79,10 +80,17 @@ def _panel(cases: Cases, seed: int) -> Panel:
     return Panel(forest, Clouds.fit(log_levels(cases.gases), seed))
 
 
-def _site(cases: Cases, of_panel: Floats, seed: int) -> Site:
-    forest = Forest.fit(with_opinion(evidence_of(cases.gases), of_panel), cases.labels, seed)
-    has_class = np.isin(range(len(CLASSES)), cases.labels)
-    return Site(forest, Clouds.fit(log_levels(cases.gases), seed), has_class)
+def _site(panel: Panel, cases: Cases, seed: int) -> Site:
+    """Made-up samples, as the panel judges them, keep its view wherever the site has no cases."""
+    evidence = evidence_of(
+        np.vstack([cases.gases, from_log_levels(panel.clouds.draw(_REHEARSED, seed))])
+    )
+    of_panel = panel.probabilities(evidence)
+    weights = np.where(of_panel > _LEAST_REHEARSED, of_panel, 0)
+    weights[: len(cases)] = _CASE_WEIGHT * np.eye(len(CLASSES))[cases.labels]
+    rows, labels = np.nonzero(weights)
+    forest = Forest.fit(with_opinion(evidence, of_panel)[rows], labels, seed, weights[rows, labels])
+    return Site(forest, Clouds.fit(log_levels(cases.gases), seed))
 
 
 def fit_afresh(cases: Cases, groups: Integers, seed: int, context: Context) -> Judge:
@@ -99,7 +107,7 @@ def adapt(base: Judge, cases: Cases, groups: Integers, seed: int, context: Conte
     of_panel = base.panel.probabilities(evidence_of(cases.gases))
     of_site, densities = np.empty_like(of_panel), np.empty(len(cases))
     for held, _ in held_out(dealt(cases.labels, groups, seed), context):
-        site = _site(cases[~held], of_panel[~held], seed)
+        site = _site(base.panel, cases[~held], seed)
         of_site[held] = site.probabilities(evidence_of(cases.gases[held]), of_panel[held])
         densities[held] = site.clouds.log_density(log_levels(cases.gases[held]))
     tried = {say: of_panel + say * (of_site - of_panel) for say in _SITE_SAYS.tolist()}
@@ -114,4 +122,4 @@ def adapt(base: Judge, cases: Cases, groups: Integers, seed: int, context: Conte
         site_say=say,
         least_site_density=_lower_bound(densities, _MISSED_BY_THE_SET),
     )
-    return Judge(base.panel, settings, _site(cases, of_panel, seed))
+    return Judge(base.panel, settings, _site(base.panel, cases, seed))

@@ -40,13 +40,9 @@ class Site:
 
     forest: Forest
     clouds: Clouds
-    has_class: Flags
 
     def probabilities(self, evidence: Evidence, of_panel: Floats) -> Floats:
-        """It shares out anew only what the panel gave to the classes that the site has met."""
-        own = self.forest.probabilities(with_opinion(evidence, of_panel))
-        met = (of_panel * self.has_class).sum(1, keepdims=True)
-        return np.where(self.has_class, own * met, of_panel)
+        return self.forest.probabilities(with_opinion(evidence, of_panel))
 
 
 @dataclass(frozen=True)

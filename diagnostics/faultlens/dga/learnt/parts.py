@@ -33,7 +33,9 @@ class Forest:
     leaves: Floats  # trees x leaves x CLASSES
 
     @classmethod
-    def fit(cls, features: Floats, labels: Integers, seed: int) -> Self:
+    def fit(
+        cls, features: Floats, labels: Integers, seed: int, weights: Floats | None = None
+    ) -> Self:
         from sklearn.ensemble import ExtraTreesClassifier
 
         fitted = ExtraTreesClassifier(
@@ -43,7 +45,7 @@ class Forest:
             min_samples_leaf=2,
             max_features=0.3,
             random_state=seed,
-        ).fit(features, labels)
+        ).fit(features, labels, weights)
         trees = [_levelled(each.tree_) for each in fitted.estimators_]
         asked, cuts, shares = map(np.stack, zip(*trees, strict=True))
         leaves = np.zeros((*cuts.shape, len(CLASSES)), np.float32)
@@ -86,3 +88,12 @@ class Clouds:
     def log_density(self, points: Floats) -> Floats:
         whitened = (points - self.centres[:, None]) @ self.whiteners
         return np.asarray(np.logaddexp.reduce(self.peaks[:, None] - (whitened**2).sum(-1) / 2))
+
+    def draw(self, count: int, seed: int) -> Floats:
+        chance = np.random.default_rng(seed)
+        sizes = np.exp(self.peaks) / np.linalg.det(self.whiteners)
+        chosen = chance.choice(len(sizes), count, p=sizes / sizes.sum())
+        white = chance.normal(size=(count, 1, self.centres.shape[1]))
+        return np.asarray(
+            self.centres[chosen] + (white @ np.linalg.inv(self.whiteners)[chosen])[:, 0]
+        )
