@@ -80,6 +80,7 @@ QPushButton[role="primary"]:focus { border-color: $text; }
 QPushButton:disabled { background: transparent; border-color: $line; color: $muted; }
 QTreeView, QListView, QTableView, QPlainTextEdit, QScrollArea { border: none; background: $panel; }
 QScrollArea[role="bare"] { background: $window; }
+QCheckBox::indicator:unchecked { border: 1px solid $muted; border-radius: 2px; }
 QTabWidget::pane { border: none; }
 QTabBar::tab { color: $muted; padding: 4px 12px; margin-bottom: 4px;
     border-bottom: 2px solid transparent; }

@@ -1,8 +1,8 @@
 """Any `Diagram`."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from faultlens.reports.figures import Diagram
 from faultlens_desktop.look.theme import THEME
@@ -11,16 +11,25 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class DiagramView(QWidget):
+    clicked = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.diagram: Diagram | None = None
         self.setMinimumSize(170, 190)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         THEME.changed.connect(self.update)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     def show_diagram(self, diagram: Diagram) -> None:
         self.diagram = diagram
         self.setAccessibleName(f"{diagram.title}: {diagram.caption}")
         self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (diagram := self.diagram):

@@ -20,7 +20,7 @@ class ColumnPreview(QWidget):
 
     source_changed = Signal()
 
-    def __init__(self, kind: TableKind) -> None:
+    def __init__(self, kind: TableKind, has_dates: bool = True) -> None:
         super().__init__()
         self._kind, self.source = kind, TableSource(Path())
         self.preview: Preview | None = None
@@ -52,8 +52,7 @@ class ColumnPreview(QWidget):
         make_plain(self.table, tr("The table's first rows"))
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         choices = row(
-            Label(tr("Dates")),
-            self.dates,
+            *((Label(tr("Dates")), self.dates) if has_dates else ()),
             Label(tr("Decimal mark")),
             self.decimal,
             self._sheet_name,

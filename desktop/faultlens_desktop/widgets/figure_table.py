@@ -13,6 +13,7 @@ from faultlens_desktop.widgets.tables import make_plain
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _MOST_ROWS_SHOWN = 22
+_ROOM = 10  # between columns, in pixels
 
 
 class _Cells(QAbstractTableModel):
@@ -56,6 +57,8 @@ class FigureTable(QTableView):
         self._cells.endResetModel()
         self.setAccessibleName(table.title)
         self.resizeColumnsToContents()
+        for number in range(len(table.header)):
+            self.setColumnWidth(number, self.columnWidth(number) + _ROOM)
         rows = min(len(table.rows), _MOST_ROWS_SHOWN) + 1  # and room for a scroll bar
         header = self.horizontalHeader().sizeHint().height()
         self.setFixedHeight(header + rows * self.verticalHeader().defaultSectionSize())

@@ -114,10 +114,16 @@ def _opinions(gases: Floats, model: GasModel) -> Opinions:
 def _diagnoses(
     opinions: Opinions, status: Status, is_abnormal: Flags, triangle: np.ndarray
 ) -> np.ndarray:
-    """The model's, which sees one sample. Gases that keep rising overrule its "no fault"."""
+    """The model's, which sees one sample and no limits.
+
+    At normal levels "no fault" need only be its likeliest answer, and gases that keep rising
+    overrule it.
+    """
     is_rising = (status.rates.is_over() & (status.watch.values >= _TRACE))[:, _KEY].any(1)
     likeliest_fault = 1 + np.nan_to_num(opinions.probabilities[:, 1:]).argmax(1)
-    places = np.where(is_rising & (opinions.diagnoses == 0), likeliest_fault, opinions.diagnoses)
+    is_healthy = ~is_abnormal & (opinions.probabilities[:, 0] >= opinions.probabilities.max(1))
+    overruled = [is_healthy, is_rising & (opinions.diagnoses == 0)]
+    places = np.select(overruled, [0, likeliest_fault], opinions.diagnoses)
     judged = np.flatnonzero(places >= 0)
     opinions.plausible[judged, places[judged]] = True
     by_triangle = np.where(np.isin(triangle, ("T1", "T2")), "T12", triangle)

@@ -27,7 +27,10 @@ class CasesPicker(QWidget):
         hint = tr(
             "A table with the five key gases, and a label such as NF, PD, D1, D2, T1, T2 or T3"
         )
-        self.words, self.columns = ElidedLabel(hint, "muted"), ColumnPreview(case_table())
+        self.words, self.columns = (
+            ElidedLabel(hint, "muted"),
+            ColumnPreview(case_table(), has_dates=False),
+        )
         self.blanks = QCheckBox(tr("A blank gas is below detection"))
         self.columns.setFixedHeight(_PREVIEW_HEIGHT)
         self.columns.hide()

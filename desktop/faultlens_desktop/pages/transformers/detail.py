@@ -1,7 +1,9 @@
 """One sample's diagnosis, with its transformer's figures, trends and history."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from faultlens.core.text import tr
 from faultlens.reports.dga.portrait import Portrait, history_header, history_row
@@ -46,8 +48,11 @@ class Detail(Panel):
         )
         for number, view in enumerate(self.diagrams):
             grid.addWidget(view, *divmod(number, _ACROSS))
+            view.clicked.connect(partial(self._enlarge, view))
         key = tr("The large dot is this sample, and the trail is those before it.")
-        grid.addWidget(Label(key, "muted", wrap=True), *divmod(_DIAGRAMS, _ACROSS))
+        self._key = Label(f"{key} {tr('Click a figure to enlarge it.')}", "muted", wrap=True)
+        self._key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        grid.addWidget(self._key, *divmod(_DIAGRAMS, _ACROSS))
         grid.setContentsMargins(0, 0, 0, 0)
         self.duval.setLayout(grid)
         widths = dict(zip(history_header(), (13, 12, 6, *[7] * 9), strict=True))
@@ -72,6 +77,12 @@ class Detail(Panel):
         heading.setSpacing(14)
         self.fill(heading, self.facts, self.findings, (self.tabs, 1))
         self.show_portrait(None)
+
+    def _enlarge(self, view: DiagramView) -> None:
+        """Or go back to all of them."""
+        shows_all = self._key.isHidden()
+        for other in (*self.diagrams, self._key):
+            other.setVisible(shows_all or other is view)
 
     def _words(self, sample: int) -> Cells:
         assert self.portrait

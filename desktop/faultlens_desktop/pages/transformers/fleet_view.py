@@ -31,7 +31,7 @@ class FleetView(QWidget):
         self._loading, self._portraying, self._typing = page.lane(), page.lane(), page.lane()
         self.fleet: Fleet | None = None
         self._wanted = 0  # the id of the transformer to show
-        widths = dict(zip(fleet_header(), (11, 0, 22, 11, 18), strict=True))
+        widths = dict(zip(fleet_header(), (13, 0, 22, 17), strict=True))
         self.table = RowTable[int](tr("Transformers"), widths, self._words, int)
         self.table.chosen_changed.connect(self._on_chosen)
         self.find_box = QLineEdit(placeholderText=tr("Find a transformer"), clearButtonEnabled=True)
@@ -40,7 +40,7 @@ class FleetView(QWidget):
         self.form, self._left = SampleForm(self._diagnose, self.close_form), QStackedWidget()
         self._left.addWidget(Panel(row((self.count, 1), self.find_box), self.table))
         self._left.addWidget(self.form)
-        self.setLayout(column(splitter("transformers", {self._left: 600, self.detail: 660})))
+        self.setLayout(column(splitter("transformers", {self._left: 610, self.detail: 650})))
         self.detail.sample_chosen.connect(self._portray)
         self.detail.upkeep.changed.connect(self.reload)
 

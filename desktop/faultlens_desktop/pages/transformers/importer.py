@@ -26,6 +26,7 @@ class Importer(Panel):
         self.problem = Label(role="muted", wrap=True)
         self.transformer = QLineEdit(placeholderText=tr("as the table names them"))
         self.transformer.setAccessibleName(tr("All are samples of"))
+        self.transformer.setMinimumWidth(220)
         self.blanks = QCheckBox(tr("A blank gas is below detection"))
         self.blanks.setToolTip(tr("Otherwise a blank was not measured"))
         self.confirm = Button(tr("Import"), self._import, "check", primary=True)

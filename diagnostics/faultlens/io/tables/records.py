@@ -186,7 +186,8 @@ class Records:
         column, any_day = self._columns[role], "2000-01-01"
         clocks = dates.read_dates(np.strings.add(f"{any_day} ", column.cells)).day_first
         since = (clocks - np.datetime64(any_day))[column.codes]
-        return np.where(np.isnat(since), days, days.astype("datetime64[D]") + since)
+        is_given = self.is_filled(role) & ~np.isnat(since)
+        return np.where(is_given, days.astype("datetime64[D]") + since, days)
 
 
 def _headers(

@@ -107,7 +107,7 @@ def _of_the_model(found: Assessment, row: int) -> list[str]:
         return lines + [tr("This answer is Duval triangle 1's alone.")] * bool(diagnosis)
     own = CLASSES.index(diagnosis)
     lines = [tr("The model gives it {share}.", share=percent(opinions.probabilities[row, own]))]
-    if own != opinions.diagnoses[row]:
+    if own and not opinions.diagnoses[row]:
         lines.append(tr("Alone, this sample would pass for healthy, but its gases keep rising."))
     elif own and opinions.probabilities[row].argmax() == 0:
         lines.append(tr("“No fault” is likelier, but not likely enough to rely on."))
@@ -187,7 +187,7 @@ def findings(found: Assessment, row: int) -> list[str]:
 
 
 def fleet_header() -> list[str]:
-    return [tr("Status"), tr("Transformer"), tr("Diagnosis"), tr("Sampled"), tr("Next sample")]
+    return [tr("Status"), tr("Transformer"), tr("Diagnosis"), tr("Next sample")]
 
 
 def fleet_row(found: Assessment, row: int) -> list[str]:
@@ -196,7 +196,6 @@ def fleet_row(found: Assessment, row: int) -> list[str]:
         status_name(found.ieee_status[row]),
         tr("{name} (simulated)", name=owner.name) if owner.simulated else owner.name,
         fault_name(found.diagnoses[row]),
-        day(found.samples.times[row])[:10],
         resampling(found, row),
     ]
 
