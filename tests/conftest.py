@@ -13,6 +13,7 @@ from faultlens.jobs.train import TrainSpec, train
 from support import FAULTS, QUICK_STEPS, gearbox, machine, write_archive
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["FAULTLENS_LANGUAGE"] = "en"
 settings.register_profile(
     "seeded",
     derandomize=True,

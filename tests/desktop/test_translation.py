@@ -37,7 +37,7 @@ def made_up_language(tmp_path, monkeypatch):
     with (tmp_path / "de" / "LC_MESSAGES" / "faultlens.mo").open("wb") as file:
         write_mo(file, catalog)
     monkeypatch.setattr(text, "LOCALES", tmp_path)
-    monkeypatch.setenv("LANGUAGE", "de")
+    monkeypatch.setattr(text, "language", lambda: "de")
     text.catalogue.cache_clear()
     yield
     text.catalogue.cache_clear()

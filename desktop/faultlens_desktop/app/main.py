@@ -8,7 +8,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from faultlens.core.text import tr
+from faultlens.core.log import LOG, start_log
+from faultlens.core.text import tr, translate_argparse
 from faultlens_desktop.app.system import what_qt_lacks
 
 if TYPE_CHECKING:  # Qt is imported only once it is known to load
@@ -18,11 +19,19 @@ if TYPE_CHECKING:  # Qt is imported only once it is known to load
 
 
 def main() -> int:
+    translate_argparse()
     parser = ArgumentParser(prog="faultlens-desktop")
     parser.add_argument("files", type=Path, nargs="*", metavar="FILE")
     parser.add_argument("--demo", action="store_true", help=tr("open the simulated demo plant"))
     parser.add_argument("--workspace", type=Path, metavar="DIR", help=tr("default: the app's own"))
+    parser.add_argument(
+        "--picture",
+        type=Path,
+        metavar="OUT.png",
+        help=tr("once all is open, save a picture of the window and close it"),
+    )
     options = parser.parse_args()
+    start_log("the app")
     if lack := what_qt_lacks():
         print(lack, file=sys.stderr)
         return 1
@@ -30,6 +39,10 @@ def main() -> int:
     window.open_files(options.files)
     if options.demo:
         window.open_demo()
+    if options.picture:
+        from faultlens_desktop.app.picture import take_picture
+
+        take_picture(window, options.picture)
     return application.exec()
 
 
@@ -60,11 +73,13 @@ def start(
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    from faultlens_desktop.app.speech import speak_the_language
     from faultlens_desktop.app.window import MainWindow
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("FaultLens")
     application.setStyle("Fusion")
+    speak_the_language(application)
     window = MainWindow(workspace)
     collector = QTimer(window, interval=500)
     collector.timeout.connect(_collect_garbage_if_due)
@@ -73,7 +88,7 @@ def start(
     def show_fault(
         kind: type[BaseException], error: BaseException, at: TracebackType | None
     ) -> None:
-        sys.__excepthook__(kind, error, at)
+        LOG.error("the window met a fault", exc_info=(kind, error, at))
         window.page.banner.show_error(
             tr("FaultLens met a fault of its own: {error!r}", error=error)
         )

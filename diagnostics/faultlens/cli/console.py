@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from faultlens.core.context import Context, Notice, Progress
+from faultlens.core.log import start_log
 from faultlens.core.text import tr
 from faultlens.jobs.runner import Done, Failed, run
 
@@ -18,6 +19,7 @@ BAD_INPUT, OWN_FAULT, CANCELLED = 2, 1, 130
 class Reply:
     text: str = ""
     failures: tuple[str, ...] = ()  # of single files in a batch
+    failure_code: int = BAD_INPUT
 
 
 Command = Callable[[Namespace, Context], Reply]
@@ -58,6 +60,7 @@ class _Console:
 
 
 def run_command(command: Command, options: Namespace) -> int:
+    start_log(f"faultlens {options.command}")
     console = _Console()
     outcome = run(command, options, Context(console.show))
     console.clear()
@@ -66,7 +69,7 @@ def run_command(command: Command, options: Namespace) -> int:
             console.say(failure)
         if outcome.result.text:
             print(outcome.result.text)
-        return BAD_INPUT if outcome.result.failures else 0
+        return outcome.result.failure_code if outcome.result.failures else 0
     if isinstance(outcome, Failed):
         console.say(outcome.message)
         return BAD_INPUT if outcome.bad_input else OWN_FAULT

@@ -1,5 +1,6 @@
 """The ways in which work stops short."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,6 +36,21 @@ class Cancelled(Exception):
     """The user asked for the work to stop."""
 
 
+def os_cause(error: OSError) -> str:
+    """Python words these in English, whatever the system's language."""
+    return {
+        errno.ENOENT: tr("No such file or directory"),
+        errno.EACCES: tr("Permission denied"),
+        errno.EISDIR: tr("Is a directory"),
+        errno.ENOTDIR: tr("Not a directory"),
+        errno.EEXIST: tr("File exists"),
+        errno.ENOSPC: tr("No space left on device"),
+        errno.EROFS: tr("Read-only file system"),
+        errno.ENAMETOOLONG: tr("File name too long"),
+        errno.EIO: tr("Input/output error"),
+    }.get(error.errno or 0, str(error.strerror or error))
+
+
 @contextmanager
 def naming(subject: Path | str) -> Iterator[None]:
     """Put the file, or the line of it, before any bad input or refusal by the system met inside."""
@@ -43,7 +59,7 @@ def naming(subject: Path | str) -> Iterator[None]:
     except InputError as error:
         raise type(error)(f"{subject}: {error}") from error
     except OSError as error:
-        raise InputError(f"{subject}: {error.strerror or error}") from error
+        raise InputError(f"{subject}: {os_cause(error)}") from error
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from zipfile import is_zipfile
 
-from faultlens.core.errors import InputError
+from faultlens.core.errors import InputError, os_cause
 from faultlens.core.text import tr
 
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -39,7 +39,7 @@ def _writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            tr("{file}: cannot be written: {cause}.", file=path, cause=error.strerror or error)
+            tr("{file}: cannot be written: {cause}.", file=path, cause=os_cause(error))
         ) from error
 
 

@@ -3,13 +3,20 @@
 import gettext
 from functools import cache
 
+from faultlens.core.language import language
 from faultlens_resources import LOCALES
 
 
 @cache
 def catalogue() -> gettext.NullTranslations:
-    """The language comes from the environment, so that child processes speak it too."""
-    return gettext.translation("faultlens", LOCALES, fallback=True)
+    return gettext.translation("faultlens", LOCALES, [language()], fallback=True)
+
+
+def translate_argparse() -> None:
+    """Its own words, such as "usage:", would otherwise look in the system's catalogues."""
+    import argparse
+
+    vars(argparse).update(_=catalogue().gettext, ngettext=catalogue().ngettext)
 
 
 def tr(message: str, /, **values: object) -> str:

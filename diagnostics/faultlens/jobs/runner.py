@@ -1,6 +1,5 @@
 """Running a job so that it always ends as done, failed or cancelled, here or in a child process."""
 
-import logging
 import multiprocessing
 import signal
 import time
@@ -11,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from faultlens.core.context import Context
 from faultlens.core.errors import Cancelled, InputError
+from faultlens.core.log import LOG, start_log
 from faultlens.core.text import tr
 
 Spec = TypeVar("Spec")
@@ -19,7 +19,6 @@ Job = Callable[[Spec, Context], Result]
 
 _POLL_S = 0.05
 _GRACE_S = 2.0  # for a cancelled child to tidy up, before it is killed
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -48,15 +47,19 @@ def run(job: Job[Spec, Result], spec: Spec, context: Context) -> Outcome[Result]
     except (Cancelled, KeyboardInterrupt):
         return Stopped()
     except InputError as error:
+        LOG.info("a job refused its input", exc_info=True)
         return Failed(str(error), bad_input=True)
     except MemoryError:
+        LOG.info("a job ran out of memory", exc_info=True)
         return Failed(tr("There is not enough memory. Close other programs and retry."), False)
     except Exception as error:  # noqa: BLE001 (a job must end, whatever went wrong)
-        _log.exception("a job failed")
+        LOG.exception("a job failed")
         return Failed(tr("FaultLens met a fault of its own: {error!r}", error=error), False)
 
 
-def _child_main(job: Job[Any, Any], spec: object, pipe: Connection) -> None:
+def _child_main(job: Job[Any, Any], spec: object, pipe: Connection, keeps_a_log: bool) -> None:
+    if keeps_a_log:
+        start_log(f"a worker for {job.__module__}")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     # The parent only ever writes to cancel. Its death also makes the pipe readable.
     pipe.send(run(job, spec, Context(pipe.send, pipe.poll)))
@@ -66,7 +69,9 @@ def run_in_child(job: Job[Spec, Result], spec: Spec, context: Context) -> Outcom
     """For work that would hold the interpreter lock, and so freeze a window."""
     spawning = multiprocessing.get_context("spawn")
     pipe, far_end = spawning.Pipe()
-    child = spawning.Process(target=_child_main, args=(job, spec, far_end), daemon=True)
+    child = spawning.Process(
+        target=_child_main, args=(job, spec, far_end, bool(LOG.handlers)), daemon=True
+    )
     deadline = None
     try:
         with far_end:
@@ -82,6 +87,7 @@ def run_in_child(job: Job[Spec, Result], spec: Spec, context: Context) -> Outcom
                 pipe.send(None)
     except (EOFError, OSError):
         if deadline is None:
+            LOG.info("a worker ended early")
             message = tr("The worker process ended early. The computer may be out of memory.")
             return Failed(message, bad_input=False)
     finally:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -87,6 +88,15 @@ class Analysis:
     findings: Sequence[str] = ()
 
 
+def _width(text: str) -> int:
+    """In a terminal, where a Chinese character takes two places."""
+    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
 @dataclass(frozen=True)
 class Table:
     title: str
@@ -96,8 +106,8 @@ class Table:
 
     def as_text(self) -> str:
         lines = [self.header, *self.rows]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        padded = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+        widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+        padded = ("  ".join(map(_padded, line, widths)).rstrip() for line in lines)
         return "\n  ".join([self.title, *padded])
 
 

@@ -88,6 +88,8 @@ def _text(text: str, size: float = 9, font: str = "plain", colour: str = _INK, *
     markup = "".join(
         run if is_plain else f'<font name="chinese">{run}</font>' for is_plain, run in runs
     )
+    if "<font" in markup:  # Chinese has no spaces at which to break a line
+        style["wordWrap"] = "CJK"
     look = ParagraphStyle(
         "", fontName=font, fontSize=size, leading=1.35 * size, textColor=colour, **style
     )

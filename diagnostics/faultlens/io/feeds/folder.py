@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import tzinfo
 from pathlib import Path
 
-from faultlens.core.errors import InputError
+from faultlens.core.errors import InputError, os_cause
 from faultlens.core.recording import Source
 from faultlens.core.stream import Block, Feed, Past, Trouble
 from faultlens.core.text import tr
@@ -135,7 +135,7 @@ def watched(
         try:
             due = shelf.due(trusts_age=until_idle)
         except OSError as error:
-            cause = error.strerror or error
+            cause = os_cause(error)
             detail = tr("{folder} cannot be read: {cause}.", folder=folder, cause=cause)
             if until_idle:
                 raise InputError(detail) from error

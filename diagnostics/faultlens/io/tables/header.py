@@ -86,6 +86,14 @@ def _chosen(cells: Sequence[str], wanted: str) -> int | None:
     )
 
 
+def _with_those_above(rows: list[list[str]], number: int) -> list[str]:
+    """A cell that is merged over two rows has its words in the upper one."""
+    above = rows[number - 1] if number else []
+    if sum(map(bool, above)) < 2 or any(cell.endswith((":", "\uff1a")) for cell in above):
+        return rows[number]  # that row is a title
+    return [own or upper for own, upper in zip_longest(rows[number], above, fillvalue="")]
+
+
 class HeaderFinder:
     def __init__(self, kind: TableKind, source: TableSource) -> None:
         self._kind, self._source = kind, source
@@ -141,10 +149,7 @@ class HeaderFinder:
         return any(own) and all(self._fillers.issuperset(words) for words in own if words)
 
     def _at(self, sheet: Sheet, rows: list[list[str]], number: int) -> Header:
-        cells, written = rows[number], {tuple(rows[number])}
-        if number and sum(map(bool, above := rows[number - 1])) > 1:
-            # A cell that is merged over two rows has its words in the upper one.
-            cells = [own or upper for own, upper in zip_longest(cells, above, fillvalue="")]
+        cells, written = _with_those_above(rows, number), {tuple(rows[number])}
         columns, problem = self._matched(cells)
         numbers = [columns[r.key] for r in self._kind.roles if r.is_number and r.key in columns]
         if any(_NUMBER.fullmatch(cells[column]) for column in numbers):  # it has no header
@@ -166,7 +171,8 @@ class HeaderFinder:
         for reading in sheet.readings(self._kind.may_lie_on_its_side):
             rows = [row[: MAX_TABLE_COLUMNS + 1] for row in reading.top()]
             for number, cells in enumerate(rows[:_ROWS_ABOVE_THE_HEADER]):
-                filled, found = sum(map(bool, cells)), len(self._matched(cells)[0])
+                filled = sum(map(bool, cells))
+                found = len(self._matched(_with_those_above(rows, number))[0])
                 merit = found, filled * (not reading.is_on_its_side)
                 if filled and merit > best_merit:
                     header = self._at(reading, rows, number)

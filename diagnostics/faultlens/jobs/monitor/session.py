@@ -1,6 +1,5 @@
 """Monitoring one asset, until its source ends or it is told to stop."""
 
-import logging
 import secrets
 import time
 from contextlib import ExitStack, closing
@@ -11,6 +10,7 @@ from faultlens.core.assets import Asset
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.events import TrendPoint
+from faultlens.core.log import LOG
 from faultlens.core.manifest import Model
 from faultlens.core.stream import Block, Trouble
 from faultlens.core.text import tr
@@ -30,7 +30,6 @@ from faultlens.vibration.methods import on_one_thread
 
 _BEAT_S, _LOOK_S, _IDLE_S, _RETRY_S = 1.0, 0.25, 0.025, 3.0
 _HELD_S = 2.0  # the longest that a burst waits for the rest of its samples
-_log = logging.getLogger(__name__)
 
 
 class Session:
@@ -85,7 +84,7 @@ class Session:
                 raise
             detail = str(error)
             if not isinstance(error, InputError):
-                _log.exception("monitoring failed")
+                LOG.exception("monitoring failed")
                 detail = tr("FaultLens met a fault of its own: {error!r}", error=error)
         self._drop_lines()
         retry_at = time.monotonic() + _RETRY_S

@@ -1,0 +1,97 @@
+"""The manual, which is installed with the product and needs no network."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QImage,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextTable,
+    QTextTableFormat,
+)
+from PySide6.QtWidgets import QTextBrowser
+
+import faultlens_resources
+from faultlens_desktop.look.theme import THEME
+
+_INSTALLED = Path(faultlens_resources.__file__).parent / "manual"
+FOLDER = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parents[2] / "docs"
+_PICTURE_WIDTH = 700
+
+
+def chapters() -> dict[str, str]:
+    """Their titles, by file name."""
+    firsts = {file.name: file.read_text("utf-8").partition("\n")[0] for file in FOLDER.glob("*.md")}
+    return {name: line.lstrip("# ") for name, line in sorted(firsts.items(), key=lambda i: i[1])}
+
+
+def chapters_with(words: str) -> set[str]:
+    wanted = words.casefold()
+    return {
+        file.name for file in FOLDER.glob("*.md") if wanted in file.read_text("utf-8").casefold()
+    }
+
+
+def _slug(heading: str) -> str:
+    return re.sub(r"[^\w\- ]", "", heading.casefold()).replace(" ", "-")
+
+
+class Manual(QTextBrowser):
+    """It follows links between its chapters, and no others."""
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.chapter = ""
+        self.document().setDocumentMargin(14)
+        self.anchorClicked.connect(lambda link: self.open_at(link.toString()))
+
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        picture = QImage(str(FOLDER / "images" / Path(QUrl(name).path()).name))
+        ratio = self.devicePixelRatioF()
+        picture = picture.scaledToWidth(
+            round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation
+        )
+        picture.setDevicePixelRatio(ratio)
+        return picture
+
+    def _blocks(self) -> Iterator[QTextBlock]:
+        block = self.document().begin()
+        while block.isValid():
+            yield block
+            block = block.next()
+
+    def _space_out(self) -> None:
+        for frame in self.document().rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                look: QTextTableFormat = frame.format()
+                look.setCellPadding(4)
+                look.setBorderCollapse(True)
+                look.setBorderBrush(THEME.colours.line)  # type: ignore[arg-type]
+                frame.setFormat(look)
+        for block in self._blocks():
+            if (style := block.blockFormat()).headingLevel():
+                style.setTopMargin(16)
+                style.setBottomMargin(6)
+                QTextCursor(block).setBlockFormat(style)
+
+    def open_at(self, link: str) -> None:
+        """Such as "files.md#labels"."""
+        name, _, section = link.partition("#")
+        if (name := name or self.chapter) not in chapters():
+            return
+        self.chapter = name
+        markdown = QTextDocument.MarkdownFeature.MarkdownDialectGitHub
+        self.document().clear()
+        self.document().setMarkdown((FOLDER / name).read_text("utf-8"), markdown)
+        self._space_out()
+        headings = (block for block in self._blocks() if block.blockFormat().headingLevel())
+        start = next(
+            (own for own in headings if _slug(own.text()) == section), self.document().begin()
+        )
+        self.moveCursor(QTextCursor.MoveOperation.End)  # so that it comes to the top
+        self.setTextCursor(QTextCursor(start))

@@ -1,0 +1,1 @@
+"""What helps whoever installs and supports FaultLens."""
