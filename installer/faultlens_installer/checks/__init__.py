@@ -1,0 +1,1 @@
+"""Installs what was built, as a plant would, and tries it."""

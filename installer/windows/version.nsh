@@ -1,0 +1,6 @@
+VIProductVersion "${NUMBERS}"
+VIAddVersionKey /LANG=0 ProductName "FaultLens"
+VIAddVersionKey /LANG=0 ProductVersion "${VERSION}"
+VIAddVersionKey /LANG=0 FileVersion "${VERSION}"
+VIAddVersionKey /LANG=0 FileDescription "${DESCRIPTION}"
+VIAddVersionKey /LANG=0 LegalCopyright ""
