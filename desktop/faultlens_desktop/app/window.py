@@ -27,6 +27,7 @@ from faultlens_desktop.bridge.jobs import Jobs
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.analysis.page import AnalysisPage
 from faultlens_desktop.pages.archive.page import ArchivePage
+from faultlens_desktop.pages.chargers.page import ChargersPage
 from faultlens_desktop.pages.live.page import LivePage
 from faultlens_desktop.pages.models.data_picker import TABLE_SUFFIXES
 from faultlens_desktop.pages.models.page import ModelsPage
@@ -53,7 +54,7 @@ class MainWindow(QMainWindow):
         self.archive, self.models = ArchivePage(self.shelf), ModelsPage(self.shelf)
         self.analysis, self.live = AnalysisPage(self.shelf), LivePage(self.shelf)
         self.overview, self.review = OverviewPage(self.shelf), ReviewPage(self.shelf)
-        self.transformers = TransformersPage(self.shelf)
+        self.transformers, self.chargers = TransformersPage(self.shelf), ChargersPage(self.shelf)
         self.annunciator = Annunciator(self.shelf.plant, self.jobs)
         self.rail = Rail(
             [
@@ -64,6 +65,7 @@ class MainWindow(QMainWindow):
                 self.models,
                 self.analysis,
                 self.transformers,
+                self.chargers,
             ],
             self.turn_to,
             self._switch_theme,
@@ -160,6 +162,10 @@ class MainWindow(QMainWindow):
         if standing.kind == "transformer":
             self.turn_to(self.transformers)
             self.transformers.show_transformer(standing.id)
+            return
+        if standing.kind == "chargers":
+            self.turn_to(self.chargers)
+            self.chargers.show_fleet(standing.name)
             return
         is_live = standing.kind == "machine" and standing.grade != "review"
         page = self.live if is_live else self.review

@@ -112,8 +112,7 @@ class OverviewPage(Page):
         self.demo = Button(tr("Watch the simulated demo plant"), self.demo_wanted.emit, "factory")
         detail = tr(
             "Each machine that you monitor, the unknown events of your scans, and your "
-            "transformers"
-            "and chargers will be listed here."
+            "transformers and chargers will be listed here."
         )
         self._body.addWidget(
             Prompt(tr("Nothing is watched yet"), detail, self.open, self.add, self.demo)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from faultlens import __version__
 from faultlens.cli.analysis_parser import analysis_commands
+from faultlens.cli.chargers_parser import add_chargers
 from faultlens.cli.dga_parser import add_dga
 from faultlens.cli.monitor_parser import monitor_commands
 from faultlens.cli.review_parser import review_commands
@@ -140,6 +141,7 @@ def build_parser() -> ArgumentParser:
         *monitor_commands(),
         *review_commands(),
         ("dga", add_dga, tr("diagnose transformers from their dissolved gases")),
+        ("chargers", add_chargers, tr("forecast which chargers will fail")),
         ("demo", _demo, tr("write the simulated demo plant's archives")),
     ):
         add_arguments(commands.add_parser(name, help=summary, description=summary))

@@ -1,5 +1,6 @@
 """What the charger forecasts say, and how well they did."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +9,10 @@ from faultlens.core.fleet import QUIET_DAYS, WEATHER_KINDS, Method
 
 MAINTENANCE_FACTORS = "handling", "repair", "quality", "outage"
 ENVIRONMENT_FACTORS = WEATHER_KINDS
-RECENT_DAYS = 14  # over which a reason counts
+RECENT_DAYS, PAST_DAYS = 14, 365  # over which reasons count
+HANDLING_HOURS, REPAIR_HOURS = 24, 72  # from the report, to count as timely
+_WEEKLY_RISK_OF_NOTE = 0.1
+USUAL_VISITS = 5
 
 
 class Reason(NamedTuple):
@@ -30,7 +34,10 @@ class Outlook:
     environment_index: float | None
     combined_index: float | None
     reasons: tuple[Reason, ...]
-    failing: bool
+
+    @property
+    def failing(self) -> bool:
+        return self.days_since_fault is not None and self.days_since_fault < QUIET_DAYS
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,10 @@ class Forecast:
     factors: tuple[str, ...]  # of the indices, that the data gave
     faults_learnt_from: int
     simulated: bool = False
+
+    def is_at_risk(self, outlook: Outlook) -> bool:
+        weeks = (self.horizon_days or 7) / 7
+        return outlook.risk >= 1 - math.pow(1 - _WEEKLY_RISK_OF_NOTE, weeks)
 
     def group(self, failing: bool) -> list[Outlook]:
         return [outlook for outlook in self.outlooks if outlook.failing == failing]
@@ -92,8 +103,14 @@ class Backtest:
     positives: int
     chargers: int
     scores: tuple[Score, ...]  # the chosen method first
+    caught_by_chance: tuple[float, ...]
     simulated: bool = False
 
 
-def is_failing(days_since_fault: int | None) -> bool:
-    return days_since_fault is not None and days_since_fault < QUIET_DAYS
+@dataclass(frozen=True)
+class Study:
+    """A forecast, with how its method did on the days before."""
+
+    forecast: Forecast
+    backtest: Backtest | None = None
+    history: RiskHistory | None = None

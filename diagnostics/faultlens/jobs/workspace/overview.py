@@ -8,6 +8,7 @@ from faultlens.core.alarms import ABOUT_THE_MACHINE, KINDS, Alarm
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr, tr_count
+from faultlens.jobs.chargers.standings import charger_standings
 from faultlens.jobs.dga.standings import transformer_standings
 from faultlens.jobs.review.queue import WAITING
 from faultlens.jobs.workspace.board import Board, Watched
@@ -39,7 +40,7 @@ def background(folder: Path, context: Context) -> Background:
             for asset in assets.all_assets(workspace)
         }
     others = []
-    for listing in (transformer_standings,):
+    for listing in (transformer_standings, charger_standings):
         try:
             others += listing(folder, context)
         except InputError as error:  # such as a slip in the gas limits, which must hide no alarm

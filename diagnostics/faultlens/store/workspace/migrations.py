@@ -189,4 +189,40 @@ MIGRATIONS = (
         PRIMARY KEY (transformer_id, time)
     ) WITHOUT ROWID;
     """,
+    # A part is a whole table, as NumPy's zip of arrays: a log may have millions of rows.
+    """
+    CREATE TABLE fleets (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        simulated INTEGER NOT NULL,
+        faults TEXT NOT NULL,
+        revision INTEGER NOT NULL DEFAULT 1
+    );
+    CREATE TABLE fleet_parts (
+        fleet_id INTEGER NOT NULL REFERENCES fleets ON DELETE CASCADE,
+        part TEXT NOT NULL,
+        data BLOB NOT NULL,
+        UNIQUE (fleet_id, part)
+    );
+    CREATE TABLE fleet_imports (
+        id INTEGER PRIMARY KEY,
+        fleet_id INTEGER NOT NULL REFERENCES fleets ON DELETE CASCADE,
+        time REAL NOT NULL,
+        part TEXT NOT NULL,
+        file TEXT NOT NULL,
+        rows INTEGER NOT NULL,
+        added INTEGER NOT NULL
+    );
+    CREATE TABLE fleet_forecasts (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        fleet_id INTEGER NOT NULL REFERENCES fleets ON DELETE CASCADE,
+        revision INTEGER NOT NULL,
+        made_at REAL NOT NULL,
+        day INTEGER,
+        chargers INTEGER NOT NULL,
+        failing INTEGER NOT NULL,
+        at_risk INTEGER NOT NULL,
+        body BLOB NOT NULL
+    );
+    """,
 )

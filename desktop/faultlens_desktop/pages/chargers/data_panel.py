@@ -1,0 +1,59 @@
+"""What a fleet was made from, and which of its events are faults."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from faultlens.core.fleet import folded
+from faultlens.core.text import tr
+from faultlens.jobs.chargers.kept import FleetView
+from faultlens.reports.chargers import wording
+from faultlens_desktop.pages.figure_sheet import FigureSheet
+from faultlens_desktop.widgets.confirming import ConfirmingButton
+from faultlens_desktop.widgets.parts import Button, Label, Panel, row
+
+_MOST_EVENTS = 2000
+_NAME = Qt.ItemDataRole.UserRole
+
+
+class DataPanel(QWidget):
+    def __init__(
+        self,
+        use_faults: Callable[[], None],
+        ask_for_faults: Callable[[], None],
+        remove: Callable[[], None],
+    ) -> None:
+        super().__init__()
+        self._unlisted: list[str] = []
+        self.events, self.imports = QListWidget(), FigureSheet()
+        self.events.setAccessibleName(tr("Tick the events that are faults"))
+        self.use = Button(tr("Forecast these faults"), use_faults, "check", primary=True)
+        self.load = Button(tr("Load a list…"), ask_for_faults, "folder-open-outline")
+        self.remove = ConfirmingButton(tr("Remove this fleet"), tr("Remove it for good?"), remove)
+        heading = Label(tr("Tick the events that are faults"), "heading")
+        self._chooser = Panel(heading, self.events, row(self.use, self.load, None))
+        imports = Panel(self.imports, row(None, self.remove))
+        self.setLayout(row((self._chooser, 2), (imports, 3), margin=6))
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        """With those that were named but have not yet been logged."""
+        items = map(self.events.item, range(self.events.count()))
+        ticked = (i.data(_NAME) for i in items if i.checkState() == Qt.CheckState.Checked)
+        return (*ticked, *self._unlisted)
+
+    def show_view(self, view: FleetView) -> None:
+        listed, faults = dict(islice(view.events.items(), _MOST_EVENTS)), view.kept.faults
+        shown, ticked = set(map(folded, listed)), set(map(folded, faults))
+        self._unlisted = [name for name in faults if folded(name) not in shown]
+        self.events.clear()
+        for name, count in listed.items():
+            item = QListWidgetItem(f"{name}  ({count:,})", self.events)
+            item.setData(_NAME, name)
+            is_fault = folded(name) in ticked
+            item.setCheckState(Qt.CheckState.Checked if is_fault else Qt.CheckState.Unchecked)
+        self._chooser.setVisible(bool(listed))
+        self.remove.disarm()
+        self.imports.show_figures([wording.import_table(tr("Imports"), view.imports)])

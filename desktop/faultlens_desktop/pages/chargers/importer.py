@@ -1,0 +1,135 @@
+"""A table's preview, from which it is added to a fleet."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from faultlens.core.tables import Preview, TableSource
+from faultlens.core.text import tr
+from faultlens.io.charger_headers import Part, table_kind
+from faultlens.jobs.chargers.files import MERGES, FleetFiles, likeliest_part, preview_table
+from faultlens.jobs.chargers.kept import Address, ImportSpec, import_files
+from faultlens.reports.chargers import wording
+from faultlens.store.workspace.fleets import Import
+from faultlens_desktop.pages.page import Page
+from faultlens_desktop.widgets.column_preview import ColumnPreview
+from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, choice, row
+
+_FAULTS = "faults"
+
+
+class Importer(Panel):
+    finished = Signal(str)  # the fleet that was added to, if any
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self.waiting, self._added_to = page, list[TableSource](), ""
+        self._reading, self._importing = page.lane(self._update), page.lane(self._update)
+        self.title, self.problem = ElidedLabel(role="heading"), Label(role="muted", wrap=True)
+        self.kind, self.fleet = choice(tr("It holds"), 28), choice(tr("Add to the fleet"), 20, True)
+        self._previews = QStackedWidget()
+        for part in MERGES:
+            self.kind.addItem(wording.part_name(part), part)
+            self._previews.addWidget(columns := ColumnPreview(table_kind(part)))
+            columns.source_changed.connect(self._read)
+        self.kind.addItem(tr("The events that are faults"), _FAULTS)
+        self.kind.activated.connect(self._begin_preview)
+        self.confirm = Button(tr("Import"), self._import, "check", primary=True)
+        self.cancel = Button(tr("Cancel"), self._next)
+        self.fill(
+            row((self.title, 1), Label(tr("It holds")), self.kind),
+            (self._previews, 100),
+            self.problem,
+            None,
+            row(Label(tr("Add to the fleet")), self.fleet, None, self.cancel, self.confirm),
+        )
+
+    @property
+    def columns(self) -> ColumnPreview:
+        shown = self._previews.currentWidget()
+        assert isinstance(shown, ColumnPreview)
+        return shown
+
+    def offer(self, source: TableSource, fleets: Sequence[str]) -> None:
+        """The first of the fleets is the likeliest."""
+        self.waiting.append(source)
+        if len(self.waiting) == 1:
+            self._added_to = ""
+            self.fleet.clear()
+            self.fleet.addItems(fleets or [tr("Chargers")])
+            self._begin()
+
+    def _begin(self) -> None:
+        source = self.waiting[0]
+        self.title.setText(tr("{name}: check what each column is", name=source.file.name))
+        self._previews.hide()
+        self.problem.clear()
+        self._reading.drop().start(
+            likeliest_part,
+            source,
+            self._on_part,
+            on_abort=self._next,
+            title=tr("Reading the table"),
+        )
+
+    def _on_part(self, part: Part | None) -> None:
+        otherwise = _FAULTS if self.waiting[0].file.suffix.casefold() == ".txt" else "log"
+        self.kind.setCurrentIndex(self.kind.findData(part or otherwise))
+        self._begin_preview()
+
+    def _begin_preview(self) -> None:
+        is_table = self.kind.currentData() != _FAULTS
+        self._reading.drop()
+        self._previews.setVisible(is_table)
+        if is_table:
+            self._previews.setCurrentIndex(self.kind.currentIndex())
+            self.columns.begin(self.waiting[0])
+        else:
+            self.problem.setText(tr("Each line names an event. They replace the fleet's faults."))
+        self._update()
+
+    def _next(self) -> None:
+        self._reading.drop()
+        del self.waiting[:1]
+        if self.waiting:
+            self._begin()
+        else:
+            self.finished.emit(self._added_to)
+
+    def _read(self) -> None:
+        spec = self.kind.currentData(), self.columns.source
+        self._reading.drop().start(
+            preview_table, spec, self._show, on_abort=self._next, title=tr("Reading the table")
+        )
+
+    def _show(self, preview: Preview) -> None:
+        self.columns.show_preview(preview)
+        others = tr("Columns with no role are inputs too.") * (self.kind.currentData() == "table")
+        name = self.columns.source.file.name
+        self.problem.setText(f"{name} {preview.problem}" if preview.problem else others)
+        self._update()
+
+    def _update(self) -> None:
+        preview, is_busy = self.columns.preview, self._reading.busy or self._importing.busy
+        is_ready = self.kind.currentData() == _FAULTS or bool(preview and not preview.problem)
+        self.confirm.setEnabled(is_ready and not is_busy)
+        for widget in (self.cancel, self.kind):
+            widget.setEnabled(not self._importing.busy)
+
+    def _import(self) -> None:
+        part, plant = self.kind.currentData(), self._page.shelf.plant
+        files = (
+            FleetFiles((), self.waiting[0].file)
+            if part == _FAULTS
+            else FleetFiles(((part, self.columns.source),))
+        )
+        spec = ImportSpec(Address(plant.folder, self.fleet.currentText()), files, who=plant.who)
+        self._importing.start(
+            import_files, spec, self._on_done, title=tr("Importing"), in_child=part == "log"
+        )
+
+    def _on_done(self, done: tuple[str, list[Import]]) -> None:
+        self._added_to = done[0]
+        self._page.banner.show_notice(wording.imported(*done))
+        self._next()

@@ -1,0 +1,50 @@
+"""What OCPP 1.6 messages say happened."""
+
+import json
+import re
+
+from faultlens.core.fleet import OCPP_FAULTS, folded
+
+STATUS_NOTIFICATION = "StatusNotification"
+ROUTINE = "Heartbeat", "MeterValues"  # which say only that a charger is there
+_CALL, _REPLIES = 2, (3, 4)
+_FRAME = re.compile(r'\[\s*[234]\s*,\s*"|\{\s*"')
+_NO_ERROR = frozenset(("", "noerror", "no error", "no_error", "none", "null", "0", "-"))
+_CODES = frozenset(map(folded, (*OCPP_FAULTS, "NoError")))
+Events = tuple[str, ...]
+
+
+def is_frame(cell: str) -> bool:
+    return bool(_FRAME.match(cell))
+
+
+def is_error_code(cell: str) -> bool:
+    return folded(cell) in _CODES
+
+
+def status_events(status: str, error_code: str) -> Events:
+    """An error may come with any status. With Faulted both count, so either can be the fault."""
+    if folded(error_code) in _NO_ERROR:
+        return (status or "NoError",)
+    return (error_code, status) if folded(status) == "faulted" else (error_code,)
+
+
+def frame_events(cell: str) -> Events | None:
+    """Of a whole OCPP-J frame, or of its payload alone. None if it is neither."""
+    try:
+        message = json.loads(cell)
+    except (ValueError, RecursionError):
+        return None
+    match message:
+        case [kind, _, str(action), payload] if kind == _CALL:
+            if action != STATUS_NOTIFICATION:
+                return (action,)
+            message = payload
+        case [kind, *_] if kind in _REPLIES:
+            return ()
+        case dict() if "errorCode" not in message:
+            return ()
+    match message:
+        case {"status": str(status), **rest}:
+            return status_events(status, str(rest.get("errorCode") or ""))
+    return None

@@ -1,0 +1,1 @@
+"""Forecasts for fleets of chargers, from files or from the workspace."""

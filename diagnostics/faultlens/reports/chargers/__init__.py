@@ -1,0 +1,1 @@
+"""Charger forecasts in words, charts and files."""

@@ -1,0 +1,146 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+
+from faultlens.core.context import Context, Notice
+from faultlens.core.errors import InputError
+from faultlens.core.tables import TableSource
+from faultlens.io.charger_log import read_faults, read_log
+from faultlens.io.charger_tables import read_orders, read_ready_table, read_weather
+from faultlens.jobs.chargers.files import likeliest_part
+
+CLEAN = [("A", "2025-03-13T08:00:00", "Trip"), ("B", "2025-03-14T21:30:00", "Boot")]
+
+
+@pytest.fixture
+def table(tmp_path):
+    def table(text, encoding="utf-8", **choices):
+        (tmp_path / "table.csv").write_text(text, encoding)
+        return TableSource(tmp_path / "table.csv", **choices)
+
+    return table
+
+
+def heard(read, *arguments):
+    events = []
+    found = read(*arguments, Context(events.append))
+    return found, "\n".join(event.message for event in events if isinstance(event, Notice))
+
+
+def entries(log):
+    rows = zip(log.charger, log.time, log.event, strict=True)
+    return sorted((log.charger_names[c], str(time), log.event_names[e]) for c, time, e in rows)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "charger,time,event\nA,2025-03-13 08:00,Trip\nB,2025-03-14 21:30,Boot\n",
+        "Alarms\n\nStation Name;Date;Time;Alarm Type\n"
+        "A;13.03.2025;8:00;Trip\n\nB;14.03.2025;21:30;Boot",
+        "EVSE\tTimestamp\tDescription\nA\t3/13/2025 8:00 AM\tTrip\nB\t3/14/2025 9:30 PM\tBoot\n",
+        "桩编号,告警时间,告警类型\nA,2025年3月13日 08:00,Trip\nB,2025年3月14日 21:30,Boot\n",
+        "id,date,event,status\nA,2025-03-13 08:00,Trip,open\na ,2025-03-13 08:00,TRIP,shut\n"
+        "B,2025-03-14 21:30,Boot,open\n",
+    ],
+)
+def test_a_log_reads_the_same_however_it_was_saved(table, text):
+    assert entries(read_log(table(text), Context())) == CLEAN
+
+
+def test_bad_rows_are_named_and_the_rest_are_used(table):
+    lines = [",".join(row) for row in CLEAN]
+    lines += [
+        "A,soon,Trip",
+        ",2025-03-13,Trip",
+        "A,1970-01-01,Boot",
+        "A,2025-03-13,",
+        "A,2125-03-13,Trip",
+    ]
+    log, told = heard(read_log, table("\n".join(["charger,time,event", *lines])))
+    assert entries(log) == CLEAN
+    causes = "not a date", "charger cell", "clock that was not set", "event cell", "in the future"
+    for number, (line, cause) in enumerate(zip(told.splitlines(), causes, strict=True), 4):
+        assert f"table.csv: line {number}: " in line
+        assert cause in line
+
+
+STATUSES = ("Available", "NoError"), ("Faulted", "GroundFailure"), ("Charging", "WeakSignal")
+
+
+def test_ocpp_reads_the_same_as_frames_as_payloads_and_as_columns(tmp_path):
+    payloads = [{"connectorId": 1, "status": s, "errorCode": code} for s, code in STATUSES]
+    frames = [[2, "id", "StatusNotification", payload] for payload in payloads]
+    forms = {
+        ("action", "msg"): [("StatusNotification", json.dumps(f)) for f in frames]
+        + [("", '[3, "id", {}]'), ("StatusNotification", '[2, "id", "StatusNo')],
+        ("payload",): [(json.dumps(payload),) for payload in payloads],
+        ("status", "errorCode"): STATUSES,
+        ("action", "Status", "Error Code"): [("StatusNotification", *own) for own in STATUSES],
+    }
+    for header, rows in forms.items():
+        with (tmp_path / "ocpp.csv").open("w", newline="") as file:
+            lines = (("CP", f"2025-01-0{day}T10:00:00Z", *row) for day, row in enumerate(rows, 1))
+            csv.writer(file).writerows([("chargePointId", "timestamp", *header), *lines])
+        log, told = heard(read_log, TableSource(tmp_path / "ocpp.csv"))
+        assert [(time[9], event) for _, time, event in entries(log)] == [
+            ("1", "Available"),
+            ("2", "Faulted"),
+            ("2", "GroundFailure"),
+            ("3", "WeakSignal"),
+        ]
+        assert ("line 6: holds a damaged OCPP message" in told) == ("msg" in header)
+
+
+def test_hourly_weather_becomes_daily(table):
+    text = (
+        "Date,Temp (°C),Rain (mm)\n2025-01-01 01:00,2,1.5\n2025-01-01 13:00,6,2\n2025-01-02,M,T\n"
+    )
+    weather = read_weather(table(text), Context())
+    expected = [[np.nan, 3.5, np.nan, 4], [np.nan, 0, np.nan, np.nan]]
+    assert np.array_equal(weather.values, expected, equal_nan=True)
+
+
+def test_an_order_may_be_open_but_may_not_end_before_it_began(table):
+    text = (
+        "Box,Opened,Closed\nA,2025-01-05 10:00,2025-01-05\nB,2025-01-05,\nC,2025-01-05,2025-01-04\n"
+    )
+    orders, told = heard(read_orders, table(text), "Box")
+    assert orders.charger.tolist() == ["A", "B"]
+    assert "line 4: ends before it was reported" in told
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_list_of_faults_keeps_names_whole(table, encoding):
+    file = table('Trip, hard \r\n\r\n"Relay, stuck"\n接地故障\n', encoding).file
+    assert read_faults(file, Context()) == ("Trip, hard", "Relay, stuck", "接地故障")
+    with pytest.raises(InputError, match="names no event"):
+        read_faults(table("\n\n").file, Context())
+
+
+def test_a_ready_table_takes_every_column_but_the_row_number(table):
+    text = "No;Pile;Timely repair rate;Age;Make;Failure\n"
+    text += "1;A;90%;2,5;X;yes\n2;B;70%;;Y;0\n3;C;5%;1;X;\n4;D;1%;1;X;maybe"
+    ready, told = heard(read_ready_table, table(text))
+    assert ready.columns == ("Timely repair rate", "Age", "Make = X", "Make = Y")
+    assert ready.factors == ("repair", "", "", "")
+    assert ready.values[0].tolist() == [90, 2.5, 1, 0]
+    assert np.array_equal(ready.failed, [1, 0, np.nan], equal_nan=True)
+    assert "line 5: “maybe” is not a failure label" in told
+
+
+@pytest.mark.parametrize(
+    ("header", "part"),
+    [
+        ("charger,site,time,event", "log"),
+        ("id,timestamp,status", "log"),
+        ("date,wind,rain", "weather"),
+        ("charger,date,status,closed", "orders"),
+        ("charger,timestamp,status,address", "listed"),
+        ("charger,wind,failed", "table"),
+    ],
+)
+def test_a_table_shows_what_it_holds(table, header, part):
+    assert likeliest_part(table(f"{header}\n1,2,3\n"), Context()) == part
