@@ -5,6 +5,7 @@ import ast
 import inspect
 import sys
 from collections.abc import Iterator
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 
@@ -77,12 +78,11 @@ def messages_in(tree: ast.AST, calls: dict[str, int] = _OUR_CALLS) -> Iterator[E
             yield texts[0] if count == 1 else (texts[0], texts[1])
 
 
-def our_messages() -> Iterator[tuple[English, str]]:
-    """Each message, with the file that holds it."""
-    for package in _PACKAGES:
-        for name in sorted(p.relative_to(ROOT).as_posix() for p in (ROOT / package).rglob("*.py")):
-            for english in messages_in(ast.parse((ROOT / name).read_bytes(), name)):
-                yield english, name
+@cache
+def sources() -> dict[str, ast.Module]:
+    paths = (path for package in _PACKAGES for path in (ROOT / package).rglob("*.py"))
+    names = sorted(path.relative_to(ROOT).as_posix() for path in paths)
+    return {name: ast.parse((ROOT / name).read_bytes(), name) for name in names}
 
 
 def argparse_messages() -> Iterator[English]:
@@ -97,7 +97,7 @@ def forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
 
 
 def is_from_argparse(message: Message) -> bool:
-    return (ARGPARSE, None) in message.locations
+    return any(source == ARGPARSE for source, _ in message.locations)
 
 
 def is_translated(message: Message) -> bool:
@@ -116,9 +116,10 @@ def _empty() -> Catalog:
 def updated(old: Catalog) -> Catalog:
     # Other versions of Python word a few messages differently, so argparse's are never dropped.
     kept = [message.id for message in old if is_from_argparse(message)]
+    ours = [(english, name) for name, tree in sources().items() for english in messages_in(tree)]
     theirs = [(english, ARGPARSE) for english in (*kept, *argparse_messages())]
     new = _empty()
-    for english, source in (*our_messages(), *theirs):
+    for english, source in (*ours, *theirs):
         new.add(english, locations=[(source, None)])  # type: ignore[list-item]
     for message in new:
         if not message.id:
