@@ -1,4 +1,4 @@
-"""The side rail: a button for each page, and one for the theme."""
+"""The side rail: a button for each page, the theme and help."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,7 +13,11 @@ from faultlens_desktop.widgets.parts import IconButton, column
 
 class Rail(QFrame):
     def __init__(
-        self, pages: Sequence[Page], on_page: Callable[[Page], None], on_theme: Callable[[], None]
+        self,
+        pages: Sequence[Page],
+        on_page: Callable[[Page], None],
+        on_theme: Callable[[], None],
+        on_help: Callable[[], None],
     ) -> None:
         super().__init__()
         self.setProperty("role", "rail")
@@ -22,13 +26,14 @@ class Rail(QFrame):
             for number, page in enumerate(pages, 1)
         }
         self.theme = IconButton("theme-light-dark", tr("Theme"), on_theme)
+        self.help = IconButton("help-circle-outline", tr("Help"), on_help, "F1")
         for button in self.buttons.values():
             button.setCheckable(True)
             button.setAutoExclusive(True)
-        for button in (*self.buttons.values(), self.theme):
+        for button in (*self.buttons.values(), self.theme, self.help):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            button.setIconSize(QSize(26, 26))
+            button.setIconSize(QSize(24, 24))
             button.setMinimumWidth(64)
             button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayout(column(*self.buttons.values(), None, self.theme, margin=6))
+        self.setLayout(column(*self.buttons.values(), None, self.theme, self.help, margin=6))

@@ -20,6 +20,7 @@ from faultlens.store.model_file import SUFFIX
 from faultlens.store.workspace.database import usual_folder
 from faultlens_desktop.app.annunciator import Annunciator
 from faultlens_desktop.app.demo import open_demo
+from faultlens_desktop.app.help_window import HelpWindow
 from faultlens_desktop.app.job_bar import JobBar
 from faultlens_desktop.app.rail import Rail
 from faultlens_desktop.app.settings import Settings
@@ -56,20 +57,18 @@ class MainWindow(QMainWindow):
         self.overview, self.review = OverviewPage(self.shelf), ReviewPage(self.shelf)
         self.transformers, self.chargers = TransformersPage(self.shelf), ChargersPage(self.shelf)
         self.annunciator = Annunciator(self.shelf.plant, self.jobs)
-        self.rail = Rail(
-            [
-                self.overview,
-                self.live,
-                self.review,
-                self.archive,
-                self.models,
-                self.analysis,
-                self.transformers,
-                self.chargers,
-            ],
-            self.turn_to,
-            self._switch_theme,
-        )
+        self._chapters: dict[Page, str] = {  # of the manual, in the order of the rail
+            self.overview: "review.md#overview",
+            self.live: "monitoring.md",
+            self.review: "review.md#review",
+            self.archive: "desktop.md#archive",
+            self.models: "desktop.md#models",
+            self.analysis: "analysis.md",
+            self.transformers: "transformers.md",
+            self.chargers: "chargers.md",
+        }
+        self.help: HelpWindow | None = None
+        self.rail = Rail(list(self._chapters), self.turn_to, self._switch_theme, self._show_help)
         self.job_bar = JobBar(self.jobs)
         self._pages = QStackedWidget()
         for page in self.rail.buttons:
@@ -181,6 +180,10 @@ class MainWindow(QMainWindow):
         if alarm:
             self.live.show_alarm(alarm)
 
+    def _show_help(self) -> None:
+        self.help = self.help or HelpWindow(self, self.jobs, self.shelf.plant.folder)
+        self.help.open_at(self._chapters[self.page])
+
     def _switch_theme(self) -> None:
         self.settings.dark = not THEME.is_dark
         THEME.apply(self.settings.dark)
@@ -212,6 +215,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
+        if self.help:
+            self.help.close()
         self.settings.model = self.shelf.model.path if self.shelf.model else None
         self.settings.operator = self.shelf.plant.who
         self.settings.save_layout(self)

@@ -69,7 +69,7 @@ QFrame[role="panel"] { background: $panel; border: 1px solid $line; border-radiu
 QFrame[role="notice"] { background: $chosen; border-radius: 6px; }
 QFrame[role="error"] { background: $panel; border: 1px solid $error; border-radius: 6px; }
 QFrame[role="rail"] { background: $panel; border-right: 1px solid $line; }
-QFrame[role="rail"] QToolButton { color: $muted; border-radius: 6px; padding: 8px 0; }
+QFrame[role="rail"] QToolButton { color: $muted; border-radius: 6px; padding: 4px 0; }
 QFrame[role="rail"] QToolButton:checked { color: $text; background: $chosen; }
 QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px; }
 QToolButton:hover { background: $raised; }

@@ -9,15 +9,17 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from faultlens.cli.parser import build_parser
+from faultlens.core.text import translate_argparse
 
 # A command that has no module of its own name is in one of these.
-_SHARED = "commands", "analysis_commands", "monitor_commands", "review_commands"
+_SHARED = "commands", "analysis_commands", "monitor_commands", "review_commands", "support_commands"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console may lack Ω, or a class's name
             stream.reconfigure(errors="backslashreplace")
+    translate_argparse()
     options = build_parser().parse_args(arguments)
 
     # Imported late, so that --help waits for nothing.

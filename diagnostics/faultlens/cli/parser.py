@@ -10,6 +10,7 @@ from faultlens.cli.dga_parser import add_dga
 from faultlens.cli.monitor_parser import monitor_commands
 from faultlens.cli.review_parser import review_commands
 from faultlens.cli.shared_options import add_labels, add_out, add_source
+from faultlens.cli.support_parser import support_commands
 from faultlens.core.recipe import METHODS, PRESET_NAMES, Recipe
 from faultlens.core.text import tr
 
@@ -143,6 +144,7 @@ def build_parser() -> ArgumentParser:
         ("dga", add_dga, tr("diagnose transformers from their dissolved gases")),
         ("chargers", add_chargers, tr("forecast which chargers will fail")),
         ("demo", _demo, tr("write the simulated demo plant's archives")),
+        *support_commands(),
     ):
         add_arguments(commands.add_parser(name, help=summary, description=summary))
     return parser

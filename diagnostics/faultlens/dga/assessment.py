@@ -1,9 +1,10 @@
 """Every method's answer for each sample, and the one diagnosis."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,16 @@ _KEY = slice(len(KEY_GASES))
 _TRACE = 1.0  # µL/L: below it, a rise of acetylene is within a laboratory's scatter
 
 
+def _of_rows(part: Any, rows: Integers) -> Any:
+    if isinstance(part, np.ndarray | Samples):
+        return part[rows]
+    if isinstance(part, Mapping):
+        return {key: _of_rows(own, rows) for key, own in part.items()}
+    if isinstance(part, str):
+        return part
+    return type(part)(*(_of_rows(getattr(part, own.name), rows) for own in fields(part)))
+
+
 @dataclass(frozen=True)
 class Assessment:
     samples: Samples
@@ -47,6 +58,10 @@ class Assessment:
     hints_at_paper: Flags
     hints_at_tap_changer: Flags
     resample_days: Integers
+
+    def __getitem__(self, rows: Integers) -> "Assessment":
+        chosen: Assessment = _of_rows(self, rows)
+        return chosen
 
     def fits(self, method: str, row: int) -> bool:
         return self.zones[method][row] in _FITS.get(self.diagnoses[row], ())

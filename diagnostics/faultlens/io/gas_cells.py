@@ -23,8 +23,6 @@ _PERCENT = 1e4
 
 
 def _meaning(cell: str) -> str:
-    if cell[-1:].isdigit() and cell[0] not in "<≤":
-        return cell
     cell = _UNIT.sub("", cell)
     return "0" if _BELOW_DETECTION.fullmatch(cell) else _NOT_MEASURED.sub("", cell)
 

@@ -76,7 +76,7 @@ def _named_owners(records: Records, is_sample: Flags) -> tuple[Integers, list[st
     combined = np.ravel_multi_index([p for p, _ in parts], [len(names) for _, names in parts])
     _, firsts, owners = np.unique(combined, return_index=True, return_inverse=True)
     pieces = ([names[place] for place in places[firsts].tolist()] for places, names in parts)
-    return owners, [" ".join(filter(None, own)) for own in zip(*pieces, strict=True)]
+    return owners, [" ".join(" ".join(own).split()) for own in zip(*pieces, strict=True)]
 
 
 def _unnamed_owners(

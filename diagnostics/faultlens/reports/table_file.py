@@ -2,17 +2,38 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
+from faultlens.core.arrays import Floats
 from faultlens.core.output import replacing
 from faultlens.core.spreadsheet import guarded
 
 TABLE_SUFFIXES = ".csv", ".xlsx"
 _SHEET_ROWS = 2**20
+_NEEDS_QUOTES = re.compile('[,"\r\n]')
 Rows = Iterable[Iterable[object]]
+Column = Sequence[object] | Floats  # a number that is not finite is left blank
+
+
+def _quoted(cell: object) -> str:
+    text = guarded(cell) if isinstance(cell, str) else str(cell)
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
+
+
+def _worded(column: Column) -> Iterable[str]:
+    """Each distinct cell is worded once."""
+    if not isinstance(column, np.ndarray):
+        return map({cell: _quoted(cell) for cell in set(column)}.__getitem__, column)
+    values, places = np.unique(column, return_inverse=True)
+    texts = np.array(list(map(repr, values.tolist())), object)
+    texts[~np.isfinite(values)] = ""
+    return map(str, texts[places])
 
 
 class CsvFile:
@@ -30,6 +51,11 @@ class CsvFile:
         self._writer.writerows(
             [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
         )
+
+    def write_columns(self, columns: Sequence[Column]) -> None:
+        """Several times quicker than by rows."""
+        lines = map(",".join, zip(*map(_worded, columns), strict=True))
+        self._file.writelines(f"{line}\r\n" for line in lines)
 
     def commit(self) -> None:
         self._committed = self._file.tell()
@@ -70,6 +96,15 @@ class SheetFile:
 
     def write_rows(self, rows: Rows) -> None:
         self._waiting += rows
+
+    def write_columns(self, columns: Sequence[Column]) -> None:
+        cells = (
+            np.where(np.isfinite(own), own.astype(object), "")
+            if isinstance(own, np.ndarray)
+            else own
+            for own in columns
+        )
+        self.write_rows(zip(*cells, strict=True))
 
     def commit(self) -> None:
         for row in self._waiting:

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
+
+from faultlens.core.arrays import Floats
 from faultlens.core.numbers import LIKE_THOUSANDS
 
 _PLAIN = {mark: re.compile(rf"[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)(e[-+]?\d+)?") for mark in ".,"}
@@ -39,3 +42,16 @@ def marks_in_use(texts: Iterable[str]) -> set[str]:
             if is_telling and value_of(text, other) is None and value_of(text, mark) is not None:
                 found.add(mark)
     return found
+
+
+def simple_values(cells: np.ndarray, marks: str) -> Floats:
+    """Quickly, for the usual cell: digits, with a mark that leaves no doubt. NaN for the others."""
+    pointed = np.strings.replace(cells, ",", ".") if "," in marks else cells
+    lengths, at = np.strings.str_len(cells), np.strings.find(pointed, ".")
+    is_simple = np.strings.isdecimal(np.strings.replace(pointed, ".", "", 1)) & (lengths < 30)
+    is_simple &= (at < 0) | (at != lengths - 4)
+    if "." not in marks:
+        is_simple &= np.strings.find(cells, ".") < 0
+    values = np.full(len(cells), np.nan)
+    values[is_simple] = pointed[is_simple].astype(np.float64)
+    return values

@@ -1,7 +1,7 @@
 """A table's rows by role. A bad row is set aside with its cause, and the rest are kept."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -109,17 +109,14 @@ class Records:
         return recoded[column.codes], names
 
     @cached_property
-    def _tidy(self) -> Mapping[str, list[str]]:
-        own = (role.key for role in self._kind.roles if role.is_number)
-        return {key: list(map(numbers.tidy, self._columns[key].cells.tolist())) for key in own}
-
-    @cached_property
     def _marks(self) -> set[str]:
         """Is 1,125 a thousand or one? The table's other numbers may tell."""
         if self._source.decimal_mark:
             return {self._source.decimal_mark}
-        texts = (text.lstrip("<") for own in self._tidy.values() for text in own)
-        return numbers.marks_in_use(texts)
+        own = (self._columns[role.key].cells for role in self._kind.roles if role.is_number)
+        return numbers.marks_in_use(
+            numbers.tidy(c).lstrip("<") for cells in own for c in cells.tolist()
+        )
 
     def _value(self, text: str) -> float | None:
         """Infinite where it is in doubt."""
@@ -137,12 +134,17 @@ class Records:
         return None
 
     def numbers(self, role: str, meaning: Meaning = str) -> Floats:
-        """NaN where there is none. `meaning` may first rewrite a cell, tidied and in lower case."""
-        codes, found = (
-            self._columns[role].codes,
-            [self._value(meaning(t)) for t in self._tidy[role]],
-        )
-        values = np.array(found, np.float64)[codes]
+        """NaN where there is none.
+
+        `meaning` may first rewrite a cell that is not simply a number, tidied and in lower case.
+        """
+        codes, cells = self._columns[role].codes, self._columns[role].cells
+        of_cells = numbers.simple_values(cells, self._source.decimal_mark or ".,")
+        others, is_unread = np.isnan(of_cells), np.zeros(len(cells), bool)
+        found = [self._value(meaning(numbers.tidy(cell))) for cell in cells[others].tolist()]
+        of_cells[others] = np.array(found, np.float64)
+        is_unread[others] = [value is None for value in found]
+        values = of_cells[codes]
         if (in_doubt := np.isinf(values) & self.is_good).any():
             row = int(in_doubt.argmax())
             raise DecimalMarkNeeded(
@@ -155,7 +157,7 @@ class Records:
                 )
             )
         self.reject(
-            np.array([value is None for value in found], bool)[codes],
+            is_unread[codes],
             lambda row: tr(
                 "{name} is “{typed}”, not a number.", name=role, typed=self.cell(role, row)
             ),

@@ -15,8 +15,7 @@ from faultlens.io.gas_headers import sample_table
 from faultlens.io.gas_tables import SampleTable, read_sample_table
 from faultlens.io.tables.records import preview
 from faultlens.jobs.dga.models import open_gas_model
-from faultlens.reports.dga.sheets import diagnosis_columns
-from faultlens.reports.table_file import write_table
+from faultlens.reports.dga.sheets import write_diagnoses
 from faultlens.store.gas_limits import read_limits
 
 
@@ -62,12 +61,8 @@ def diagnose(spec: DiagnoseSpec, context: Context) -> Assessment:
     context.progress(0.4, tr("Diagnosing"))
     found = assess(replace(table.samples, gases=gases), model, limits)
     if spec.out:
-        context.progress(0.7, tr("Writing the table"))
-        problems = [table.problems.get(row, "") for row in range(len(gases))]
-        columns = {
-            "row": table.samples.ids.tolist(),
-            **diagnosis_columns(found),
-            "problem": problems,
-        }
-        write_table(spec.out, list(columns), zip(*columns.values(), strict=True))
+        rows = range(len(gases))
+        lines, problems = table.samples.ids.tolist(), [table.problems.get(row, "") for row in rows]
+        sides = {"row": lines}, {"problem": problems}
+        write_diagnoses(found, rows, *sides, spec.out, context.part(0.7, 1))
     return found

@@ -15,8 +15,7 @@ from faultlens.dga.assessment import Assessment, assess
 from faultlens.dga.model import GasModel
 from faultlens.jobs.dga.models import open_gas_model
 from faultlens.reports.dga.portrait import Portrait, portrait_of
-from faultlens.reports.dga.sheets import fleet_columns
-from faultlens.reports.table_file import write_table
+from faultlens.reports.dga.sheets import write_diagnoses
 from faultlens.store.gas_limits import read_limits
 from faultlens.store.workspace import transformers
 from faultlens.store.workspace.database import FILE, Workspace
@@ -116,8 +115,10 @@ def portray(spec: PortraitSpec, context: Context) -> Portrait:
 
 
 def export_fleet(spec: ExportSpec, context: Context) -> Path:
-    columns = fleet_columns(spec.assessment, spec.rows)
-    write_table(spec.out, list(columns), zip(*columns.values(), strict=True))
+    owners = map(spec.assessment.samples.owner, spec.rows)
+    simulated = {"simulated": ["yes" if own.simulated else "no" for own in owners]}
+    ranks = {"rank": list(range(1, len(spec.rows) + 1))}
+    write_diagnoses(spec.assessment, spec.rows, ranks, simulated, spec.out, context)
     return spec.out
 
 
