@@ -1,6 +1,7 @@
 """The default gas model: a judge with its card, to and from plain arrays."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Self, get_type_hints
 
@@ -12,7 +13,7 @@ from faultlens.core.gases import CLASSES, KEY_GASES, Opinions
 from faultlens.dga.learnt.evidence import evidence_of
 from faultlens.dga.learnt.judges import Judge, Panel, Settings, Site
 
-_BLOCK = 8192
+_BLOCK, _THREADS = 8192, 2
 
 
 def _flattened(part: Any, name: str) -> dict[str, np.ndarray]:
@@ -36,9 +37,10 @@ def joined(parts: Sequence[Opinions]) -> Opinions:
 
 
 def opinions_of(judge: Judge, gases: Floats) -> Opinions:
-    """In blocks, so that memory stays small."""
-    starts = range(0, max(len(gases), 1), _BLOCK)
-    return joined([judge.opinions(gases[start : start + _BLOCK]) for start in starts])
+    """In blocks, so that memory stays small and the cores can share the work."""
+    blocks = np.split(gases, range(_BLOCK, len(gases), _BLOCK))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return joined(list(pool.map(judge.opinions, blocks)))
 
 
 @dataclass(frozen=True)

@@ -29,8 +29,8 @@ def _round_axis(name: str, low: float, high: float, unit: str = "", least_step: 
     rough = max((high - low) / 6, least_step) or 1
     decade = 10 ** math.floor(math.log10(rough))
     step = next(each * decade for each in (1, 2, 5, 10) if each * decade >= rough)
-    ticks = [step * n for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
-    return Axis(name, ticks[0], ticks[-1], [(at, f"{at:g}{unit}") for at in ticks])
+    ticks = [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return Axis(name, float(low), float(high), [(at, f"{at:g}{unit}") for at in ticks])
 
 
 def _map_axis(name: str, places: Floats) -> Axis:
@@ -38,16 +38,14 @@ def _map_axis(name: str, places: Floats) -> Axis:
 
 
 def map_charts(study: Study) -> list[Chart]:
-    """One map, with each grown class picked out in turn."""
+    """One map, of which each grown class is shown in turn."""
     training, (x, y) = study.runs[0].training, study.map_points.T
     labels, generated = training.labels[study.mapped], training.generated[study.mapped]
     axes = _map_axis(tr("t-SNE 1 (no unit)"), x), _map_axis(tr("t-SNE 2 (no unit)"), y)
     charts = []
     for label in np.unique(labels[generated]):
-        own = labels == label
-        others, made, real = ~own & ~generated, own & generated, own & ~generated
+        made, real = (labels == label) & generated, (labels == label) & ~generated
         series = [
-            Series(tr("Real, other classes"), "dots", x[others], y[others], plain=True),
             Series(tr("Generated"), "crosses", x[made], y[made]),
             Series(tr("Real"), "dots", x[real], y[real]),
         ]
