@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QTabBar, QTableView, QWidget
 
@@ -27,12 +27,9 @@ NOT_WORDS = re.compile(
 @pytest.fixture
 def made_up_language(tmp_path, monkeypatch):
     catalog = Catalog("de", fuzzy=False)
-    for package in PACKAGES:
-        for _, _, message, *_ in extract_from_dir(
-            package, keywords={"tr": None, "tr_count": (1, 2)}
-        ):
-            is_plural = isinstance(message, tuple)
-            catalog.add(message, tuple(f"«{m}»" for m in message) if is_plural else f"«{message}»")
+    with (text.LOCALES / "zh_CN" / "LC_MESSAGES" / "faultlens.po").open("rb") as file:
+        for own in (message.id for message in read_po(file) if message.id):
+            catalog.add(own, tuple(f"«{m}»" for m in own) if isinstance(own, tuple) else f"«{own}»")
     (tmp_path / "de" / "LC_MESSAGES").mkdir(parents=True)
     with (tmp_path / "de" / "LC_MESSAGES" / "faultlens.mo").open("wb") as file:
         write_mo(file, catalog)

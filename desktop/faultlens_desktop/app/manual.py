@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
+    QColor,
     QImage,
     QTextBlock,
     QTextCursor,
@@ -71,7 +72,7 @@ class Manual(QTextBrowser):
                 look: QTextTableFormat = frame.format()
                 look.setCellPadding(4)
                 look.setBorderCollapse(True)
-                look.setBorderBrush(THEME.colours.line)  # type: ignore[arg-type]
+                look.setBorderBrush(QColor(THEME.colours.line))
                 frame.setFormat(look)
         for block in self._blocks():
             if (style := block.blockFormat()).headingLevel():

@@ -121,9 +121,9 @@ def _forecast(folder: Path) -> None:
 
 
 def _window(folder: Path) -> None:
-    picture = folder / "window.png"
+    picture, archive = folder / "window.png", _record(folder, "healthy", 4).file
     ended = subprocess.run(
-        [sys.executable, "-P", "-m", "faultlens_desktop", "--demo", "--picture", str(picture)],
+        [sys.executable, "-P", "-m", "faultlens_desktop", archive, "--picture", picture],
         env=os.environ | {"QT_QPA_PLATFORM": "offscreen"},
         capture_output=True,
         text=True,

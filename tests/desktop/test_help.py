@@ -1,0 +1,39 @@
+import re
+from zipfile import ZipFile
+
+from PySide6.QtCore import Qt, QUrl
+
+from faultlens.core.language import chosen_language
+from faultlens_desktop.app.manual import FOLDER, Manual, chapters
+
+
+def test_f1_opens_the_manual_at_the_page_and_help_serves_support(user, tmp_path):
+    user.turn_to(user.window.models)
+    user.press(Qt.Key.Key_F1)
+    user.until(lambda: user.window.help)
+    own = user.window.help
+    assert own.manual.textCursor().block().text() == "Models"
+    own.manual.anchorClicked.emit(QUrl("https://example.org/files.md"))
+    assert own.contents.currentItem().text() == "The desktop app"
+    user.type(own.search, "doernenburg")
+    assert own.manual.textCursor().selectedText() == "Doernenburg"
+    user.choose(own.language, "简体中文")
+    user.wait()
+    assert chosen_language() == "zh_CN"
+    user.choose_file(own.save, tmp_path / "support.zip")
+    with ZipFile(tmp_path / "support.zip") as saved:
+        assert "system.json" in saved.namelist()
+
+
+def test_every_link_in_the_manual_leads_somewhere(qtbot, user):
+    qtbot.addWidget(manual := Manual())
+    links = set(user.window._chapters.values())
+    for name in chapters():
+        found = re.findall(r"\]\(([^)]+)\)", (FOLDER / name).read_text("utf-8"))
+        links |= {name * link.startswith("#") + link for link in found if "://" not in link}
+    for link in sorted(links):
+        file, _, section = link.partition("#")
+        assert (FOLDER / file).is_file(), link
+        if section:
+            manual.open_at(link)
+            assert manual.textCursor().position() > 0, link
