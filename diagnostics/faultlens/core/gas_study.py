@@ -53,5 +53,6 @@ class Study:
     classes: tuple[int, ...]  # places in CLASSES
     runs: tuple[Run, ...]
     scores: tuple[Score, ...]  # for each of REMEDIES
+    confusion: Integers  # REMEDIES x true CLASSES x answers, over all the runs
     mapped: Integers  # rows of the first run's training set
     map_points: Floats  # their places by t-SNE
