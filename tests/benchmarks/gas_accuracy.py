@@ -6,13 +6,16 @@ python tests/benchmarks/gas_accuracy.py CASES.csv paper|best [SEEDS [FIRST_SEED]
 
 import sys
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
 from faultlens.core.context import Context
-from faultlens.core.gases import CLASSES
+from faultlens.core.gases import CLASSES, GASES, Samples, Transformer
+from faultlens.dga.assessment import assess
 from faultlens.dga.duval import TRIANGLES
 from faultlens.dga.learnt.fitting import adapt, fit_afresh
 from faultlens.dga.learnt.folds import dealt, families
@@ -21,12 +24,25 @@ from faultlens.jobs.dga.cases import CasesSpec, read_cases
 from faultlens.jobs.dga.models import open_gas_model
 from faultlens.jobs.dga.study import StudySpec, run_study
 from faultlens.reports.dga.study import study_tables
+from faultlens.store.gas_limits import read_limits
 
 TC_10 = "iec_tc10"
-SHUFFLES = range(1000, 1005)  # no setting was chosen on these
+SHUFFLES = range(2000, 2005)  # no setting was chosen on these
 
 
-def measured(opinions, labels):
+def as_the_product_answers(opinions, gases):
+    """Each case is a transformer's only sample."""
+    count = len(gases)
+    levels = np.pad(gases, ((0, 0), (0, len(GASES) - gases.shape[1])), constant_values=np.nan)
+    times, owners = np.full(count, "NaT", "datetime64[s]"), np.zeros(count, int)
+    samples = Samples([Transformer("")], owners, times, levels, np.arange(count))
+    model = SimpleNamespace(judge=lambda _: opinions, card=SimpleNamespace(name=""))
+    found = assess(samples, model, read_limits())
+    return replace(found.opinions, diagnoses=np.array(list(map(CLASSES.index, found.diagnoses))))
+
+
+def measured(opinions, cases):
+    opinions, labels = as_the_product_answers(opinions, cases.gases), cases.labels
     likeliest = np.mean(opinions.probabilities.argmax(1) == labels)
     is_normal = labels == CLASSES.index("NF")
     return {
@@ -62,21 +78,21 @@ def folds(cases):
             cross_validated(fit_afresh, cases, dealt(cases.labels, groups, seed), seed, Context())
             for seed in SHUFFLES
         )
-        report(f"Five folds, {name}", [measured(opinions, cases.labels) for opinions in runs])
+        report(f"Five folds, {name}", [measured(opinions, cases) for opinions in runs])
 
 
 def sources(cases):
     cases = apart_from(cases, TC_10)
     names, own = np.unique(cases.sources, return_inverse=True)
     opinions = cross_validated(fit_afresh, cases, own, 0, Context())
-    report("Each source left out", [measured(opinions, cases.labels)])
+    report("Each source left out", [measured(opinions, cases)])
     for number, name in enumerate(names):
         print(f"  {name:22} {np.mean((opinions.diagnoses == cases.labels)[own == number]):.3f}")
 
 
 def tc10(cases):
     test, rest = cases[cases.sources == TC_10], apart_from(cases, TC_10)
-    results = [measured(fitted(rest, seed).opinions(test.gases), test.labels) for seed in SHUFFLES]
+    results = [measured(fitted(rest, seed).opinions(test.gases), test) for seed in SHUFFLES]
     report(f"TC 10, having learnt {len(rest)} other cases", results)
     zones = TRIANGLES[1].zones(test.gases)
     merged = np.where(np.isin(zones, ["T1", "T2"]), "T12", zones)

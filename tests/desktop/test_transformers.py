@@ -72,8 +72,10 @@ def test_a_typed_sample_is_kept_only_with_a_name(user, page):
     for box, level in zip(form.gases.values(), ARCING.split(","), strict=False):
         box.setText(level)
     user.type(form.gases["CO"], "lots")
+    user.click(form.diagnose)
     assert page.banner.errors == ["Typed sample: CO is “lots”, not a number."]
     user.type(form.gases["CO"], "ND")
+    user.click(form.diagnose)
     assert page.fleet.detail.diagnosis.word.text() == "High-energy discharge (D2)"
     assert not page.fleet.table.items
     form.transformer.setEditText("Spare")

@@ -192,3 +192,54 @@ def test_the_demo_is_marked_and_kept_apart_from_real_samples(faultlens, table, f
     real = table(LABORATORY.replace("North", "Demo main 1"))
     assert "both a simulated transformer and a real one" in faultlens("dga", "import", real, code=2)
     assert set(fleet("simulated")) == {("yes",)}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (
+            "变电站,设备名称,日期,G\n东,1号,2024-01-01,OK\n,2号,2024-01-01,ARC\n西,2号,2024-01-02,OK",
+            "东 2号",
+        ),
+        ("name,date,G\nA,2024-01-01,OK\n同上,2024-02-01,ARC\nB,2024-03-01,OK", "A"),
+        ("ID,Equipment,Drawn on,G\n1,A,2024-02-01,ARC\n2,A,2024-01-01,OK", "A"),
+        ("ID,Unit,G\n1,ppm,OK\n2,ppm,ARC", "lab, line 3"),
+        ("Transformer:,A\ndate,G\n2024-01-01,OK\n2024-02-01,ARC", "A"),
+        ("name,date,G\nA,,ARC\nA,2024-01-01,OK", "A"),
+        ("name,date,G,CO\nA,2024-01-01,ARC,1\nA,2024-02-01,-,-,-,-,-,1", "A"),
+        (
+            "No,name,G\n1,A,ARC\n注意值,B,9000,9000,9000,9000,9000\n3,IEEE "
+            "limit,9000,9000,9000,9000,9000",
+            "A",
+        ),
+        (
+            "Gas,2024-07-10,2024-01-10,Limit\nH2,900,8,9\nCH4,260,4,9\nC2H6,40,2,9\nC2H4,480,1,9\nC2H2,700,0,9",
+            "lab",
+        ),
+        ("Gases in µl/ml\nname,G\nA,0.9,0.26,0.04,0.48,0.7", "A"),
+    ],
+)
+def test_an_arcing_transformer_comes_first_however_the_table_is_kept(
+    faultlens, table, fleet, text, name
+):
+    text = text.replace(",G", f",{GASES}").replace("OK", HEALTHY).replace("ARC", ARCING)
+    faultlens("dga", "import", table(text))
+    assert fleet("transformer", "diagnosis", "H2")[0] == (name, "D2", "900.0")
+
+
+def test_unnamed_histories_are_neither_merged_nor_split_unasked(faultlens, table, fleet):
+    new = f"date,{GASES}\n2020-01-10,ND,ND,ND,ND,ND\n"
+    faultlens("dga", "import", table(f"{new}2021-01-01,{ARCING}", "T1.csv"))
+    faultlens("dga", "import", table(f"{new}2022-01-01,{HEALTHY}", "T2.csv"))
+    assert fleet("transformer") == [("T1",), ("T2",)]
+    later = table(f"date,{GASES}\n2023-01-01,{HEALTHY}", "T1.csv")
+    assert "--transformer" in faultlens("dga", "import", later, code=2)
+    blocks = table(f"Transformer: A\n{new}Transformer: B\n2021-01-01,{HOT}")
+    assert "line 4 begins another transformer" in faultlens("dga", "import", blocks, code=2)
+
+
+def test_a_renamed_transformer_still_gets_its_laboratorys_samples(faultlens, table, fleet):
+    faultlens("dga", "import", table())
+    faultlens("dga", "edit", "South", "--rename", "Main 2")
+    assert "0 samples were added" in faultlens("dga", "import", table())
+    assert len(fleet()) == 3

@@ -191,7 +191,9 @@ def test_healthy_levels_are_no_fault_and_the_zones_do_not_apply():
 
 
 def test_attention_values_and_hints():
-    found = assessed(f"{GASES},kV,CO,CO2\n1,100,30,30,3,500,700,1400\n160,1,1,1,3,220,100,3000")
+    found = assessed(
+        f"{GASES},kV,CO,CO2\n1,100,30,30,3,13.8/500 kV,700,1400\n160,1,1,1,3,220,100,3000"
+    )
     over = {cause: flags.tolist() for cause, flags in found.status.attention.items()}
     assert over["hydrocarbons"] == over["acetylene"] == [True, False]
     assert over["hydrogen"] == [False, True]

@@ -36,6 +36,7 @@ def read(tmp_path):
         CLEAN.replace("file,label,start_s,sample_rate_hz", "File,LABEL,Start (s),Sample rate Hz"),
         "Pump 3, labels\n\n" + CLEAN,
         CLEAN.replace("2000", '"2,000"'),
+        CLEAN.replace("\n", ",\n").replace("hz,", "hz,End"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\ufeff" + CLEAN,
         CLEAN.replace("2000", "2 000 Hz").replace("0.5", "\uff10.5 s"),
@@ -84,6 +85,7 @@ def test_a_bad_table_is_refused_with_its_cause(read, text, message):
 def test_other_numbers_show_that_a_comma_is_a_decimal_mark(read):
     rows = read("file;label;start_s\nruns/a.h5;x;1,125\nruns/b.h5;x;0,5")
     assert [row[2] for row in rows] == [1.125, 0.5]
+    assert read("file;label;start_s;load\nruns/a.h5;x;1,125;0,5")[0][2] == 1.125
 
 
 def test_a_folder_gives_a_class_for_each_subfolder(tmp_path):

@@ -252,3 +252,41 @@ def test_no_text_beneath_a_header_crashes_the_reader(text):
     except InputError:
         return
     assert len(kept) + len(records.bad_rows) == len(records)
+
+
+def test_years_may_come_first_in_two_digits():
+    cells = "23/01/10", "23/07/28", "24/01/09"
+    with pytest.raises(DateOrderNeeded):
+        dates_of(*cells)
+    assert dates_of(*cells, date_order="year-first")[0] == "2023-01-10T00:00:00"
+    assert dates_of("23/01/24", "28/07/24")[0] == "2024-01-23T00:00:00"
+    chinese = pasted("name,level,日期\na,1,23.1.10", columns={"date": "日期"})
+    assert str(chinese.dates("date")[0]) == "2023-01-10T00:00:00"
+
+
+def test_a_footnote_or_a_second_number_is_not_more_digits():
+    records = pasted("name,level\na,35¹\nb,12 15\nc,12 150")
+    assert rows_of(records) == [("c", None, 12150)]
+
+
+def test_a_second_header_in_another_order_is_refused():
+    with pytest.raises(InputError, match="line 3 is another header"):
+        pasted("name,level\na,1\nlevel,name\n2,3")
+
+
+def test_a_note_may_run_over_lines_and_hold_separators():
+    assert len(pasted('name,level,note\na,1,"one\nthen a, b, c"\nb,2,')) == 2
+
+
+def test_a_workbook_is_read_as_it_is_seen(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Hidden")):
+        for row in (("name", "level"), ("A", 1), (None, 2)):
+            sheet.append(row)
+        sheet.merge_cells("A2:A3")
+    sheet.sheet_state = "hidden"
+    book.save(path := tmp_path / "book.xlsx")
+    assert rows_of(read_table(TableSource(path), KIND, Context())) == [
+        ("A", None, 1),
+        ("A", None, 2),
+    ]

@@ -32,6 +32,7 @@ class ColumnPreview(QWidget):
             (tr("As the table shows"), None),
             (tr("Day first: 31/12/2025"), "day-first"),
             (tr("Month first: 12/31/2025"), "month-first"),
+            (tr("Year first: 25/12/31"), "year-first"),
         ):
             self.dates.addItem(text, order)
         marks = {

@@ -29,7 +29,7 @@ def add_table_options(parser: ArgumentParser, has_dates: bool = True) -> None:
     if has_dates:
         add(
             "--dates",
-            choices=("day-first", "month-first"),
+            choices=("day-first", "month-first", "year-first"),
             help=tr("for dates such as 03/04/2025, where the table does not show it"),
         )
     add("--decimal", choices=(".", ","), metavar="MARK", help=tr("the decimal mark: . or ,"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class Transformer:
     built_year: float | None = None
     voltage_kv: float | None = None
     degassed_at: tuple[int, ...] = ()  # seconds, on the clock of its samples
-    is_named: bool = True  # by the user, and not after the file that it came in
+    named_after: Literal["", "file", "row"] = ""  # where nobody gave its name
     simulated: bool = False
     id: int = 0  # in a workspace
 

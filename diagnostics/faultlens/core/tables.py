@@ -10,7 +10,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.text import tr, tr_count
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".h5", ".hdf5")
-DateOrder = Literal["day-first", "month-first"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
 _MOST_ROWS_NAMED = 50
 
 
@@ -31,6 +31,7 @@ class Role:
     spellings: Sequence[str] = ()  # of its header, the likeliest first; the key always serves
     required: bool = False
     is_number: bool = False
+    is_known_by_its_dates: bool = False  # where no header names it
     fillers: Collection[str] = ()  # words, such as units, that may stand beside a spelling
 
 
@@ -40,6 +41,7 @@ class TableKind:
     some_of: Collection[str] = ()  # roles of which a table needs `at_least`
     at_least: int = 0
     can_be_mapped: bool = True  # by the user
+    may_have_summaries: bool = False  # rows of totals or limits, which are set aside
     may_lie_on_its_side: bool = False  # with the headers down its first column
 
     def lacking(self, found: Collection[str]) -> list[Role]:

@@ -25,7 +25,7 @@ _FITS = {  # the zones that bear out each diagnosis
     "T12": ("T1", "T2", "T"),
     "T3": ("T3", "T"),
 }
-_GRAVITY = "NF", "", "PD", "T12", "D1", "DT", "T3", "D2"
+_GRAVITY = "", "NF", "PD", "T12", "D1", "DT", "T3", "D2"
 _KEY = slice(len(KEY_GASES))
 _TRACE = 1.0  # µL/L: below it, a rise of acetylene is within a laboratory's scatter
 
@@ -83,16 +83,24 @@ class Assessment:
         return np.select(list(found.values()), list(found), "no")
 
     def worst_first(self) -> Integers:
-        """The latest sample of each transformer that has a fault gas."""
-        order = self.samples.in_order()
+        """The sample by which each transformer stands.
+
+        It is the latest, unless the latest with a diagnosis, or one with no date, is worse.
+        """
+        order, owners = self.samples.in_order(), self.samples.owners
         order = order[self.ieee_status[order] > 0]
-        latest = order[np.diff(self.samples.owners[order], append=-1) != 0]
+        ends = (
+            own[np.diff(owners[own], append=-1) != 0]
+            for own in (order, order[self.diagnoses[order] != ""])
+        )
+        rows = np.concatenate([*ends, order[np.isnat(self.samples.times[order])]])
         gravity = np.select(
-            [self.diagnoses[latest] == code for code in _GRAVITY], range(len(_GRAVITY))
+            [self.diagnoses[rows] == code for code in _GRAVITY], range(len(_GRAVITY))
         )
         action = self.status.action
-        excess = np.nan_to_num(ratios.ratio(action.values[latest], action.limits[latest])).max(1)
-        return np.asarray(latest[np.lexsort((-excess, -gravity, -self.ieee_status[latest]))])
+        excess = np.nan_to_num(ratios.ratio(action.values[rows], action.limits[rows])).max(1)
+        rows = rows[np.lexsort((-excess, -gravity, -self.ieee_status[rows]))]
+        return np.asarray(rows[np.sort(np.unique(owners[rows], return_index=True)[1])])
 
 
 def _zones(gases: Floats, points: Floats, applies: Flags) -> dict[str, np.ndarray]:

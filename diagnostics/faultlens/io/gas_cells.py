@@ -19,6 +19,7 @@ _BELOW_DETECTION = re.compile(
 _NOT_MEASURED = re.compile(r"not(measured|tested|analy[sz]ed)|n\.?[mt]\.?|未[检做]测?|未分析")
 _UNIT = re.compile(r"(ppmv?|[uμ]l/l)$")
 _ALL_OF_THE_OIL = 1e6
+_DASHES = "-–—"
 _PERCENT = 1e4
 
 
@@ -29,7 +30,12 @@ def _meaning(cell: str) -> str:
 
 def _gas(records: Records, gas: str) -> Floats:
     titles = records.titles(gas)
-    scales = np.array(list(map(scale_of, titles)))
+    above = (
+        scale_of(" ".join(map(" ".join, own.above)).replace("%", "")) for own in records.headers
+    )
+    scales = np.array(
+        [scale_of(own) or other or 1 for own, other in zip(titles, above, strict=True)]
+    )
     if gas in KEY_GASES and _PERCENT in scales:
         raise InputError(
             tr(
@@ -54,8 +60,14 @@ def _gas(records: Records, gas: str) -> Floats:
 
 def gases_in(records: Records, gases: Sequence[str], blank_is_below_detection: bool) -> Floats:
     values = np.column_stack([_gas(records, gas) for gas in gases])
+    # A row of nothing but dashes is a visit at which these gases were not measured.
+    key_gases = values[:, : len(KEY_GASES)]
+    rows = np.flatnonzero(~(key_gases > 0).any(1))
+    dashes = [np.strings.strip(records.texts(gas)[rows], _DASHES) == "" for gas in gases]
+    is_visit = np.all(dashes[: len(KEY_GASES)], 0)
+    values[rows] = np.where(np.transpose(dashes) & is_visit[:, None], np.nan, values[rows])
     if blank_is_below_detection:
-        is_sampled = ~np.isnan(values).all(1)
+        is_sampled = ~np.isnan(key_gases).all(1)
         for number, gas in enumerate(KEY_GASES):
             is_listed = np.array(list(map(bool, records.titles(gas))))[records.sheet_of_row]
             values[is_sampled & is_listed & ~records.is_filled(gas), number] = 0

@@ -1,6 +1,6 @@
 """What laboratories and monitors call the columns of a table of gases, and its faults."""
 
-import re
+from itertools import pairwise
 
 from faultlens.core.gases import KEY_GASES
 from faultlens.core.tables import Role, TableKind
@@ -29,7 +29,8 @@ _OTHER_ROLES = {
         "变压器名称, 变压器, 变压器编号, 设备编号, 主变, 主变编号, 运行编号, equipment id, "
         "equipment name, equipment no, asset id, asset name, asset, asset no, unit id, unit name, "
         "unit no, trafo, xfmr, tx, serial number, serial no, serial, sn, 出厂编号, 出厂序号, tag, "
-        "name, 名称, 设备, id"
+        "asset number, equipment number, unit number, 主变名称, equipment, name, 名称, 设备, "
+        "unit, id"
     ),
     "site": "substation, station, plant, 变电站, 变电站名称, 站名, 厂站",
     "phase": "相别, 相",
@@ -37,7 +38,7 @@ _OTHER_ROLES = {
         "sample date, sampling date, date sampled, date of sampling, date of sample, sampled, "
         "sampled on, sampled at, 取样日期, 采样日期, 取样时间, 采样时间, 日期, timestamp, "
         "date time, test date, analysis date, 试验日期, 分析日期, 检测日期, 试验时间, 检测时间, "
-        "监测时间, datum"
+        "监测时间, 化验日期, collection date, date collected, date drawn, probenahmedatum, datum"
     ),
     "time": "sample time, sampling time, 时间, zeit, uhrzeit",
     "built": (
@@ -73,7 +74,8 @@ _FAULTS = {
     for code, names in _FAULT_NAMES.items()
     for name in (code, *names.split(", "))
 }
-_SCALES = {r"%|percent": 1e4, r"\bml l\b": 1e3, r"\b(ppb|nl l)\b": 1e-3}
+_LITRES = {"l": 1, "ml": 1e-3, "ul": 1e-6, "nl": 1e-9, "m3": 1e3}
+_SHARES = {"ppm": 1, "ppmv": 1, "ppb": 1e-3, "%": 1e4, "percent": 1e4}
 
 
 def fault_code(label: str) -> str:
@@ -81,10 +83,19 @@ def fault_code(label: str) -> str:
     return _FAULTS.get("".join(words_in(label.translate(_SIMPLIFIED))), "")
 
 
-def scale_of(header: str) -> float:
-    """From the unit in a header to µL/L."""
-    words = " ".join(words_in(header))
-    return next((scale for unit, scale in _SCALES.items() if re.search(unit, words)), 1)
+def scale_of(text: str) -> float | None:
+    """From the unit that it names to µL/L."""
+    words = [word for word in words_in(text) if word != "per"]
+    for gas, oil in pairwise(words):
+        if gas in _LITRES and oil in _LITRES:
+            return round(1e6 * _LITRES[gas] / _LITRES[oil], 9)
+    return next((_SHARES[word] for word in words if word in _SHARES), None)
+
+
+def names_a_transformer(title: str) -> bool:
+    """Such as the first half of "Transformer: No. 1"."""
+    spellings = "transformer", *_OTHER_ROLES["transformer"].split(", ")
+    return " ".join(words_in(title)) in set(spellings) - {"name", "unit", "id", "名称"}
 
 
 def _gas_roles() -> list[Role]:
@@ -107,12 +118,20 @@ def sample_table() -> TableKind:
         "degassed": tr("Degassed"),
         "remark": tr("Remark"),
     }
-    formats = ("utc", "local", "yyyy", "yy", "mm", "dd", "hh", "ss")
+    formats = ("utc", "local", "yyyy", "yy", "mm", "dd", "hh", "ss", "time", "年月日")
     others = [
-        Role(key, titles[key], names.split(", "), fillers=formats * (key in ("date", "time")))
+        Role(
+            key,
+            titles[key],
+            names.split(", "),
+            is_known_by_its_dates=key == "date",
+            fillers=formats * (key == "date"),
+        )
         for key, names in _OTHER_ROLES.items()
     ]
-    return TableKind([*_gas_roles(), *others], KEY_GASES, 3, may_lie_on_its_side=True)
+    return TableKind(
+        [*_gas_roles(), *others], KEY_GASES, 3, may_have_summaries=True, may_lie_on_its_side=True
+    )
 
 
 def case_table() -> TableKind:

@@ -1,4 +1,4 @@
-"""A table of oil samples: whose they are, when they were taken, and what they held."""
+"""A table of oil samples: when they were taken, and what they held."""
 
 import math
 import re
@@ -9,23 +9,25 @@ from datetime import datetime
 
 import numpy as np
 
-from faultlens.core.arrays import Flags, Floats, Integers
+from faultlens.core.arrays import Flags, Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
-from faultlens.core.examples import class_key
 from faultlens.core.gases import GASES, KEY_GASES, Samples, Transformer, in_years, last_moment_of
 from faultlens.core.tables import BadRow, TableSource, name_bad_rows
 from faultlens.core.text import tr, tr_count
 from faultlens.io.gas_cells import blanks_notice, gases_in
 from faultlens.io.gas_headers import sample_table
+from faultlens.io.gas_owners import Owners, owners_in
+from faultlens.io.tables.body import FIRST_CELL
+from faultlens.io.tables.dates import NO_DATE
 from faultlens.io.tables.header import words_in
 from faultlens.io.tables.records import Records, read_table
 
 _YES = re.compile(r"y(es)?|x|1( 0)?|true|ja|是|已")
 _DEGASSED = re.compile(r"((after|post|oil) )*degass(ed|ing)|已?(真空)?(脱气|滤油|换油)(处理)?后?")
 _SUMMARY = re.compile(
-    r"(grand )?total|sum|mean|average|avg|m(ax|in)(imum)?|limits?|"
-    r"合计|总计|平均值?|最[大小]值|注意值|限值"
+    r"(grand )?total|sum|mean|average|avg|m(ax|in)(imum)?|合计|总计|平均值?|最[大小]值|"
+    r".*(\blimits?\b|注意值|限值|标准值).*"
 )
 _A_DAY = np.timedelta64(1, "D")
 
@@ -61,50 +63,23 @@ def _year(cell: str) -> float:
 
 
 def _kilovolts(cell: str) -> float:
-    """Of "220/110 kV" the first, which is the highest."""
-    value = _first_number(cell)
-    return value / 1000 if value > 1500 else value
+    """Of "13.8/500 kV" the highest."""
+    values = map(_first_number, re.findall(r"\d[\d.,]*", cell))
+    return max((own / 1000 if own > 1500 else own for own in values), default=math.nan)
 
 
-def _named_owners(records: Records, is_sample: Flags) -> tuple[Integers, list[str]]:
-    """Two substations may each have a "No. 1", and a bank has a tank for each phase."""
-    parts = [records.categories(role, class_key) for role in ("site", "transformer", "phase")]
-    records.reject(
-        is_sample & ~records.is_filled("transformer"),
-        lambda _: tr("names no transformer. If cells were merged, fill the name into each row."),
+def _is_summary(records: Records) -> Flags:
+    sheets = (" ".join(words_in(header.sheet.name)) for header in records.headers)
+    of_sheets = np.array([bool(_SUMMARY.fullmatch(name)) for name in sheets]) & (
+        len(records.headers) > 1
     )
-    combined = np.ravel_multi_index([p for p, _ in parts], [len(names) for _, names in parts])
-    _, firsts, owners = np.unique(combined, return_index=True, return_inverse=True)
-    pieces = ([names[place] for place in places[firsts].tolist()] for places, names in parts)
-    return owners, [" ".join(" ".join(own).split()) for own in zip(*pieces, strict=True)]
+    cells = [_says(records, role, _SUMMARY) for role in ("transformer", "site", FIRST_CELL)]
+    return np.asarray(np.any(cells, 0) | of_sheets[records.sheet_of_row])
 
 
-def _unnamed_owners(
-    records: Records, source: TableSource, times: np.ndarray, gases: Floats, context: Context
-) -> tuple[Integers, list[str]]:
-    """A sheet of dated samples is one transformer's history, unless a date has two results."""
-    stem, sheets = source.file.stem, [header.sheet.name for header in records.headers]
-    dated = ~np.isnat(times) & ~np.isnan(gases).all(1)
-    moments = np.column_stack([records.sheet_of_row, times.view(np.int64)])[dated]
-    results = np.column_stack([moments, np.nan_to_num(gases[dated], nan=-1)])
-    if dated.any() and len(np.unique(moments, axis=0)) == len(np.unique(results, axis=0)):
-        names = [f"{stem} {sheet}" for sheet in sheets] if len(sheets) > 1 else [stem]
-        words = tr(
-            "No column names the transformer, so the samples are taken as the history of {names}.",
-            names=", ".join(f"“{name}”" for name in names[:5]),
-        )
-        if dated.sum() > 1:
-            context.notice(f"{source.file}: {words}")
-        return records.sheet_of_row, names
-    if dated.any():
-        words = tr("No column names the transformer, and dates repeat, so each row stands alone.")
-        context.notice(f"{source.file}: {words}")
-    return np.arange(len(records)), [f"{stem}, {records.place(n)}" for n in range(len(records))]
+def _transformers(records: Records, whose: Owners, times: np.ndarray) -> list[Transformer]:
+    owners, names = whose.places, whose.names
 
-
-def _transformers(
-    records: Records, owners: Integers, names: list[str], times: np.ndarray, is_named: bool
-) -> list[Transformer]:
     def last_stated(values: Floats) -> list[float | None]:
         found, rows = np.full(len(names), None), ~np.isnan(values) & records.is_good
         found[owners[rows]] = values[rows]
@@ -124,7 +99,7 @@ def _transformers(
         names, last_stated(built), last_stated(_by_cell(records, "kv", _kilovolts)), strict=True
     )
     return [
-        Transformer(*own, tuple(degassings.get(number, ())), is_named)
+        Transformer(*own, tuple(degassings.get(number, ())), whose.named_after)
         for number, own in enumerate(facts)
     ]
 
@@ -154,8 +129,8 @@ def read_sample_table(
     """A `name` makes all of the samples one transformer's."""
     with naming(source.file):
         records = read_table(source, sample_table(), context)
-        is_summary = _says(records, "transformer", _SUMMARY) | _says(records, "site", _SUMMARY)
-        records.reject(is_summary, lambda _: tr("is a summary, and not a sample."))
+        is_summary = _is_summary(records)
+        records.reject(is_summary, lambda _: tr("is a summary or a limit, and not a sample."))
         gases, dated_by = gases_in(records, GASES, blank_is_below_detection), "date"
         if records.has(dated_by):
             times = records.with_time_of_day(records.dates(dated_by), "time")
@@ -166,14 +141,9 @@ def read_sample_table(
             times > np.datetime64(datetime.now(), "s") + _A_DAY,
             lambda row: tr("{date} is in the future.", date=records.cell(dated_by, row)),
         )
-        is_named = bool(name) or bool(records.is_filled("transformer").any())
-        owners: Integers
-        if name:
-            owners, names = np.zeros(len(records), np.int32), [name]
-        elif is_named:
-            owners, names = _named_owners(records, is_sample)
-        else:
-            owners, names = _unnamed_owners(records, source, times, gases, context)
+        owners = owners_in(
+            records, source, name, np.where(is_sample, times, NO_DATE), gases, is_sample, context
+        )
         bad_rows = records.bad_rows
         if bad_rows and len(records) == 1:
             raise InputError(f"{bad_rows[0].place}: " * (not source.pasted) + bad_rows[0].cause)
@@ -182,8 +152,8 @@ def read_sample_table(
             raise InputError(tr("has no row that can be used."))
     for remark in _remarks(records, gases, is_sample):
         context.notice(f"{source.file}: {remark}")
-    transformers = _transformers(records, owners, names, times, is_named)
-    samples = Samples(transformers, owners, times, gases, records.lines)
+    transformers = _transformers(records, owners, times)
+    samples = Samples(transformers, owners.places, times, gases, records.lines)
     places = np.cumsum(is_sample) - 1
     problems = {
         int(places[row]): cause for row, cause in records.causes().items() if is_sample[row]

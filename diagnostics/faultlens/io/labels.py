@@ -50,7 +50,13 @@ def read_labels(given: Source) -> list[Labelled]:
 
 def _refuse_other_span_columns(records: Records) -> None:
     """Ignoring one would learn the whole file in place of the span that was meant."""
-    for column in (cell for header in records.headers for cell in header.cells if words_in(cell)):
+    filled = (
+        cell
+        for header in records.headers
+        for number, cell in enumerate(header.cells)
+        if any(header.first_cells(number)) or len(records) > len(header.first_rows)
+    )
+    for column in filter(words_in, filled):
         for proper, words in _SPAN_WORDS.items():
             if words_in(column)[0] in words and not records.has(proper):
                 raise InputError(

@@ -21,8 +21,12 @@ def save_gas_model(card: GasCard, arrays: Mapping[str, np.ndarray], path: Path) 
         draft.write_bytes(zipped(_CARD, card, {ARRAYS: arrays}, compress=True))
 
 
-def load_gas_model(path: Path, build: Callable[[GasCard, dict[str, np.ndarray]], _Built]) -> _Built:
+def load_gas_model(
+    path: Path,
+    build: Callable[[GasCard, dict[str, np.ndarray]], _Built],
+    content: bytes | None = None,
+) -> _Built:
     """A file whose arrays `build` cannot use is reported as damaged."""
     damaged = tr("is damaged, or is not a FaultLens gas model. Train it again.")
-    with opened(path, _CARD, GAS_FORMAT_VERSION, damaged) as (archive, fields):
+    with opened(path, _CARD, GAS_FORMAT_VERSION, damaged, content) as (archive, fields):
         return build(GasCard.model_validate(fields), read_arrays(archive))

@@ -111,7 +111,7 @@ class Detail(Panel):
             portrait.diagnosis, *diagnosis_look(portrait.assessment, portrait.row)
         )
         name = own.name if own.id else tr("A typed sample, which is not kept")
-        is_earlier = portrait.row != portrait.history[0]
+        is_earlier = portrait.row != portrait.history[0] and portrait.is_dated
         self.name.setText(tr("{name}, at an earlier sample", name=name) if is_earlier else name)
         self.facts.setText(portrait.facts)
         self.findings.setText("\n".join(portrait.findings))

@@ -110,6 +110,7 @@ class FleetView(QWidget):
 
     def _diagnose(self, table: GasTable) -> None:
         self._banner.clear()
+        self._show(None)
         spec = ImportSpec(self._plant.folder, table, self._plant.who)
         self._typing.start(take_typed_sample, spec, self._on_typed)
 

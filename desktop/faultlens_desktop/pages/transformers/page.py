@@ -94,6 +94,7 @@ class TransformersPage(Page):
         )
         usual = self.fleet if has_fleet or self.fleet.is_typing else self._prompt
         self._body.setCurrentWidget(self.importer if self._is_importing else usual)
+        self.type.setEnabled(not self._is_importing)
         self.report.setEnabled(portrait is not None)
         for button in (self.reports, self.export):
             button.setEnabled(has_fleet)

@@ -27,7 +27,7 @@ class SampleForm(Panel):
         form.addRow(tr("Date"), self.date)
         for gas, box in self.gases.items():
             form.addRow(f"{gas} (µL/L)", box)
-            box.returnPressed.connect(self.diagnose.click)
+            box.returnPressed.connect(self.focusNextChild)
         hint = tr(
             "Leave a gas blank if it was not measured, and type ND if it was below detection. A "
             "sample is kept only if you name its transformer."

@@ -22,7 +22,7 @@ from faultlens.dga.learnt.judges import (
 )
 from faultlens.dga.learnt.parts import Clouds, Forest
 
-_MISSED_BY_THE_SET, _FAULTS_CALLED_NORMAL, _CALLED_UNFAMILIAR = 0.1, 0.018, 0.01
+_MISSED_BY_THE_SET, _FAULTS_CALLED_NORMAL, _CALLED_UNFAMILIAR = 0.1, 0.014, 0.01
 _SHARPNESSES = np.geomspace(0.5, 2, 29)
 _SHARPNESS_PULL = 20  # towards 1, so that a few easy cases do not make it overconfident
 _SITE_SAYS = np.linspace(0, 0.9, 10)

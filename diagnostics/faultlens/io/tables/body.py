@@ -4,7 +4,7 @@ import csv
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count, islice, product
 from operator import itemgetter
 from typing import Any
 
@@ -19,6 +19,7 @@ from faultlens.core.text import tr
 from faultlens.io.tables.header import Header
 
 TEXT = np.dtypes.StringDType()
+FIRST_CELL = ""  # in place of a role: whatever is in the first column
 _BLOCK_ROWS = 2000  # few enough that the window's thread is never kept waiting
 _MOST_REMEMBERED = 2**16
 
@@ -71,6 +72,13 @@ class Body:
     is_too_wide: Flags
 
 
+def _swallows_rows(row: list[str], later: list[str], separator: str, width: int) -> bool:
+    """A stray quotation mark makes one cell of all that follows, up to the next."""
+    whole = sum(line.count(separator) >= max(1, width - 1) for line in later)
+    is_open = any(cell.startswith((separator, "\n")) and "\n" in cell for cell in row)
+    return whole > 1 or (whole > 0 and (is_open or len(row) != width or not later[-1]))
+
+
 def _blocks(reader: Any, header: Header) -> Iterator[tuple[list[list[str]], Integers]]:
     """Rows, and the line on which each begins."""
     sheet, width = header.sheet, len(header.cells)
@@ -81,16 +89,17 @@ def _blocks(reader: Any, header: Header) -> Iterator[tuple[list[list[str]], Inte
         lines = np.arange(len(rows)) + before + sheet.first_line
         for number, row in enumerate(rows if reader.line_num - before > len(rows) else ()):
             later = [line for cell in row for line in cell.split("\n")[1:]]
-            if later and width > 1 and later[0].count(sheet.separator) >= width - 1:
+            if later and _swallows_rows(row, later, sheet.separator, width):
                 place = sheet.place(int(lines[number]))
                 raise InputError(tr("{place} opens a quotation that it never ends.", place=place))
             lines[number + 1 :] += len(later)
         yield rows, lines
 
 
-def read_body(header: Header, context: Context) -> Body:
+def read_body(header: Header, with_first_cells: bool, context: Context) -> Body:
     reader, content = header.sheet.reader()
-    gatherers = {key: _Gatherer(number) for key, number in header.columns.items()}
+    wanted = {**header.columns, **({FIRST_CELL: 0} if with_first_cells else {})}
+    gatherers = {key: _Gatherer(number) for key, number in wanted.items()}
     width, lines, too_wide = len(header.cells), [np.zeros(0, np.int32)], [np.zeros(0, bool)]
     try:
         list(islice(reader, header.rows_above_the_data))
@@ -113,10 +122,13 @@ def read_body(header: Header, context: Context) -> Body:
             tr("line {line} cannot be read: {cause}.", line=reader.line_num, cause=error)
         ) from error
     columns = {key: gatherer.column() for key, gatherer in gatherers.items()}
-    kept = _holds_data(header, columns)
+    by_role, all_lines = {key: columns[key] for key in header.columns}, np.concatenate(lines)
+    kept = _holds_data(header, by_role)
+    if header.written:
+        _refuse_another_header(header, by_role, all_lines)
     return Body(
         {key: Column(own.codes[kept], own.cells) for key, own in columns.items()},
-        np.concatenate(lines)[kept],
+        all_lines[kept],
         np.concatenate(too_wide)[kept],
     )
 
@@ -130,3 +142,19 @@ def _holds_data(header: Header, columns: dict[str, Column]) -> Flags:
         return np.asarray(np.all(same, 0))
 
     return np.asarray(~np.any([equals(row) for row in ((), *header.written)], 0))
+
+
+def _refuse_another_header(header: Header, columns: dict[str, Column], lines: Integers) -> None:
+    """Its rows would be read by the first header's order."""
+    moved = np.zeros(len(lines), np.int8)
+    for (key, own), other in product(columns.items(), columns):
+        if key != other and (title := "".join(header.written[0][header.columns[other] :][:1])):
+            moved += (own.cells == title)[own.codes]
+    if (rows := np.flatnonzero(moved > 1)).size:
+        raise InputError(
+            tr(
+                "{place} is another header, with its columns in another order. Put what follows "
+                "it in a file or sheet of its own.",
+                place=header.sheet.place(int(lines[rows[0]])),
+            )
+        )

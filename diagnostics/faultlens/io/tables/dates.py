@@ -7,14 +7,14 @@ its digits are then read for all of its cells together.
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 
 from faultlens.core.arrays import Flags, Integers
-from faultlens.core.tables import DateOrder, DateOrderNeeded
-from faultlens.core.text import tr
+from faultlens.core.tables import DateOrder
 
 NO_DATE = np.datetime64("NaT", "s")
 _YEARS = 1930, 2199
@@ -43,8 +43,7 @@ _SPELLINGS = [
         r"(?P<year>0000)\s*[-/.年]\s*(?P<month>00?)\s*[-/.月]\s*(?P<day>00?)(?:\s*[日号])?",
         r"(?P<year>0000)(?P<month>00)(?P<day>00)",
         r"(?P<year>0000)(?:[-/]|年)(?P<month>00?)月?",
-        rf"(?P<day>00?)\.\s?(?P<month>00?)\.\s?{_YEAR}",
-        rf"(?P<first>00?)(?P<mark>[-/])(?P<other>00?)(?P=mark){_YEAR}",
+        rf"(?P<first>00?)(?P<mark>[-/.])\s?(?P<other>00?)(?P=mark)\s?{_YEAR}",
         rf"{_DAY}[-/. ]*{_NAME}[-/, ]*{_YEAR}",
         rf"{_NAME}[-/ ]*{_DAY}[-/, ]+{_YEAR}",
         rf"(?P<year>0000)[-/ ]{_NAME}[-/ ]{_DAY}",
@@ -57,13 +56,22 @@ _PAUSE_S, _FEWEST_STEPS = 6 * 3600, 5
 
 @dataclass(frozen=True)
 class Readings:
-    """Each cell, were its day first and were its month first. Most are the same either way."""
+    """Each cell in each order. Most are the same in all."""
 
     day_first: np.ndarray
     month_first: np.ndarray
+    year_first: np.ndarray
 
     def __getitem__(self, chosen: Integers) -> "Readings":
-        return Readings(self.day_first[chosen], self.month_first[chosen])
+        return Readings(*(own[chosen] for own in vars(self).values()))
+
+    def in_order(self, order: DateOrder) -> np.ndarray:
+        moments: np.ndarray = getattr(self, order.replace("-", "_"))
+        return moments
+
+    def differ(self, order: DateOrder) -> Flags:
+        """From day first."""
+        return np.asarray(self.in_order(order).view(np.int64) != self.day_first.view(np.int64))
 
 
 def _number(digits: Integers, start: int, stop: int) -> Integers:
@@ -77,7 +85,11 @@ def _moments(year: Integers, month: Integers, day: Integers, seconds: Integers) 
     return np.where(is_real, days.astype(NO_DATE.dtype) + seconds, NO_DATE)
 
 
-def _spelt(found: re.Match[str], digits: Integers) -> tuple[np.ndarray, np.ndarray] | None:
+def _with_its_century(year: Integers) -> Integers:
+    return year + np.where(2000 + year > date.today().year + 1, 1900, 2000)
+
+
+def _spelt(found: re.Match[str], digits: Integers) -> tuple[np.ndarray, ...]:
     parts = found.groupdict()
 
     def part(name: str, otherwise: int = 0) -> Integers:
@@ -86,25 +98,30 @@ def _spelt(found: re.Match[str], digits: Integers) -> tuple[np.ndarray, np.ndarr
         return np.full(len(digits), otherwise)
 
     year, hour, minute, second = map(part, ("year", "hour", "minute", "second"))
-    if len(parts["year"]) == 2:
-        year = year + np.where(2000 + year > date.today().year + 1, 1900, 2000)
     if half := (parts["before"] or parts["after"] or "").casefold():
         hour = hour % 12 + 12 * half.startswith(("p", "下"))
     is_a_time = (minute < 60) & (second <= 60) & (60 * hour + minute <= 24 * 60)
     seconds = np.where(is_a_time, 3600 * hour + 60 * minute + second, -1)
-    if parts.get("first"):
-        first, other = part("first"), part("other")
-        return _moments(year, other, first, seconds), _moments(year, first, other, seconds)
-    month = part("month", _MONTHS.get((parts.get("name") or "")[:3].casefold(), 0))
-    return (moments := _moments(year, month, part("day", 1), seconds)), moments
+    is_short = len(parts["year"]) == 2
+    whole_year = _with_its_century(year) if is_short else year
+    if not parts.get("first"):
+        month = part("month", _MONTHS.get((parts.get("name") or "")[:3].casefold(), 0))
+        return (_moments(whole_year, month, part("day", 1), seconds),) * 3
+    first, other = part("first"), part("other")
+    day_first = _moments(whole_year, other, first, seconds)
+    return (
+        day_first,
+        day_first if parts["mark"] == "." else _moments(whole_year, first, other, seconds),
+        _moments(_with_its_century(first), other, year, seconds) if is_short else day_first,
+    )
 
 
 def _of_shape(shape: str, digits: Integers, cells: np.ndarray) -> tuple[np.ndarray, ...] | None:
     if _SPREADSHEET_DAYS.fullmatch(shape):
         days = np.strings.replace(cells, ",", ".").astype(np.float64)
-        return (_SPREADSHEET_EPOCH + np.round(86_400 * days).astype(np.int64),) * 2
+        return (_SPREADSHEET_EPOCH + np.round(86_400 * days).astype(np.int64),) * 3
     if found := _POSIX.fullmatch(shape):
-        return (_number(digits, *found.span(1)).astype(NO_DATE.dtype),) * 2
+        return (_number(digits, *found.span(1)).astype(NO_DATE.dtype),) * 3
     found = next(filter(None, (spelling.fullmatch(shape) for spelling in _SPELLINGS)), None)
     return _spelt(found, digits) if found else None
 
@@ -130,12 +147,12 @@ def _read_block(cells: np.ndarray, into: np.ndarray) -> None:
 
 
 def read_dates(cells: np.ndarray) -> Readings:
-    both = np.full((2, len(cells)), NO_DATE)
+    readings = np.full((3, len(cells)), NO_DATE)
     for start in range(0, len(cells), _BLOCK):
-        _read_block(cells[start : start + _BLOCK], both[:, start : start + _BLOCK])
+        _read_block(cells[start : start + _BLOCK], readings[:, start : start + _BLOCK])
     first, last = (np.datetime64(str(year), "s") for year in _YEARS)
-    both[(both < first) | (both > last)] = NO_DATE
-    return Readings(*both)
+    readings[(readings < first) | (readings > last)] = NO_DATE
+    return Readings(*readings)
 
 
 def _runs_on(moments: np.ndarray) -> bool:
@@ -149,18 +166,35 @@ def _runs_on(moments: np.ndarray) -> bool:
     )
 
 
-def order_shown_by(readings: Readings, example: str) -> DateOrder:
-    """Of rows in the table's order. `example` is one that could be read either way."""
+def _span(moments: np.ndarray) -> int:
+    return int(np.ptp(moments[~np.isnat(moments)].view(np.int64)))
+
+
+def _day_or_month_first(readings: Readings) -> DateOrder | None:
+    if not readings.differ("month-first").any():
+        return "day-first"
     day, month = ~np.isnat(readings.day_first), ~np.isnat(readings.month_first)
     for_day, for_month = (day & ~month).any(), (month & ~day).any()
     if not (for_day or for_month):
         for_day, for_month = _runs_on(readings.day_first), _runs_on(readings.month_first)
-    if for_day != for_month:
-        return "day-first" if for_day else "month-first"
-    raise DateOrderNeeded(
-        tr(
-            "{example} is ambiguous: does the day or the month come first? Say which, with "
-            "--dates day-first or --dates month-first.",
-            example=example,
-        )
-    )
+    return None if for_day == for_month else "day-first" if for_day else "month-first"
+
+
+def order_shown_by(readings: Readings, header: str) -> DateOrder | None:
+    """Of rows in the table's order."""
+    order, is_short = _day_or_month_first(readings), readings.differ("year-first")
+    if not is_short.any() or np.isnat(as_years := readings.year_first[is_short]).any():
+        return order
+    if re.search("[\u3400-\u9fff]", header):  # Chinese puts the year first
+        return "year-first"
+    usual = readings.in_order(order or "day-first")[is_short]
+    # Days that are taken for years scatter the dates over decades.
+    return None if np.isnat(usual).all() or _span(usual) > 3 * _span(as_years) > 0 else order
+
+
+def holds_dates(cells: Sequence[str]) -> bool:
+    """Spelt as such, since a bare number may be anything."""
+    filled = [cell for cell in cells if cell]
+    spelt = [cell for cell in filled if not re.fullmatch(r"\d*[.,]?\d*", cell)]
+    readings = read_dates(np.array(spelt, np.dtypes.StringDType()))
+    return bool(2 * (~np.isnat([*vars(readings).values()])).any(0).sum() > len(filled))

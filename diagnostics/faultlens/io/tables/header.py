@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_TABLE_COLUMNS
 from faultlens.core.tables import Role, TableKind, TableSource
 from faultlens.core.text import tr
+from faultlens.io.tables.dates import holds_dates
 from faultlens.io.tables.sheets import Sheet
 
 _ROWS_ABOVE_THE_HEADER = 100
@@ -44,6 +45,7 @@ class _Names:
     def __init__(self, role: Role) -> None:
         spellings = list(dict.fromkeys(map(_plain, (role.key, *role.spellings))))
         self._ranks = {spelling: rank for rank, spelling in enumerate(spellings)}
+        self._is_number = role.is_number
         self._sounds = set(map(_sound, spellings))
         fillers = sorted(map(_plain, role.fillers), key=len, reverse=True)
         self.fillers = set(fillers)
@@ -54,7 +56,8 @@ class _Names:
         """The lower, the likelier."""
         if (rank := self._ranks.get(_plain(cell))) is not None:
             return rank
-        named = re.split("[:\uff1a]", cell.strip(" :\uff1a"))[-1]  # after a sensor's name
+        # A quantity may follow its sensor's name.
+        named = re.split("[:\uff1a]", cell.strip(" :\uff1a"))[-1] if self._is_number else cell
         words = (self._joined.sub("", word) for word in words_in(named))
         rest = [word for word in words if word and word not in self.fillers]
         if (rank := self._ranks.get("".join(rest))) is not None:
@@ -71,9 +74,20 @@ class Header:
     sheet: Sheet
     rows_above_the_data: int
     cells: Sequence[str]
-    written: Collection[tuple[str, ...]]  # its rows as they stand, which some tables repeat
+    written: Sequence[Sequence[str]]  # its rows as they stand, which some tables repeat
     columns: Mapping[str, int]
     problem: str = ""
+
+    @cached_property
+    def above(self) -> list[list[str]]:
+        return self.sheet.top(self.rows_above_the_data - len(self.written))
+
+    @cached_property
+    def first_rows(self) -> list[list[str]]:
+        return list(filter(any, self.sheet.top()[self.rows_above_the_data :]))
+
+    def first_cells(self, column: int) -> list[str]:
+        return [row[column] for row in self.first_rows if column < len(row)]
 
 
 def _chosen(cells: Sequence[str], wanted: str) -> int | None:
@@ -149,17 +163,19 @@ class HeaderFinder:
         return any(own) and all(self._fillers.issuperset(words) for words in own if words)
 
     def _at(self, sheet: Sheet, rows: list[list[str]], number: int) -> Header:
-        cells, written = _with_those_above(rows, number), {tuple(rows[number])}
+        cells, written = _with_those_above(rows, number), [rows[number]]
         columns, problem = self._matched(cells)
         numbers = [columns[r.key] for r in self._kind.roles if r.is_number and r.key in columns]
         if any(_NUMBER.fullmatch(cells[column]) for column in numbers):  # it has no header
             return Header(sheet, number, [""] * len(cells), (), columns, problem)
         if self._holds_units(units := [*rows, []][number + 1], numbers):
+            stated = {n: units[n] for n in sorted(numbers) if any(units[n : n + 1])}
+            if list(stated) == [min(numbers)]:  # one cell, merged beneath them all
+                stated = dict.fromkeys(numbers, units[min(numbers)])
             cells = [
-                f"{cell} ({units[n]})" if n in numbers and any(units[n : n + 1]) else cell
-                for n, cell in enumerate(cells)
+                f"{cell} ({stated[n]})" if n in stated else cell for n, cell in enumerate(cells)
             ]
-            number, written = number + 1, written | {tuple(units)}
+            number, written = number + 1, [*written, units]
         return Header(sheet, number + 1, cells, written, columns, problem)
 
     def is_enough(self, header: Header) -> bool:
@@ -183,7 +199,22 @@ class HeaderFinder:
                     break
             if best and self.is_enough(best):
                 break
-        return best
+        return best and self._with_dates(best)
+
+    def _with_dates(self, header: Header) -> Header:
+        roles = (role.key for role in self._kind.roles if role.is_known_by_its_dates)
+        key = next((key for key in roles if key not in {*header.columns, *self._told}), None)
+        columns = range(min(len(header.cells), MAX_TABLE_COLUMNS)) if key else ()
+        dated = [
+            n
+            for n in columns
+            if n not in header.columns.values() and holds_dates(header.first_cells(n))
+        ]
+        if not (key and dated):
+            return header
+        problem = self._two_columns(key, header.cells, *dated[:2]) if len(dated) > 1 else ""
+        found = {**header.columns, key: dated[0]}
+        return replace(header, columns=found, problem=header.problem or problem)
 
     def problem_with(self, header: Header | None) -> str:
         lacking = self._kind.lacking(header.columns if header else ())

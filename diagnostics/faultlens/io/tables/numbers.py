@@ -10,6 +10,8 @@ from faultlens.core.arrays import Floats
 from faultlens.core.numbers import LIKE_THOUSANDS
 
 _PLAIN = {mark: re.compile(rf"[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)(e[-+]?\d+)?") for mark in ".,"}
+_RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹①-⑳]")
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\s+(?=\d)(?!\d{3}(?!\d))")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other}']\d{{3}})+([{mark}]\d*)?")
     for mark, other in (".,", ",.")
@@ -17,8 +19,10 @@ _GROUPED = {
 
 
 def tidy(cell: str) -> str:
-    text = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-")
-    return "".join(text.casefold().split())
+    """A footnote's mark, or a second number in the cell, must not become more digits."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", _RAISED.sub("^", cell)).replace("−", "-")
+    return "".join(_BETWEEN_NUMBERS.sub("_", cell).casefold().split())
 
 
 def is_in_doubt(text: str) -> bool:

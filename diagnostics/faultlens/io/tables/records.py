@@ -1,7 +1,7 @@
 """A table's rows by role. A bad row is set aside with its cause, and the rest are kept."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.tables import (
     BadRow,
+    DateOrderNeeded,
     DecimalMarkNeeded,
     Preview,
     TableKind,
@@ -19,7 +20,7 @@ from faultlens.core.tables import (
 )
 from faultlens.core.text import tr
 from faultlens.io.tables import dates, numbers
-from faultlens.io.tables.body import TEXT, Column, read_body
+from faultlens.io.tables.body import FIRST_CELL, TEXT, Column, read_body
 from faultlens.io.tables.header import Header, HeaderFinder
 from faultlens.io.tables.sheets import sheets_of
 
@@ -29,6 +30,10 @@ _NO_VALUE = frozenset(("", "na", "n/a", "n.a.", "#n/a", "nan", "nat", "null", "n
 Meaning = Callable[[str], str]
 
 
+def _marks_in(lists: Iterable[Sequence[str]]) -> set[str]:
+    return numbers.marks_in_use(numbers.tidy(cell).lstrip("<") for own in lists for cell in own)
+
+
 class Records:
     """Methods give a value for every row. `is_good` says which rows to use, once all are read."""
 
@@ -36,16 +41,19 @@ class Records:
         self, source: TableSource, kind: TableKind, headers: Sequence[Header], context: Context
     ) -> None:
         self._source, self._kind, self.headers = source, kind, headers
-        bodies = [read_body(own, context.step(n, len(headers))) for n, own in enumerate(headers)]
+        bodies = [
+            read_body(own, kind.may_have_summaries, context.step(n, len(headers)))
+            for n, own in enumerate(headers)
+        ]
         counts = [len(body.lines) for body in bodies]
         self.lines = np.concatenate([body.lines for body in bodies])
         self.sheet_of_row = np.repeat(np.arange(len(bodies), dtype=np.int32), counts)
         blanks = [Column(np.zeros(count, np.int32), np.array([""], TEXT)) for count in counts]
         self._columns = {
-            role.key: Column.joined(
-                [own.columns.get(role.key, none) for own, none in zip(bodies, blanks, strict=True)]
+            key: Column.joined(
+                [own.columns.get(key, none) for own, none in zip(bodies, blanks, strict=True)]
             )
-            for role in kind.roles
+            for key in (*(role.key for role in kind.roles), FIRST_CELL)
         }
         self.is_good = np.ones(len(self), bool)
         self._faults: list[tuple[Integers, Callable[[int], str]]] = []
@@ -114,9 +122,8 @@ class Records:
         if self._source.decimal_mark:
             return {self._source.decimal_mark}
         own = (self._columns[role.key].cells for role in self._kind.roles if role.is_number)
-        return numbers.marks_in_use(
-            numbers.tidy(c).lstrip("<") for cells in own for c in cells.tolist()
-        )
+        others = (row for header in self.headers for row in header.first_rows)
+        return _marks_in(cells.tolist() for cells in own) or _marks_in(others)
 
     def _value(self, text: str) -> float | None:
         """Infinite where it is in doubt."""
@@ -168,12 +175,19 @@ class Records:
         """As datetime64 seconds on the clock that wrote them, and NaT where there is none."""
         column = self._columns[role]
         readings, order = dates.read_dates(column.cells)[column.codes], self._source.date_order
-        differ = readings.day_first.view(np.int64) != readings.month_first.view(np.int64)
-        if order is None and differ.any():
+        if not (order := order or dates.order_shown_by(readings, "".join(self.titles(role)))):
+            differ = readings.differ("month-first") | readings.differ("year-first")
             either = differ & ~np.isnat(readings.day_first) & ~np.isnat(readings.month_first)
             row = int((either if either.any() else differ).argmax())
-            order = dates.order_shown_by(readings, f"{self.place(row)}: “{self.cell(role, row)}”")
-        moments = readings.month_first if order == "month-first" else readings.day_first
+            raise DateOrderNeeded(
+                tr(
+                    "{place}: “{typed}” is ambiguous: does the day or the month come first, or "
+                    "the year? Say which, such as with --dates day-first.",
+                    place=self.place(row),
+                    typed=self.cell(role, row),
+                )
+            )
+        moments = readings.in_order(order)
         unread = np.isnat(moments)
         codes = np.unique(column.codes[unread])
         no_date = [c for c in codes.tolist() if numbers.tidy(column.cells[c]) not in _NO_VALUE]
@@ -239,6 +253,5 @@ def preview(source: TableSource, kind: TableKind, context: Context) -> Preview:
     if not headers:
         return Preview(names, "", (), (), {}, problem)
     header, width = headers[0], len(headers[0].cells)
-    rows = filter(any, header.sheet.top()[header.rows_above_the_data :])
-    shown = [[*row, *[""] * width][:width] for row in rows][:_PREVIEW_ROWS]
+    shown = [[*row, *[""] * width][:width] for row in header.first_rows[:_PREVIEW_ROWS]]
     return Preview(names, header.sheet.name, header.cells, shown, header.columns, problem)

@@ -13,6 +13,6 @@ def _shipped() -> GasModel:
     return load_gas_model(GAS_MODEL, GasModel.from_arrays)
 
 
-def open_gas_model(path: Path | None) -> GasModel:
-    """None is the one that ships."""
-    return _shipped() if path is None else load_gas_model(path, GasModel.from_arrays)
+def open_gas_model(path: Path | None, content: bytes | None = None) -> GasModel:
+    """None is the one that ships. Given its `content`, the path only names it."""
+    return _shipped() if path is None else load_gas_model(path, GasModel.from_arrays, content)

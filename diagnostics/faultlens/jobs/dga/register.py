@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError
+from faultlens.core.errors import InputError, naming
 from faultlens.core.examples import class_key
 from faultlens.core.gases import last_moment_of
 from faultlens.core.tables import BadRow, TableSource
@@ -88,7 +88,8 @@ def import_samples(spec: ImportSpec, context: Context) -> Imported:
         samples = replace(samples, transformers=marked)
     context.progress(0.6, tr("Keeping the samples"))
     with _changing(spec.workspace, create=True) as workspace:
-        added, ids = transformers.add_samples(workspace, samples)
+        with naming(spec.table.source.file):
+            added, ids = transformers.add_samples(workspace, samples)
         context.check()
         detail = f"{spec.table.source.file.name}: {added:,}"
         journal.note(workspace, spec.who, "gases_imported", None, detail)
@@ -101,12 +102,12 @@ def take_typed_sample(spec: ImportSpec, context: Context) -> Portrait:
     if not spec.table.transformer.strip():
         model = model_in_use(spec.workspace, context)
         return portrait_of(assess(samples, model, read_limits()), 0)
-    import_samples(spec, context)
+    (own,) = import_samples(spec, context).transformer_ids
     fleet = required_fleet(spec.workspace, context)
     kept = fleet.assessment.samples
     is_it = np.isclose(kept.gases, samples.gases, 0, 1e-6, equal_nan=True).all(1)
     is_it &= kept.times.view(np.int64) == samples.times.view(np.int64)
-    is_it &= kept.owners == kept.owners[fleet.latest_of(spec.table.transformer)]
+    is_it &= kept.of_owners("id") == own
     return portrait_of(fleet.assessment, int(is_it.argmax()))
 
 
@@ -135,13 +136,14 @@ def _check(spec: EditSpec) -> None:
 
 
 def _rename(workspace: Workspace, own: int, name: str) -> int:
+    workspace.run('REPLACE INTO former_names SELECT "key", id FROM transformers WHERE id = ?', own)
     if (other := transformers.id_named(workspace, name)) in (None, own):
         workspace.update("transformers", own, name=name, key=class_key(name))
         return own
     query = "SELECT count(DISTINCT simulated) FROM transformers WHERE id IN (?, ?)"
     if workspace.value(query, own, other) > 1:
         raise InputError(tr("A simulated transformer cannot be joined to a real one."))
-    for table in ("gas_samples", "degassings"):
+    for table in ("gas_samples", "degassings", "former_names"):
         workspace.run(
             f"UPDATE OR IGNORE {table} SET transformer_id = ? WHERE transformer_id = ?", other, own
         )

@@ -30,6 +30,10 @@ class Portrait:
         return self.assessment.samples.owner(self.row)
 
     @property
+    def is_dated(self) -> bool:
+        return not np.isnat(self.assessment.samples.times[self.row])
+
+    @property
     def diagnosis(self) -> str:
         return wording.with_code(self.assessment.diagnoses[self.row])
 

@@ -183,6 +183,10 @@ MIGRATIONS = (
         H2 REAL, CH4 REAL, C2H6 REAL, C2H4 REAL, C2H2 REAL, CO REAL, CO2 REAL, O2 REAL, N2 REAL,
         UNIQUE (transformer_id, digest)
     );
+    CREATE TABLE former_names (
+        "key" TEXT PRIMARY KEY,
+        transformer_id INTEGER NOT NULL REFERENCES transformers ON DELETE CASCADE
+    ) WITHOUT ROWID;
     CREATE TABLE degassings (
         transformer_id INTEGER NOT NULL REFERENCES transformers ON DELETE CASCADE,
         time INTEGER NOT NULL,

@@ -1,7 +1,7 @@
 """Transformers and their gas samples."""
 
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from hashlib import blake2b
 
 import numpy as np
@@ -33,7 +33,7 @@ def all_transformers(workspace: Workspace) -> list[Transformer]:
         degassings[owner].append(moment)
     query = "SELECT name, built_year, voltage_kv, simulated, id FROM transformers ORDER BY id"
     return [
-        Transformer(name, built, kv, tuple(degassings.get(own, ())), True, bool(simulated), own)
+        Transformer(name, built, kv, tuple(degassings.get(own, ())), "", bool(simulated), own)
         for name, built, kv, simulated, own in workspace.each(query)
     ]
 
@@ -69,9 +69,45 @@ def _digests(samples: Samples) -> list[int]:
     return [int.from_bytes(own, signed=True) for own in hashes]
 
 
-def _kept(workspace: Workspace, own: Transformer, stands_alone: bool) -> int:
+def _meant_by(workspace: Workspace, name: str) -> int | None:
+    """A laboratory goes on using a name after it was changed here."""
+    query = 'SELECT transformer_id FROM former_names WHERE "key" = ?'
+    return id_named(workspace, name) or workspace.value(query, class_key(name)) or None
+
+
+def _known_again(workspace: Workspace, samples: Samples, digests: list[int]) -> dict[int, int]:
+    """For those that nobody named, the transformer with which each shares most of its samples.
+
+    Their file may have been renamed, sorted or added to.
+    """
+    kept = defaultdict(list)
+    for digest, keeper in workspace.each("SELECT digest, transformer_id FROM gas_samples"):
+        kept[digest].append(keeper)
+    sizes = Counter(keeper for keepers in kept.values() for keeper in keepers)
+    brought = set(zip(samples.owners.tolist(), digests, strict=True))
+    counts = Counter(owner for owner, _ in brought)
+    shared = Counter(
+        (owner, keeper) for owner, digest in brought for keeper in kept.get(digest, ())
+    )
+    return {
+        owner: keeper
+        for (owner, keeper), count in reversed(shared.most_common())
+        if 2 * count > min(counts[owner], sizes[keeper])
+    }
+
+
+def _kept(workspace: Workspace, own: Transformer) -> int:
     """Its id. What a table says of it fills only what is not yet known."""
-    name, found = own.name, id_named(workspace, own.name)
+    name, found = own.name, _meant_by(workspace, own.name)
+    stands_alone = own.named_after == "row"
+    if found and own.named_after == "file":
+        raise InputError(
+            tr(
+                "Nothing says whose these samples are, and “{name}” has others already. Give the "
+                "transformer's name, in the preview or with --transformer.",
+                name=name,
+            )
+        )
     is_simulated = workspace.value("SELECT simulated FROM transformers WHERE id = ?", found)
     if found and not stands_alone and is_simulated != own.simulated:
         raise InputError(
@@ -100,22 +136,17 @@ def _kept(workspace: Workspace, own: Transformer, stands_alone: bool) -> int:
 
 
 def add_samples(workspace: Workspace, samples: Samples) -> tuple[int, list[int]]:
-    """How many were new, and the ids of their transformers.
-
-    A sample that was named after its file is known by its time and gases alone, since the file may
-    have been renamed or sorted.
-    """
+    """How many were new, and the ids of their transformers."""
     digests, owners = _digests(samples), samples.owners.tolist()
-    keepers: dict[int, int] = {}
-    if not all(own.is_named for own in samples.transformers):
-        met = dict(map(tuple, workspace.each("SELECT digest, transformer_id FROM gas_samples")))
-        pairs = zip(owners, digests, strict=True)
-        keepers = {n: met[d] for n, d in pairs if d in met and not samples.transformers[n].is_named}
+    is_unnamed = any(own.named_after for own in samples.transformers)
+    keepers = _known_again(workspace, samples, digests) if is_unnamed else {}
     counts = np.bincount(samples.owners, minlength=len(samples.transformers)).tolist()
     for number, own in enumerate(samples.transformers):
-        is_a_lone_degassing = own.degassed_at and id_named(workspace, own.name)
+        is_a_lone_degassing = (
+            own.degassed_at and not own.named_after and _meant_by(workspace, own.name)
+        )
         if number not in keepers and (counts[number] or is_a_lone_degassing):
-            keepers[number] = _kept(workspace, own, stands_alone=not own.is_named)
+            keepers[number] = _kept(workspace, own)
     times = np.where(np.isnat(samples.times), None, samples.times.view(np.int64))  # type: ignore[call-overload]
     added = workspace.run_many(
         f"""INSERT OR IGNORE INTO gas_samples (transformer_id, digest, time, {_GAS_COLUMNS})
