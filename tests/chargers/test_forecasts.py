@@ -8,6 +8,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from faultlens.chargers import rolling
 from faultlens.chargers.features import Features
+from faultlens.chargers.merging import merged_log
 from faultlens.chargers.panel import Panel
 from faultlens.chargers.rolling import Forecaster
 from faultlens.chargers.scores import Truth, caught_by_chance, caught_by_visits, scores
@@ -69,12 +70,19 @@ def test_a_log_cut_short_leaves_earlier_risks_exactly_as_they_were(method, is_sa
     first = int(day_numbers(fleet.log.time).min())
     # Some chargers arrive late, and a kind of fault is first seen after the cut.
     arrival = first + np.where(fleet.log.charger % 5 == 0, 4 * fleet.log.charger + 20, 0)
-    arrival = np.where(fleet.log.event == 0, first + 95, arrival)
+    arrival = np.where(fleet.log.event == 0, first + 97, arrival)
     fleet = replace(fleet, log=fleet.log.kept(day_numbers(fleet.log.time) >= arrival))
-    origin = next(start for start, end in rolling.periods(Panel(fleet), method) if end > first + 80)
-    cut = max(origin, first + 70)  # on the day of a refit, whose labels must not reach past it
-    whole = study(fleet, Plan(method, first_day=first + 66), Context()).history
-    short = study(as_known_on(fleet, cut), Plan(method, first_day=first + 66), Context()).history
+    # The cut is on the day of a refit, whose labels must not see the faults of the next day.
+    cut = next(start for start, _ in rolling.periods(Panel(fleet), method) if start > first + 60)
+    storm = replace(
+        fleet.log,
+        charger=np.arange(24),
+        time=np.full(24, np.datetime64(cut + 1, "D"), "M8[s]"),
+        event=np.ones(24, int),
+    )
+    fleet = replace(fleet, log=merged_log(fleet.log, storm))
+    whole = study(fleet, Plan(method, first_day=cut - 2), Context()).history
+    short = study(as_known_on(fleet, cut), Plan(method, first_day=cut - 2), Context()).history
     count, days = short.risks.shape
     assert short.chargers == whole.chargers[:count] != whole.chargers
     assert np.array_equal(short.risks, whole.risks[:count, :days], equal_nan=True)

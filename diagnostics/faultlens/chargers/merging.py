@@ -19,7 +19,7 @@ def _joined_names(old: Sequence[str], new: Sequence[str]) -> tuple[tuple[str, ..
 
 def merged_log(old: EventLog | None, new: EventLog) -> EventLog:
     if old is None:
-        return new.distinct()
+        return new
     chargers, charger = _joined_names(old.charger_names, new.charger_names)
     events, event = _joined_names(old.event_names, new.event_names)
     return EventLog(

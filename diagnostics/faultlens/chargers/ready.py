@@ -14,7 +14,7 @@ from faultlens.chargers.trees import CalibratedTrees
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.fleet import Method, ReadyTable, folded
+from faultlens.core.fleet import LEVEL_MARK, Method, ReadyTable, folded
 from faultlens.core.forecasts import Backtest, Forecast
 from faultlens.core.text import tr
 
@@ -66,9 +66,10 @@ def assess(
             risks[method][tested] = probability(learnt.margins(inputs[tested]))
             if method == methods[0]:
                 contributions[tested] = learnt.contributions(inputs[tested])
-    why = reasons(
-        inputs.columns, contributions, lambda _, name: table.values[:, table.columns.index(name)]
-    )
+    # That a charger is not of some make is no reason to give.
+    is_absent = (table.values == 0) & np.array([LEVEL_MARK in name for name in table.columns])
+    facts = dict(zip(table.columns, np.where(is_absent, np.nan, table.values).T, strict=True))
+    why = reasons(inputs.columns, contributions, lambda _, name: facts[name])
     outlooks = ranked(table.chargers, [""] * count, risks[methods[0]], [None] * count, indices, why)
     known = folds != _UNLABELLED
     nothing = np.zeros(known.sum(), int)

@@ -8,12 +8,11 @@ from scipy.sparse import csr_array
 
 from faultlens.core.arrays import Flags, Floats, Integers
 from faultlens.core.fleet import Method
-from faultlens.core.forecasts import Curve, Interval, Score
+from faultlens.core.forecasts import MOST_VISITS, Curve, Interval, Score
 
 _DRAWS, _MOST_LEVELS, _MOST_POINTS = 500, 2000, 200
 _CALIBRATION_EDGES = 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8
 _FEWEST_IN_A_BIN = 10
-MOST_VISITS = 2000
 
 
 @dataclass(frozen=True)

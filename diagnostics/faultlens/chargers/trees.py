@@ -24,6 +24,7 @@ class Trees:
                     **settings,
                     "objective": "binary:logistic",
                     "max_bin": 32,
+                    "nthread": 1,
                     "monotone_constraints": tuple(column.trend for column in inputs.columns),
                 },
                 xgboost.DMatrix(

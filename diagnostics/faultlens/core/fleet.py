@@ -1,5 +1,6 @@
 """What is known of a fleet of chargers. Times are the site's own clock, and NaT where unknown."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -16,8 +17,9 @@ METHODS: tuple[Method, ...] = ("hazard", "recent", "xgboost", "dbm")
 DEFAULT_METHOD: Method = "hazard"
 DEFAULT_HORIZON_DAYS = 7
 QUIET_DAYS = 30  # with no fault, for a charger to count as quiet
+LEVEL_MARK = " = "  # in the name of a ready table's input that stands for one word of a column
 WEATHER_KINDS = "wind", "precipitation", "snow", "temperature"
-# The error codes of OCPP 1.6, section 7.6, less NoError; and the status that goes with them.
+# The error codes of OCPP 1.6, less NoError; and the status that goes with them.
 OCPP_FAULTS = (
     "ConnectorLockFailure",
     "EVCommunicationError",
@@ -39,8 +41,8 @@ OCPP_FAULTS = (
 
 
 def folded(name: str) -> str:
-    """Names that differ only in letter case or spacing are one name."""
-    return " ".join(name.casefold().split())
+    """Names that differ only in letter case, width or spacing are one name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def day_numbers(times: Times) -> Integers:

@@ -12,7 +12,7 @@ ENVIRONMENT_FACTORS = WEATHER_KINDS
 RECENT_DAYS, PAST_DAYS = 14, 365  # over which reasons count
 HANDLING_HOURS, REPAIR_HOURS = 24, 72  # from the report, to count as timely
 _WEEKLY_RISK_OF_NOTE = 0.1
-USUAL_VISITS = 5
+USUAL_VISITS, MOST_VISITS = 5, 2000
 
 
 class Reason(NamedTuple):
@@ -51,7 +51,9 @@ class Forecast:
     simulated: bool = False
 
     def is_at_risk(self, outlook: Outlook) -> bool:
-        weeks = (self.horizon_days or 7) / 7
+        if self.day is None:
+            return outlook.risk >= 0.5
+        weeks = self.horizon_days / 7
         return outlook.risk >= 1 - math.pow(1 - _WEEKLY_RISK_OF_NOTE, weeks)
 
     def group(self, failing: bool) -> list[Outlook]:

@@ -9,6 +9,7 @@ from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.fleet import (
+    LEVEL_MARK,
     WEATHER_KINDS,
     ChargerList,
     Names,
@@ -154,7 +155,7 @@ def read_ready_table(source: TableSource, context: Context) -> ReadyTable:
                 context.notice(f"{source.file}: {words}")
                 continue
             for place, level in sorted(enumerate(levels), key=lambda pair: folded(pair[1])):
-                inputs[f"{name} = {level}"] = "", (places == place) * 1.0
+                inputs[f"{name}{LEVEL_MARK}{level}"] = "", (places == place) * 1.0
         finish(records, source, context)
         if not inputs:
             raise InputError(tr("has no column to forecast from, beside the label."))

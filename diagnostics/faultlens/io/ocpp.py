@@ -32,7 +32,7 @@ def status_events(status: str, error_code: str) -> Events:
 def frame_events(cell: str) -> Events | None:
     """Of a whole OCPP-J frame, or of its payload alone. None if it is neither."""
     try:
-        message = json.loads(cell)
+        message = json.loads(cell.replace("\xa0", " "), strict=False)
     except (ValueError, RecursionError):
         return None
     match message:

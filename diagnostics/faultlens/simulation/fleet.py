@@ -131,13 +131,12 @@ def simulated_fleet(
 
     names = np.array([f"SIM-{s + 1:02}-{c % 8 + 1}" for c, s in enumerate(site)], object)
     who, time, event = map(np.concatenate, zip(*events, strict=True))
-    by_time = np.argsort(time, kind="stable")
     ordered, reported, responded, repaired, hours = map(np.concatenate, zip(*orders, strict=True))
     end = np.datetime64(int(calendar[-1]) + 1, "D")
     for times in (responded, repaired):
         times[times >= end] = np.datetime64("NaT")
     fleet = Fleet(
-        EventLog(tuple(names), FAULTS + _OTHERS, who, time, event, simulated=True).kept(by_time),
+        EventLog(tuple(names), FAULTS + _OTHERS, who, time, event, simulated=True).distinct(),
         FAULTS,
         Weather(np.full(days, "", object), calendar, weather),
         WorkOrders(names[ordered], reported, responded, repaired, hours),

@@ -27,7 +27,7 @@ class BacktestPanel(Panel):
         self.compare = Button(tr("Compare all methods"), compare, "scale-balance", hint=hint)
         self.export = Button(tr("Report…"), export, "file-pdf-box")
         self.words = Label(wrap=True)
-        self.sheet = FigureSheet(self.words, chart_height=250, across=2)
+        self.sheet = FigureSheet(self.words, chart_height=235, across=2)
         self.fill(row(self._from, self.first, self.compare, None, self.export), self.sheet)
 
     @property

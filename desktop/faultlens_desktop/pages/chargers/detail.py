@@ -57,7 +57,8 @@ class Detail(Panel):
             self.reasons,
             self.indices,
             row(None, self.weather, self.span),
-            (self._strips, 1),
+            (self._strips, 100),
+            None,
         )
 
     def show_outlook(self, view: FleetView, outlook: Outlook) -> None:

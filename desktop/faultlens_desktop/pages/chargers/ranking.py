@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from faultlens.core.fleet import folded
-from faultlens.core.forecasts import USUAL_VISITS, Outlook
+from faultlens.core.forecasts import MOST_VISITS, USUAL_VISITS, Outlook
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.kept import FleetView
 from faultlens.reports.chargers import wording
@@ -15,7 +15,6 @@ from faultlens_desktop.widgets.parts import ElidedLabel, Label, Panel, column, r
 from faultlens_desktop.widgets.row_table import Cells, RowTable
 
 Ranked = tuple[int, Outlook]
-_MOST_VISITS = 2000
 
 
 class Ranking(QWidget):
@@ -24,14 +23,14 @@ class Ranking(QWidget):
         self._view: FleetView | None = None
         self.detail = Detail(page)
         self.headline, self.notes = ElidedLabel(role="heading"), Label(role="muted", wrap=True)
-        self.visits = QSpinBox(minimum=1, maximum=_MOST_VISITS, value=USUAL_VISITS)
+        self.visits = QSpinBox(minimum=1, maximum=MOST_VISITS, value=USUAL_VISITS)
         self.visits.setAccessibleName(tr("Visits a week"))
         self.caught = ElidedLabel()
         self.search = QLineEdit(placeholderText=tr("Find a charger or site"))
         self.search.setAccessibleName(tr("Find a charger or site"))
-        self.search.setMaximumWidth(220)
+        self.search.setFixedWidth(24 * self.fontMetrics().horizontalAdvance("0"))
         widths = {
-            tr("Risk"): 10,
+            tr("Risk"): 9,
             tr("Visit"): 6,
             tr("Charger"): 21,
             tr("Last fault"): 13,

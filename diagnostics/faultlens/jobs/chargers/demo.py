@@ -71,6 +71,7 @@ def write_demo_fleet(spec: DemoSpec, context: Context) -> list[Path]:
     check_folder(spec.folder, FILES, ())
     fleet, paths = _fleet(spec), [make_folder(spec.folder) / name for name in FILES]
     log, weather, orders, listed = fleet.log, fleet.weather, fleet.orders, fleet.listed
+    log = log.kept(np.argsort(log.time, kind="stable"))
     assert weather
     tables = (
         {

@@ -111,14 +111,18 @@ def _study_fleet(fleet: Fleet, plan: Plan, methods: list[Method], context: Conte
 
 
 def study(data: Fleet | ReadyTable, plan: Plan, context: Context) -> Study:
-    methods = list(dict.fromkeys((plan.method, *(METHODS if plan.compare else ("recent",)))))
-    if isinstance(data, Fleet):
-        return _study_fleet(data, plan, methods, context)
+    from threadpoolctl import threadpool_limits
+
     from faultlens.chargers.ready import assess
 
-    if plan.method == "recent":
-        raise InputError(tr("has no history, which the recent-faults baseline needs."))
-    return Study(*assess(data, tuple(m for m in methods if m != "recent"), context))
+    methods = list(dict.fromkeys((plan.method, *(METHODS if plan.compare else ("recent",)))))
+    # The fits are small: more threads are slower, and would make sums depend on their number.
+    with threadpool_limits(1):
+        if isinstance(data, Fleet):
+            return _study_fleet(data, plan, methods, context)
+        if plan.method == "recent":
+            raise InputError(tr("has no history, which the recent-faults baseline needs."))
+        return Study(*assess(data, tuple(m for m in methods if m != "recent"), context))
 
 
 def check_plan(plan: Plan) -> None:

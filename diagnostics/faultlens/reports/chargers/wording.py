@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from faultlens.core.fleet import QUIET_DAYS, Method, iso_date
+from faultlens.core.fleet import LEVEL_MARK, QUIET_DAYS, Method, iso_date
 from faultlens.core.forecasts import (
     ENVIRONMENT_FACTORS,
     HANDLING_HOURS,
@@ -104,7 +104,11 @@ def _reason(reason: Reason) -> str:
         case "outage":
             return tr("Recent power outages in its area")
         case "column":
-            return reason.name if " = " in reason.name and fact == 1 else f"{reason.name}: {fact:g}"
+            return (
+                reason.name
+                if LEVEL_MARK in reason.name and fact == 1
+                else f"{reason.name}: {fact:g}"
+            )
     return tr("{factor} lately about {value:.3g}", factor=factor_name(reason.topic), value=fact)
 
 
@@ -199,7 +203,7 @@ def score_table(backtest: Backtest) -> Table:
         tr("Over the baseline"),
         tr("AUC"),
         tr("AUC when quiet"),
-        tr("Accuracy"),
+        tr("Accuracy at 50%"),
         tr("Calibration error"),
     )
     rows = [
@@ -224,6 +228,8 @@ def fleet_state(fleet: KeptFleet) -> str:
         "{failing:,} of {chargers:,} chargers failing, {at_risk:,} more at risk",
         **{name: getattr(fleet, name) for name in ("failing", "chargers", "at_risk")},
     )
+    if fleet.day is None:
+        words = tr("{count:,} of {all:,} chargers at risk", count=fleet.at_risk, all=fleet.chargers)
     return words if fleet.is_current else tr("{state}, before the last import", state=words)
 
 
