@@ -9,7 +9,7 @@ from faultlens.dga.learnt.folds import families
 from faultlens.dga.learnt.learning import figures_of
 from faultlens.jobs.dga.cases import CasesSpec, read_cases
 from faultlens.jobs.dga.models import open_gas_model
-from support import REAL_DATA
+from support import REAL_DATA, read_csv
 
 pytestmark = [
     pytest.mark.real_data,
@@ -39,3 +39,28 @@ def test_cases_confirmed_by_inspection_are_diagnosed_without_having_been_learnt(
     assert figures.accuracy > 0.8
     assert figures.faults_called_normal <= 0.02
     assert figures.coverage > 0.85
+
+
+def test_triangle_1_matches_103_of_the_inspections(faultlens, tmp_path):
+    table = REAL_DATA / "dga" / "iec_tc10.csv"
+    faultlens("dga", "diagnose", table, "--blank", "below-detection", "--out", "out.csv")
+    zones = (row["duval_triangle_1"] for row in read_csv(tmp_path / "out.csv"))
+    merged = ["T12" if zone in ("T1", "T2") else zone for zone in zones]
+    assert sum(own == row["label"] for own, row in zip(merged, read_csv(table), strict=True)) == 103
+
+
+@pytest.mark.parametrize(
+    ("name", "samples", "bad"),
+    [
+        ("Health index1.csv", 470, 0),
+        ("online_monitor_excerpt.csv", 3, 0),
+        ("电力变压器油气原数据.xlsx", 355, 1),
+    ],
+)
+def test_files_are_read_as_their_makers_saved_them(faultlens, tmp_path, name, samples, bad):
+    faultlens("dga", "diagnose", REAL_DATA / "dga" / "files" / name, "--out", "out.csv")
+    rows = read_csv(tmp_path / "out.csv")
+    assert (len(rows), sum(not row["diagnosis"] for row in rows)) == (samples, bad)
+    assert {
+        row["diagnosis"] for row in rows if (row["levels"], row["model"]) == ("normal", "NF")
+    } == {"NF"}
