@@ -52,6 +52,7 @@ def _assemble(product: Product, tree: Path) -> None:
     for library in kept(files_under(packages), "debian", "unused-debian"):
         name = Path(library).name  # a folder each, so that only the missing ones are used
         link((packages / library).resolve(), tree / "system" / name / name)
+    shutil.copytree(packages / "libasound2-data/usr/share/alsa", tree / "system/alsa")
     shutil.copy(_OWN / "fonts.conf", tree / "system")
     _let_sounddevice_find_portaudio(tree / "runtime" / LINUX.site_packages)
     write_papers(LINUX, product, tree)

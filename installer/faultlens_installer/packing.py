@@ -15,19 +15,19 @@ from faultlens_installer.workbench import CACHE
 
 DATE = 1_767_225_600  # 2026-01-01, so that the same files give the same bytes
 _LARGE_BYTES, _PIECE_BYTES = 4 << 20, 48 << 20
-_FILTERS = [{"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, "preset": 6}]
 _RIM_BYTES = 12  # of an xz stream's header, and of its footer
 
 
-def pack(root: Path, prefix: str, archive: Path, store: Path = CACHE / "pieces") -> None:
+def pack(root: Path, prefix: str, archive: Path, preset: int = 2, store: Path = CACHE / "pieces") -> None:
     """The archive holds `root` under the name `prefix`."""
+    filters = [{"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, "preset": preset}]
     store.mkdir(parents=True, exist_ok=True)
 
     def compressed(piece: bytes) -> Path:
-        stored = store / hashlib.blake2b(piece, key=repr(_FILTERS).encode()).hexdigest()[:40]
+        stored = store / hashlib.blake2b(piece, key=repr(filters).encode()).hexdigest()[:40]
         if not stored.exists():
             draft = stored.with_suffix(f".{id(piece)}")
-            draft.write_bytes(lzma.compress(piece, filters=_FILTERS))
+            draft.write_bytes(lzma.compress(piece, filters=filters))
             draft.replace(stored)
         return stored
 

@@ -51,6 +51,7 @@ WINDOWS = Target(
 # What Qt and PortAudio link to, less what every Debian system has.
 SYSTEM_PACKAGES = [
     "libasound2",
+    "libasound2-data",
     "libbrotli1",
     "libbsd0",
     "libdbus-1-3",

@@ -49,7 +49,7 @@ def build_setup(product: Product, setup: Path) -> Path:
         tree = _assemble(product)
     with stage(f"Windows: setup of {product.version}"):
         packages = tree.with_name("packages.tar.xz")
-        pack(tree / "runtime" / WINDOWS.site_packages, WINDOWS.site_packages, packages)
+        pack(tree / "runtime" / WINDOWS.site_packages, WINDOWS.site_packages, packages, preset=6)
         size_kb = sum((tree / file).stat().st_size for file in files_under(tree)) // 1024
         _makensis(
             "setup.nsi", product, tree, setup, f"-DPACKAGES={packages}", f"-DSIZE_KB={size_kb}"

@@ -27,7 +27,7 @@ def tree(tmp_path, monkeypatch):
 
 
 def test_the_pieces_make_one_stream_that_holds_every_file(tree, tmp_path):
-    packing.pack(tree, "top", tmp_path / "all.tar.xz", tmp_path / "store")
+    packing.pack(tree, "top", tmp_path / "all.tar.xz", store=tmp_path / "store")
     stream = lzma.LZMADecompressor()
     content = stream.decompress((tmp_path / "all.tar.xz").read_bytes())
     assert stream.eof
@@ -41,10 +41,10 @@ def test_the_pieces_make_one_stream_that_holds_every_file(tree, tmp_path):
 
 def test_a_new_build_compresses_only_what_changed(tree, tmp_path):
     store, archive = tmp_path / "store", tmp_path / "all.tar.xz"
-    packing.pack(tree, "top", archive, store)
+    packing.pack(tree, "top", archive, store=store)
     pieces = len(files_under(store))
     place(tree / "run", "changed", 0o700)
-    packing.pack(tree, "top", archive, store)
+    packing.pack(tree, "top", archive, store=store)
     assert len(files_under(store)) == pieces + 1
     with tarfile.open(archive) as packed:
         assert packed.extractfile("top/run").read() == b"changed"

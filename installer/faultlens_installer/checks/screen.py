@@ -26,7 +26,7 @@ def start_screen() -> None:
     os.environ["DISPLAY"] = _DISPLAY
 
 
-def wait_until(happened: Callable[[], object], failure: str, seconds: float = 180) -> None:
+def wait_until(happened: Callable[[], object], failure: str, seconds: float = 120) -> None:
     deadline = time.monotonic() + seconds
     while not happened():
         if time.monotonic() > deadline:

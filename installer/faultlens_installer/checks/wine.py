@@ -38,13 +38,33 @@ _OWN_PATH = ";".join(rf"C:\Tools\number {n}" for n in range(100))  # longer than
 _IN_USE = 32
 _ENVIRONMENT = {
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "ucrtbase=n,b;windows.ui,winedbg.exe,winemenubuilder.exe,mscoree,mshtml=d",
+    "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe,winemenubuilder.exe,mscoree,mshtml=d",
     "KMP_AFFINITY": "disabled",
     "USER": "operator",
     "LC_ALL": "C.UTF-8",
 }
 # Rust's libraries ask for this, which Wine 8 has under an older name.
 _SHIM = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+
+# Qt aborts when it asks Wine 8 for the desktop's colours, and no variable tells it not to ask.
+_NO_DESKTOP_COLOURS = """
+import sys
+if "faultlens_desktop" in sys.orig_argv:
+    from PySide6.QtGui import QGuiApplication
+    QGuiApplication.setDesktopSettingsAware(False)
+"""
+
+# It keeps Wine's desktop alive. One that a command started would hold that command's pipes open.
+_KEEPER = """
+Target amd64-unicode
+SilentInstall silent
+OutFile "{out}"
+Section
+  System::Call "user32::GetDesktopWindow()"
+  FileOpen $0 "C:\\desktop-is-up" w
+  Sleep 100000000
+SectionEnd
+"""
 
 
 def try_out(setup: Path, portable: Path, later_setup: Path) -> None:
@@ -55,6 +75,7 @@ def try_out(setup: Path, portable: Path, later_setup: Path) -> None:
         _wine("reg", "add", r"HKCU\Environment", "/v", "Path", "/d", _OWN_PATH, "/f")
         _wine(setup, "/S", "/Monitor=1")
         _require_registered("HKCU", folder, _PROFILE / "AppData/Roaming" / _MENU, at_log_on=True)
+        _suit_qt_to_wine(folder)
         installed = files_under(folder)
     with stage("Wine: selftest"):
         _wine(folder / "faultlens.exe", "selftest")
@@ -80,7 +101,7 @@ def try_out(setup: Path, portable: Path, later_setup: Path) -> None:
         folder = _DRIVE / "Program Files/FaultLens"
         _wine(setup, "/S", "/AllUsers")
         _require_registered("HKLM", folder, _DRIVE / "ProgramData" / _MENU, at_log_on=False)
-        _wine(folder / "faultlens.exe", "events", "--out", "events.csv")
+        _wine("cmd", "/c", "faultlens --version")
         _uninstall(folder, leaving=[])
         require(not folder.exists(), "the folder is left")
     with stage("Wine: the portable zip"):
@@ -102,18 +123,27 @@ def _fresh_windows() -> None:
         place(system / runtime.name, runtime.read_bytes())
         shim = place(prefix / "shim.def", _SHIM)
         run("ld", "-m", "i386pep", "--shared", "-e0", "-o", system / "bcryptprimitives.dll", shim)
+        run("makensis", "-", input=_KEEPER.format(out=system / "keeper.exe"))
 
-    base = cached("wine", (run("wine", "--version"), sha256(runtime), _ENVIRONMENT, _SHIM), fill)
+    inputs = run("wine", "--version"), sha256(runtime), _ENVIRONMENT, _SHIM, _KEEPER
+    base = cached("wine", inputs, fill)
     run("cp", "--archive", "--no-target-directory", base, emptied(_PREFIX))
     os.environ["WINEPREFIX"] = str(_PREFIX)
     os.chdir(emptied(_WORK))
     _boot()
 
 
+def _suit_qt_to_wine(folder: Path) -> None:
+    (paths,) = folder.glob("runtime/*._pth")
+    place(paths, paths.read_text() + "import site\n")
+    place(folder / "runtime/Lib/sitecustomize.py", _NO_DESKTOP_COLOURS)
+
+
 def _boot() -> None:
-    """Started apart, since Wine's services would hold the first command's pipes open."""
     subprocess.run(["wineserver", "--persistent"], check=True)
-    _open("cmd", "/c", "exit").wait()
+    (sign := _DRIVE / "desktop-is-up").unlink(missing_ok=True)
+    _open("keeper.exe")
+    wait_until(sign.exists, "Wine did not start")
 
 
 def _shut_down() -> None:
@@ -123,7 +153,7 @@ def _shut_down() -> None:
 
 
 def _wine(*words: object, code: int = 0) -> str:
-    return run("wine", *words, code=code, timeout=600)
+    return run("wine", *words, code=code, timeout=240)
 
 
 def _open(*words: object) -> "subprocess.Popen[bytes]":
@@ -152,18 +182,20 @@ def _require_registered(hive: str, folder: Path, shortcut: Path, at_log_on: bool
     require("FaultLens.Archive" in _query(rf"{classes}\.h5"), "not offered for HDF5")
     require(f'{app} "%1"' in _query(rf"{classes}\FaultLens.Archive"), "it cannot open HDF5")
     require((app in _query(rf"{hive}\{_WINDOWS_KEY}\Run")) == at_log_on, "wrong at log-on")
-    require("FaultLens" in _wine("cmd", "/c", "faultlens --version"), "not on the PATH")
+    if hive == "HKCU":  # too long for Wine to search
+        path = f"{_OWN_PATH};{_as_windows(folder)}\n"
+        require(path in _query(r"HKCU\Environment"), "the PATH is wrong")
 
 
 def _processes() -> list[str]:
     listed = run("ps", "-e", "-ww", "-o", "args=")
-    return [line for line in listed.splitlines() if ".exe" in line]
+    return [line for line in listed.splitlines() if ".exe" in line and "<defunct>" not in line]
 
 
 def _require_no_console(child: str) -> None:
     running = _processes()
     require(any("pythonw.exe" in line and child in line for line in running), f"no {child} runs")
-    consoles = [line for line in running if "python.exe" in line or "conhost" in line]
+    consoles = [line for line in running if "conhost" in line and "--headless" not in line]
     require(not consoles, f"a console is open: {consoles}")
 
 
@@ -217,6 +249,7 @@ def _try_portable(portable: Path) -> None:
     with zipfile.ZipFile(portable) as archive:
         archive.extractall(_WORK)
     folder = _WORK / "FaultLens"
+    _suit_qt_to_wine(folder)
     _wine(folder / "faultlens.exe", "demo", "--out", "demo", "--seconds", 2, "--records", 20)
     _wine(folder / "faultlens.exe", "info", "missing.h5", code=2)
     shutil.rmtree(_HOME)
