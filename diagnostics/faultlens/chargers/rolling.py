@@ -25,6 +25,7 @@ _SHORTEST_GAP_DAYS = 3
 _MEMORY_DAYS = 5 * 365
 _MOST_LOOKED_AT, _MOST_FAILING, _MOST_SOUND = 1_000_000, 20_000, 40_000
 _HELD_OUT = 0.25  # the latest share of rows, for calibration
+_FIRST_SAY, _SPELLS_TO_HALVE_IT = 0.5, 50  # the baseline's, in the default
 _BLOCK_ROWS = 50_000
 
 
@@ -112,13 +113,25 @@ class Forecaster:
         rows, outcomes = self._settled
         return Indices(self.features.factors.inputs(rows), outcomes)
 
+    def _recent_risks(self, rows: Rows) -> Floats:
+        share = np.minimum(self.features.recent_share(rows), 1 - 1e-12)
+        return np.asarray(-np.expm1(self.horizon_days * np.log1p(-share)))
+
+    @cached_property
+    def _baselines_say(self) -> float:
+        """Weights that were learnt from few faults can do worse than none."""
+        outcomes = self._settled[1]
+        spells = float(outcomes.weights @ outcomes.failed) / outcomes.overlap
+        return _FIRST_SAY / (1 + spells / _SPELLS_TO_HALVE_IT)
+
     def risks(self, rows: Rows) -> Floats:
         if self.method == "recent":
-            share = np.minimum(self.features.recent_share(rows), 1 - 1e-12)
-            return np.asarray(-np.expm1(self.horizon_days * np.log1p(-share)))
-        margins = self.learnt.margins(self.inputs(rows))
+            return self._recent_risks(rows)
+        risks = probability(self.learnt.margins(self.inputs(rows)))
+        if self.method == "hazard":
+            risks += self._baselines_say * (self._recent_risks(rows) - risks)
         # Rounding drops the last bits, in which a matrix product depends on its number of rows.
-        return probability(margins).astype(np.float32).astype(float)
+        return risks.astype(np.float32).astype(float)
 
 
 def rolling_risks(

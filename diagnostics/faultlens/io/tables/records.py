@@ -56,7 +56,7 @@ class Records:
             for key in (*(role.key for role in kind.roles), FIRST_CELL)
         }
         self.is_good = np.ones(len(self), bool)
-        self._faults: list[tuple[Integers, Callable[[int], str]]] = []
+        self._causes: dict[int, str] = {}
         cause = tr(
             "has more cells than the header. Put quotes around any cell that holds the separator."
         )
@@ -84,12 +84,11 @@ class Records:
 
     def reject(self, rows: Flags, cause: Callable[[int], str]) -> None:
         """A row keeps the first cause that it is given."""
-        self._faults.append((np.flatnonzero(rows & self.is_good), cause))
+        self._causes |= {row: cause(row) for row in np.flatnonzero(rows & self.is_good).tolist()}
         self.is_good &= ~rows
 
     def causes(self) -> dict[int, str]:
-        found = {row: cause(row) for rows, cause in self._faults for row in rows.tolist()}
-        return dict(sorted(found.items()))
+        return dict(sorted(self._causes.items()))
 
     @property
     def bad_rows(self) -> list[BadRow]:
