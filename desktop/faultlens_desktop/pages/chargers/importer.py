@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from faultlens.core.tables import Preview, TableSource
@@ -13,20 +12,17 @@ from faultlens.jobs.chargers.kept import Address, ImportSpec, import_files
 from faultlens.reports.chargers import wording
 from faultlens.store.workspace.fleets import Import
 from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.table_importer import TableImporter
 from faultlens_desktop.widgets.column_preview import ColumnPreview
-from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, choice, row
+from faultlens_desktop.widgets.parts import Label, choice, row
 
 _FAULTS = "faults"
 
 
-class Importer(Panel):
-    finished = Signal(str)  # the fleet that was added to, if any
-
+class Importer(TableImporter):
     def __init__(self, page: Page) -> None:
-        super().__init__()
-        self._page, self.waiting, self._added_to = page, list[TableSource](), ""
-        self._reading, self._importing = page.lane(self._update), page.lane(self._update)
-        self.title, self.problem = ElidedLabel(role="heading"), Label(role="muted", wrap=True)
+        super().__init__(page)
+        self.added_to = ""  # the fleet, if any
         self.kind, self.fleet = choice(tr("It holds"), 28), choice(tr("Add to the fleet"), 20, True)
         self._previews = QStackedWidget()
         for part in MERGES:
@@ -35,8 +31,6 @@ class Importer(Panel):
             columns.source_changed.connect(self._read)
         self.kind.addItem(tr("The events that are faults"), _FAULTS)
         self.kind.activated.connect(self._begin_preview)
-        self.confirm = Button(tr("Import"), self._import, "check", primary=True)
-        self.cancel = Button(tr("Cancel"), self._next)
         self.fill(
             row((self.title, 1), Label(tr("It holds")), self.kind),
             (self._previews, 100),
@@ -51,20 +45,14 @@ class Importer(Panel):
         assert isinstance(shown, ColumnPreview)
         return shown
 
-    def offer(self, source: TableSource, fleets: Sequence[str]) -> None:
-        """The first of the fleets is the likeliest."""
-        self.waiting.append(source)
-        if len(self.waiting) == 1:
-            self._added_to = ""
-            self.fleet.clear()
-            self.fleet.addItems(fleets or [tr("Chargers")])
-            self._begin()
+    def list_fleets(self, fleets: Sequence[str]) -> None:
+        """The first is the likeliest."""
+        self.added_to = ""
+        self.fleet.clear()
+        self.fleet.addItems(fleets or [tr("Chargers")])
 
-    def _begin(self) -> None:
-        source = self.waiting[0]
-        self.title.setText(tr("{name}: check what each column is", name=source.file.name))
+    def _begin(self, source: TableSource) -> None:
         self._previews.hide()
-        self.problem.clear()
         self._reading.drop().start(
             likeliest_part,
             source,
@@ -89,14 +77,6 @@ class Importer(Panel):
             self.problem.setText(tr("Each line names an event. They replace the fleet's faults."))
         self._update()
 
-    def _next(self) -> None:
-        self._reading.drop()
-        del self.waiting[:1]
-        if self.waiting:
-            self._begin()
-        else:
-            self.finished.emit(self._added_to)
-
     def _read(self) -> None:
         spec = self.kind.currentData(), self.columns.source
         self._reading.drop().start(
@@ -110,12 +90,14 @@ class Importer(Panel):
         self.problem.setText(f"{name} {preview.problem}" if preview.problem else others)
         self._update()
 
+    @property
+    def _is_ready(self) -> bool:
+        preview = self.columns.preview
+        return self.kind.currentData() == _FAULTS or bool(preview and not preview.problem)
+
     def _update(self) -> None:
-        preview, is_busy = self.columns.preview, self._reading.busy or self._importing.busy
-        is_ready = self.kind.currentData() == _FAULTS or bool(preview and not preview.problem)
-        self.confirm.setEnabled(is_ready and not is_busy)
-        for widget in (self.cancel, self.kind):
-            widget.setEnabled(not self._importing.busy)
+        super()._update()
+        self.kind.setEnabled(not self._importing.busy)
 
     def _import(self) -> None:
         part, plant = self.kind.currentData(), self._page.shelf.plant
@@ -130,6 +112,6 @@ class Importer(Panel):
         )
 
     def _on_done(self, done: tuple[str, list[Import]]) -> None:
-        self._added_to = done[0]
+        self.added_to = done[0]
         self._page.banner.show_notice(wording.imported(*done))
         self._next()

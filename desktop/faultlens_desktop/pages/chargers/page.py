@@ -3,13 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QSpinBox, QStackedWidget
+from PySide6.QtWidgets import QSpinBox, QStackedWidget
 
 from faultlens.core.fleet import DEFAULT_HORIZON_DAYS, METHODS, Fleet
 from faultlens.core.limits import MAX_HORIZON_DAYS
-from faultlens.core.tables import TABLE_SUFFIXES, TableSource
+from faultlens.core.tables import TableSource
 from faultlens.core.text import tr
 from faultlens.jobs.chargers import kept
 from faultlens.jobs.chargers.demo import DemoSpec, keep_demo_fleet
@@ -21,16 +19,14 @@ from faultlens_desktop.pages.chargers.backtest_panel import BacktestPanel
 from faultlens_desktop.pages.chargers.data_panel import DataPanel
 from faultlens_desktop.pages.chargers.importer import Importer
 from faultlens_desktop.pages.chargers.ranking import Ranking
-from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.pages.table_page import TablePage
 from faultlens_desktop.widgets.file_dialogs import ask_to_export, ask_to_open, ask_to_save
 from faultlens_desktop.widgets.parts import Button, Label, SimulatedBadge, choice, column, row, tabs
 from faultlens_desktop.widgets.prompt import Prompt
 
-_LOOK_AGAIN_MS = 2000  # the command line may have imported or forecast
 
-
-class ChargersPage(Page):
+class ChargersPage(TablePage):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Chargers"), "ev-station")
         self.view: kept.FleetView | None = None
@@ -48,9 +44,6 @@ class ChargersPage(Page):
         self.horizon = QSpinBox(minimum=1, maximum=MAX_HORIZON_DAYS, value=DEFAULT_HORIZON_DAYS)
         self.horizon.setAccessibleName(tr("Days ahead"))
         self._days_ahead = Label(tr("Days ahead"))
-        self.open = Button(tr("Import…"), self._ask, "folder-open-outline")
-        hint = tr("Cells, with their header")
-        self.paste = Button(tr("Paste"), self._paste, "content-paste", hint=hint, key="Ctrl+V")
         self.forecast = Button(tr("Forecast"), self._forecast, "play", primary=True)
         self.work_list = Button(tr("Work list…"), self._export_work_list, "tray-arrow-down")
         self.demo = Button(tr("Try a simulated fleet"), self.open_demo, "factory")
@@ -79,19 +72,13 @@ class ChargersPage(Page):
         header.insertSpacing(1, 10)
         self.setLayout(column(header, self.banner, (self._body, 1)))
         self.fleets.activated.connect(lambda: self.show_fleet(self.fleets.currentText()))
-        self.importer.finished.connect(self._on_imported)
-        self._timer = QTimer(self, interval=_LOOK_AGAIN_MS)
-        self._timer.timeout.connect(lambda: self._look_again() if self.isVisible() else None)
-        self._timer.start()
+        self.importer.finished.connect(lambda: self._on_imported(self.importer.added_to))
         self.update_actions()
 
     @property
     def _address(self) -> kept.Address:
         assert self.view
         return kept.Address(self.shelf.plant.folder, self.view.kept.name)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._look_again()
 
     def update_actions(self) -> None:
         view, is_free = self.view, not self._working.busy
@@ -178,27 +165,12 @@ class ChargersPage(Page):
         spec, title = DemoSpec(self.shelf.plant.folder), tr("Simulated fleet")
         self._working.start(keep_demo_fleet, spec, self.show_fleet, title=title, in_child=True)
 
-    def takes(self, file: Path) -> bool:
-        return file.suffix.casefold() in TABLE_SUFFIXES
-
-    def open_file(self, file: Path) -> None:
-        self._offer(TableSource(file.absolute()))
-
     def _offer(self, source: TableSource) -> None:
         if not self.importer.waiting:
-            self.banner.clear()
-        names = [own.name for own in self._fleets if not own.simulated]
-        self.importer.offer(source, sorted(names, key=lambda name: name != self._wanted))
+            names = [own.name for own in self._fleets if not own.simulated]
+            self.importer.list_fleets(sorted(names, key=lambda name: name != self._wanted))
+        self.importer.offer(source)
         self.update_actions()
-
-    def _ask(self) -> None:
-        ask_to_open(self, tr("Tables"), TABLE_SUFFIXES, self.open_file, several=True)
-
-    def _paste(self) -> None:
-        if (cells := QApplication.clipboard().text()).strip():
-            self._offer(TableSource(Path(tr("Pasted cells")), cells))
-        else:
-            self.banner.show_error(tr("Copy the cells first, with their header."))
 
     def _on_imported(self, name: str) -> None:
         self.update_actions()

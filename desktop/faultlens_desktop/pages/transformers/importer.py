@@ -10,27 +10,22 @@ from faultlens.jobs.dga.diagnose import GasTable, preview_gases
 from faultlens.jobs.dga.register import Imported, ImportSpec, import_samples
 from faultlens.reports.dga.wording import import_words
 from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.table_importer import TableImporter
 from faultlens_desktop.widgets.column_preview import ColumnPreview
-from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, row
+from faultlens_desktop.widgets.parts import Label, row
 
 
-class Importer(Panel):
+class Importer(TableImporter):
     imported = Signal(object)
-    finished = Signal()
 
     def __init__(self, page: Page) -> None:
-        super().__init__()
-        self._page, self._waiting = page, list[TableSource]()
-        self._reading, self._importing = page.lane(self._update), page.lane(self._update)
-        self.title, self.columns = ElidedLabel(role="heading"), ColumnPreview(sample_table())
-        self.problem = Label(role="muted", wrap=True)
+        super().__init__(page)
+        self.columns = ColumnPreview(sample_table())
         self.transformer = QLineEdit(placeholderText=tr("as the table names them"))
         self.transformer.setAccessibleName(tr("All are samples of"))
         self.transformer.setMinimumWidth(220)
         self.blanks = QCheckBox(tr("A blank gas is below detection"))
         self.blanks.setToolTip(tr("Otherwise a blank was not measured"))
-        self.confirm = Button(tr("Import"), self._import, "check", primary=True)
-        self.cancel = Button(tr("Cancel"), self._next)
         choices = row(Label(tr("All are samples of")), self.transformer, self.blanks, None)
         self.fill(
             self.title,
@@ -40,26 +35,10 @@ class Importer(Panel):
         )
         self.columns.source_changed.connect(self._read)
 
-    def offer(self, source: TableSource) -> None:
-        self._waiting.append(source)
-        if len(self._waiting) == 1:
-            self._begin()
-
-    def _begin(self) -> None:
-        source = self._waiting[0]
-        self.title.setText(tr("{name}: check what each column is", name=source.file.name))
+    def _begin(self, source: TableSource) -> None:
         self.transformer.clear()
         self.blanks.setChecked(False)
-        self.problem.clear()
         self.columns.begin(source)
-
-    def _next(self) -> None:
-        self._reading.drop()
-        del self._waiting[:1]
-        if self._waiting:
-            self._begin()
-        else:
-            self.finished.emit()
 
     def _read(self) -> None:
         source = self.columns.source
@@ -74,10 +53,9 @@ class Importer(Panel):
         )
         self._update()
 
-    def _update(self) -> None:
-        preview, is_busy = self.columns.preview, self._reading.busy or self._importing.busy
-        self.confirm.setEnabled(bool(preview and not preview.problem) and not is_busy)
-        self.cancel.setEnabled(not self._importing.busy)
+    @property
+    def _is_ready(self) -> bool:
+        return bool(self.columns.preview and not self.columns.preview.problem)
 
     def _import(self) -> None:
         table = GasTable(self.columns.source, self.transformer.text(), self.blanks.isChecked())

@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
-from faultlens.core.tables import TABLE_SUFFIXES, TableSource
+from faultlens.core.tables import TableSource
 from faultlens.core.text import tr
 from faultlens.jobs.dga.fleet import ExportSpec, export_fleet, file_stem, write_reports
 from faultlens.jobs.dga.register import Imported, demo_import, import_samples
-from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.pages.table_page import TablePage
 from faultlens_desktop.pages.transformers.fleet_view import FleetView
 from faultlens_desktop.pages.transformers.importer import Importer
 from faultlens_desktop.pages.transformers.model_panel import ModelPanel
@@ -19,29 +17,17 @@ from faultlens_desktop.pages.transformers.study_panel import StudyPanel
 from faultlens_desktop.widgets.file_dialogs import (
     ask_for_folder,
     ask_to_export,
-    ask_to_open,
     ask_to_save,
 )
 from faultlens_desktop.widgets.parts import Button, Label, column, row, tabs
 from faultlens_desktop.widgets.prompt import Prompt
 
-_LOOK_AGAIN_MS = 2000  # the command line or an editor may have changed what is shown
 
-
-class TransformersPage(Page):
+class TransformersPage(TablePage):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Transformers"), "transmission-tower")
-        self._is_importing = False
         self.fleet, self.importer = FleetView(self), Importer(self)
         self.model, self.study = ModelPanel(self), StudyPanel(self)
-        self.open = Button(tr("Import…"), self._ask, "folder-open-outline")
-        self.paste = Button(
-            tr("Paste"),
-            self._paste,
-            "content-paste",
-            hint=tr("Cells, with their header"),
-            key="Ctrl+V",
-        )
         self.type = Button(tr("Type a sample"), self._type, "form-textbox")
         self.report = Button(tr("Report…"), self._report, "file-pdf-box")
         self.reports = Button(tr("All reports…"), self._report_all, "file-multiple-outline")
@@ -73,19 +59,12 @@ class TransformersPage(Page):
         self.setFocusProxy(self.fleet.table)
         self.fleet.changed.connect(self.update_actions)
         self.importer.imported.connect(self._on_imported)
-        self.importer.finished.connect(self._on_import_over)
+        self.importer.finished.connect(self.update_actions)
         self.model.model_changed.connect(self.fleet.reload)
-        self._timer = QTimer(self, interval=_LOOK_AGAIN_MS)
-        self._timer.timeout.connect(self._look_again)
-        self._timer.start()
         self.update_actions()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._look_again()
-
     def _look_again(self) -> None:
-        if self.isVisible():
-            self.fleet.look_again()
+        self.fleet.look_again()
 
     def update_actions(self) -> None:
         has_fleet, portrait = (
@@ -93,8 +72,8 @@ class TransformersPage(Page):
             self.fleet.detail.portrait,
         )
         usual = self.fleet if has_fleet or self.fleet.is_typing else self._prompt
-        self._body.setCurrentWidget(self.importer if self._is_importing else usual)
-        self.type.setEnabled(not self._is_importing)
+        self._body.setCurrentWidget(self.importer if self.importer.waiting else usual)
+        self.type.setEnabled(not self.importer.waiting)
         self.report.setEnabled(portrait is not None)
         for button in (self.reports, self.export):
             button.setEnabled(has_fleet)
@@ -108,32 +87,16 @@ class TransformersPage(Page):
         self.model.offer(file.absolute())
         self.tabs.setCurrentWidget(self.model)
 
-    def takes(self, file: Path) -> bool:
-        return file.suffix.casefold() in TABLE_SUFFIXES
-
     def open_file(self, file: Path) -> None:
         if (panel := self.tabs.currentWidget()) in (self.model, self.study):
             (self.model if panel is self.model else self.study).cases.use_file(file)
         else:
-            self._offer(TableSource(file.absolute()))
+            super().open_file(file)
 
     def _offer(self, source: TableSource) -> None:
-        self._is_importing = True
-        self.banner.clear()
         self.tabs.setCurrentWidget(self._body)
         self.importer.offer(source)
         self.update_actions()
-
-    def _ask(self) -> None:
-        ask_to_open(
-            self, tr("Tables"), TABLE_SUFFIXES, lambda f: self._offer(TableSource(f)), several=True
-        )
-
-    def _paste(self) -> None:
-        if (cells := QApplication.clipboard().text()).strip():
-            self._offer(TableSource(Path(tr("Pasted cells")), cells))
-        else:
-            self.banner.show_error(tr("Copy the cells first, with their header."))
 
     def _type(self) -> None:
         self.tabs.setCurrentWidget(self._body)
@@ -145,10 +108,6 @@ class TransformersPage(Page):
 
     def _on_imported(self, done: Imported) -> None:
         self.show_transformer(done.transformer_ids[0] if len(done.transformer_ids) == 1 else 0)
-
-    def _on_import_over(self) -> None:
-        self._is_importing = False
-        self.update_actions()
 
     def _write(self, spec: ExportSpec) -> None:
         self.errands.start(
