@@ -154,12 +154,3 @@ def test_bad_input_names_its_cause_and_writes_nothing(faultlens, files, words, c
     given = files[0], "--faults", files[4], "--out", "o.csv"
     assert cause in faultlens("chargers", "backtest", *given, *words, code=2)
     assert not Path("o.csv").exists()
-
-
-def test_the_first_stored_fleet_opens_whole(faultlens):
-    backup = Path(__file__).parents[1] / "stored" / "fleet-1" / "workspace.flbackup"
-    faultlens("workspace", "--restore", backup)
-    assert "of 8 chargers failing" in faultlens("overview")
-    faultlens("chargers", "timeline", "SIM-01-1", "--out", "line.csv")
-    assert ",".join(rows("line.csv")[-1].values()) == "2024-10-12,0.05414,0,0,0,0,33.5,0.1,0.0,17.6"
-    assert "8 chargers on 2024-10-12" in faultlens("chargers", "forecast")

@@ -4,6 +4,7 @@ import json
 import numpy as np
 import pytest
 
+from faultlens.chargers.merging import merged_log, merged_orders, merged_weather
 from faultlens.core.context import Context, Notice
 from faultlens.core.errors import InputError
 from faultlens.core.tables import TableSource
@@ -61,7 +62,13 @@ def test_bad_rows_are_named_and_the_rest_are_used(table):
     ]
     log, told = heard(read_log, table("\n".join(["charger,time,event", *lines])))
     assert entries(log) == CLEAN
-    causes = "not a date", "charger cell", "clock that was not set", "event cell", "in the future"
+    causes = (
+        "not a date",
+        "charger cell",
+        "clock that was not set",
+        "names no event",
+        "in the future",
+    )
     for number, (line, cause) in enumerate(zip(told.splitlines(), causes, strict=True), 4):
         assert f"table.csv: line {number}: " in line
         assert cause in line
@@ -89,6 +96,7 @@ def test_ocpp_reads_the_same_as_frames_as_payloads_and_as_columns(tmp_path):
             ("1", "Available"),
             ("2", "Faulted"),
             ("2", "GroundFailure"),
+            ("3", "Charging"),
             ("3", "WeakSignal"),
         ]
         assert ("line 6: holds a damaged OCPP message" in told) == ("msg" in header)
@@ -144,3 +152,95 @@ def test_a_ready_table_takes_every_column_but_the_row_number(table):
 )
 def test_a_table_shows_what_it_holds(table, header, part):
     assert likeliest_part(table(f"{header}\n1,2,3\n"), Context()) == part
+
+
+def daily(line, days=40):
+    return "\n".join(line.format(day=np.datetime64("2024-03-01") + n, n=n) for n in range(days))
+
+
+@pytest.mark.parametrize("wild", ["2026-03-05", "2004-03-05", "2042-03-05"])
+def test_one_wild_date_is_named_and_left_out(table, wild):
+    log, said = heard(
+        read_log, table(f"charger,time,event\nA,{wild},Boot\n{daily('A,{day},Boot')}")
+    )
+    assert (str(log.time.min())[:10], str(log.time.max())[:10]) == ("2024-03-01", "2024-04-09")
+    assert f"line 2: {wild}" in said
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "names"),
+    [
+        ("id,charge_point_name,time,event", "{n},A,{day},Boot", ("A",)),
+        ("station_name,pile_id,time,event", "East,P7,{day},Boot", ("P7",)),
+        (
+            "station_id,evse_id,time,event",
+            "East,1,{day},Boot\nWest,1,{day},Boot",
+            ("East 1", "West 1"),
+        ),
+        ("charger,created_at,Start Date,Start Time,event", "A,2024-05-02,{day},08:00,Boot", ("A",)),
+    ],
+)
+def test_the_charger_and_the_time_come_from_the_right_columns(table, header, line, names):
+    log = read_log(table(f"{header}\n{daily(line)}"), Context())
+    assert (log.charger_names, len(np.unique(log.time))) == (names, 40)
+
+
+def test_a_count_of_rows_is_not_taken_for_chargers(table):
+    with pytest.raises(InputError, match="“id” would name 40 chargers"):
+        read_log(table(f"id,which,time,event\n{daily('{n},A,{day},Boot')}"), Context())
+
+
+def test_each_row_is_understood_alone(table):
+    text = """charger,time,event,status,error_code,payload
+A,2024-03-01,Fault,,E17,
+A,2024-03-02,Fault,Unavailable,OtherError,
+A,2024-03-03,MeterValues,,,"{""connectorId"": 1}"
+A,2024-03-04,StatusNotification,,,"{""status"": ""Faulted"", ""error_code"": ""OverVoltage""}"
+"""
+    assert [(time[8:10], name) for _, time, name in entries(read_log(table(text), Context()))] == [
+        ("01", "Fault"),
+        ("02", "Fault"),
+        ("02", "OtherError"),
+        ("02", "Unavailable"),
+        ("03", "MeterValues"),
+        ("04", "Faulted"),
+        ("04", "OverVoltage"),
+    ]
+
+
+def test_no_all_clear_comes_of_looking_in_the_wrong_place(table, faultlens, tmp_path):
+    file = table(f"charger,time,status,description\n{daily('A,{day},Available,Fault')}").file
+    assert "--faults" in faultlens("chargers", "forecast", file, code=2)
+    (tmp_path / "faults.txt").write_text("Fault")
+    assert "1 already failing" in faultlens("chargers", "forecast", file, "--faults", "faults.txt")
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("charger,alarm,created_at,resolved_at\nA,Trip,2024-01-01,", "log"),
+        ("charger,site,type,created_at\nA,East,DC,2024-01-01\nB,East,AC,2024-01-01", "listed"),
+        ("charger,reported,type\nA,2024-01-01,repair", "orders"),
+        ("charger,date,type,wind,failed\nA,2024-01-01,DC,3,1", "table"),
+        ("Fault\nTrip", None),
+    ],
+)
+def test_a_vague_header_does_not_decide_what_a_table_is(table, text, part):
+    assert likeliest_part(table(text), Context()) == part
+
+
+def test_overlapping_exports_lose_nothing_and_double_nothing(table):
+    def rain(hours):
+        rows = (f"2024-03-01 {hour}:00,1" for hour in hours)
+        return read_weather(table("\n".join(["date,rain", *rows])), Context())
+
+    assert merged_weather(rain(range(24)), rain([22, 23])).values[:, 1].tolist() == [24]
+    text = "charger,reported,repaired,outage\nA,2024-02-01,2024-02-02,5\nA,2024-02-01,,2"
+    orders = read_orders(table(text), "", Context())
+    assert merged_orders(orders, orders).outage_hours.tolist() == [5, 2]
+    exact, saved_again = (
+        read_log(table(f"charger,time,event\nA,2024-03-01 08:15{seconds},Trip"), Context())
+        for seconds in (":42", "")
+    )
+    for pair in ((exact, saved_again), (saved_again, exact)):
+        assert entries(merged_log(*pair)) == entries(exact)

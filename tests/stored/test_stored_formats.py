@@ -16,6 +16,7 @@ from faultlens.jobs.explain import ExplainSpec, explain
 from faultlens.jobs.scan import ScanSpec, scan
 from faultlens.reports.reasons_wording import reasons_text
 from faultlens.store.marks import read_marks
+from gas_samples import LABORATORY
 from support import read_csv, write_archive
 
 VERSION_1 = Path(__file__).parent / "version-1"
@@ -102,3 +103,21 @@ def test_the_first_workspace_and_bundle_open_whole(tmp_path, faultlens, words):
     assert first["asset"] in faultlens("overview")
     faultlens("waveform", 2, "--out", "second.h5")
     assert "2 channels, 0.1 s, 8,000 Hz, g" in faultlens("info", "second.h5")
+
+
+def test_a_workspace_with_transformers_and_chargers_opens_whole(tmp_path, faultlens):
+    faultlens(
+        "workspace", "--restore", Path(__file__).parent / "workspace-3" / "workspace.flbackup"
+    )
+    assert "of 8 chargers failing" in faultlens("overview")
+    faultlens("chargers", "timeline", "SIM-01-1", "--out", "line.csv")
+    assert (
+        ",".join(read_csv(tmp_path / "line.csv")[-1].values())
+        == "2024-10-11,0.11319,0,0,0,0,19.0,0.0,0.0,8.8"
+    )
+    assert "8 chargers on 2024-10-11" in faultlens("chargers", "forecast")
+    assert "built 1995 · 220 kV" in (shown := faultlens("dga", "show", "Main 2"))
+    assert all(part in shown for part in ("degassed 2024-03-01", "2024-01-15", "2,060"))
+    (tmp_path / "lab.csv").write_text(LABORATORY)
+    assert "0 samples were added. 5 were" in faultlens("dga", "import", "lab.csv")
+    assert faultlens("dga", "model") != faultlens("dga", "model", "--use-shipped")

@@ -15,6 +15,7 @@ _ORDERS_HALF_LIFE_DAYS = 365
 _FLEET_ORDERS = 3  # the say of the fleet's rate in that of a site
 _OUTAGE_HALF_LIFE_DAYS = 14
 _WEATHER_HALF_LIFE_DAYS = 4
+_EVERY_SITE, _ALL_STATIONS = 0, 1
 _STALE_DAYS = 7
 _DOUBT = 0.1  # per standard deviation
 
@@ -96,20 +97,17 @@ class Factors:
     def _take_weather(self) -> None:
         if (weather := self._panel.fleet.weather) is None:
             return
-        stations = {"": 0}
+        stations: dict[str | None, int] = {"": _EVERY_SITE, None: _ALL_STATIONS}
 
         def numbered(names: Iterable[str]) -> Integers:
             return np.array([stations.setdefault(folded(n), len(stations)) for n in names], int)
 
-        station = numbered(weather.site)
-        listed = self._panel.fleet.listed
-        if len(set(station)) == 1 and station[0] not in numbered(listed.site if listed else []):
-            station[:] = 0  # a lone weather station serves every site, whatever its name
-        self._stations = numbered(self.site_names)
+        station, self._stations = numbered(weather.site), numbered(self.site_names)
         for kind, values in zip(WEATHER_KINDS, weather.values.T, strict=True):
             known = np.isfinite(values)
-            where = station[known], weather.day[known]
-            self._weather[kind] = Tally(*where, values[known]), Tally(*where)
+            units = np.append(station[known], np.full(known.sum(), _ALL_STATIONS))
+            where = units, np.tile(weather.day[known], 2)
+            self._weather[kind] = Tally(*where, np.tile(values[known], 2)), Tally(*where)
 
     def _timely_share(self, topic: str, rows: Rows) -> Floats:
         own, everyone = self._sites[rows.charger], np.zeros(len(rows), int)
@@ -123,10 +121,11 @@ class Factors:
         return (met + _FLEET_ORDERS * usual) / (due + _FLEET_ORDERS)
 
     def _recent_weather(self, kind: str, rows: Rows) -> Floats:
-        """The site's own, or else that given for every site."""
+        """The site's own, or else that given for every site, or else the mean of all."""
         sums, counts = self._weather[kind]
         means = np.full(len(rows), np.nan)
-        for stations in (np.zeros(len(rows), int), self._stations[rows.charger]):
+        shared = (np.full(len(rows), own) for own in (_ALL_STATIONS, _EVERY_SITE))
+        for stations in (*shared, self._stations[rows.charger]):
             total, count = (
                 tally.faded(stations, rows.day, _WEATHER_HALF_LIFE_DAYS)[0]
                 for tally in (sums, counts)

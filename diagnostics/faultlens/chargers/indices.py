@@ -11,6 +11,7 @@ from faultlens.core.arrays import Floats
 from faultlens.core.forecasts import ENVIRONMENT_FACTORS, MAINTENANCE_FACTORS
 
 _DOUBT = 0.3  # per standard deviation
+_SIGNS = {"handling": -1, "repair": -1, "quality": -1, "outage": 1}
 
 
 class Indices:
@@ -21,12 +22,19 @@ class Indices:
         self._bent = (self._topics == "temperature") & self._scale.varied
         values = self._terms(factors)
         count = values.shape[1]
-        weights = fit_logistic(
-            np.column_stack([np.ones(len(values)), values]),
-            outcomes,
+        design = np.column_stack([np.ones(len(values)), values])
+        prior, doubt = (
             np.append(usual_margin(outcomes), np.zeros(count)),
-            np.append(3.0, np.full(count, _DOUBT)),
+            np.full(count + 1, _DOUBT),
         )
+        doubt[0] = 3.0
+        # Among a few chargers, chance can make good hardware or quick repairs look harmful.
+        signs = np.zeros(count + 1)
+        signs[1 : 1 + len(self._topics)] = [_SIGNS.get(topic, 0) for topic in self._topics.tolist()]
+        weights = fit_logistic(design, outcomes, prior, doubt)
+        if (is_backwards := weights * signs < 0).any():
+            weights = fit_logistic(design * ~is_backwards, outcomes, prior, doubt)
+            weights[weights * signs < 0] = 0
         self._weights = weights[1:]
         self.effects: dict[str, float] = {
             str(self._topics[at]): float(self._weights[at])

@@ -89,6 +89,7 @@ class Weather:
     site: Names
     day: Integers
     values: Floats  # rows by WEATHER_KINDS; NaN where not measured
+    readings: Integers  # that each day was made from
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,25 @@ def _spellings(words: str) -> tuple[str, ...]:
 
 
 # Some operators reissue a station's id, so its name comes first.
-_CHARGER = _spellings(
-    """charger_id charger_name charge_point_id charge_point charge_box_id charge_box_identity
-    chargebox cp_id evse_id evse station_name station_id station pile_id pile device_id device
-    asset_id asset unit_id serial_number serial 充电桩编号 桩编号 充电桩 桩号 设备编号 id name"""
+_STATION = _spellings("station_name station_id station")
+_CHARGER = (
+    *_spellings(
+        """charger_id charger_name charger_no charge_point_id charge_point_name charge_point
+        charge_box_id charge_box_identity chargebox cp_id pile_id pile_name pile_no pile 充电桩编号
+        充电桩名称 桩编号 充电桩 桩号 evse_id evse"""
+    ),
+    *_STATION,
+    *_spellings(
+        """device_id device_name device asset_id asset_name asset unit_id serial_number serial
+        设备编号 设备名称 name id"""
+    ),
 )
+# A row may have been created or received long after what it tells of.
 _MOMENT = _spellings(
     """timestamp datetime event_time alarm_time alarm_dt event_dt local_time occurred_at
-    occurred logged_at created_at received_at status_timestamp start_time time_utc timestamp_utc
-    alarm_ts ts when 告警时间 发生时间 时间 date event_date alarm_date day 日期"""
+    occurred start_time started_at status_timestamp time_utc timestamp_utc logged_at alarm_ts ts
+    when 告警时间 告警开始时间 发生时间 开始时间 时间 date event_date alarm_date start_date day 日期
+    received_at created_at"""
 )
 _SITE = _spellings("site_name site_id location location_id area district address 站点 场站 区域")
 _UNITS = _spellings("c f degc degf celsius deg mm cm in km h kmh kph mph m s ms hours hrs daily %")
@@ -70,7 +80,7 @@ def _outage() -> Role:
 
 def _log() -> TableKind:
     event = """event_type event_name alarm_type alarm alarm_name alarm_code event_code fault
-        fault_type fault_code 告警类型 告警名称 故障类型 事件 action type code"""
+        fault_type fault_code 告警类型 告警名称 故障类型 告警内容 事件 action type code"""
     roles = (
         _charger(),
         Role("time", tr("Time"), _MOMENT, required=True),
@@ -80,6 +90,7 @@ def _log() -> TableKind:
         Role("error_code", tr("OCPP error code"), _spellings("error 错误码")),
         Role("status", tr("Status"), _spellings("connector_status state 状态")),
         Role("message", tr("Message"), _spellings("msg payload frame raw body description")),
+        Role("station", tr("Station"), (*_STATION, *_SITE)),
         Role("simulated", tr("Simulated")),
     )
     return TableKind(roles, ("event", "error_code", "status", "message"), 1)

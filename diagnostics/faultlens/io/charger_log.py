@@ -3,26 +3,33 @@
 import csv
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from faultlens.core.arrays import Integers
+from faultlens.core.arrays import Flags, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.fleet import EventLog, Times, day_numbers, folded
 from faultlens.core.limits import MAX_CHARGERS
-from faultlens.core.tables import TableSource, name_bad_rows
+from faultlens.core.tables import Role, TableKind, TableSource, name_bad_rows
 from faultlens.core.text import tr
 from faultlens.io import ocpp
+from faultlens.io.charger_events import events_of
 from faultlens.io.charger_headers import table_kind
-from faultlens.io.tables.records import Records, read_table
+from faultlens.io.tables.records import Records, preview, read_table
 from faultlens.io.tables.sheets import sheets_of
 
 _CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*([ap]m)?", re.I)
 # A charger whose clock was never set counts from 1970, or from the first day of 2000.
 _FIRST_DAY, _LAST_DAY = np.datetime64("2000-01-02"), np.datetime64("2140-01-01")
-_STRAY_GAP_DAYS, _STRAY_SHARE = 365, 0.01
+_LATE_DAYS, _EARLY_DAYS, _STRAY_SHARE, _FEWEST_TO_TELL = 60, 3 * 365, 0.001, 30
+_WITHIN_A_STATION, _LOCAL_NUMBER = (
+    re.compile(r"evse|pile|桩号", re.I),
+    re.compile(r"#?\d\d?(号桩?)?"),
+)
+_MOST_COLUMNS_SEARCHED = 30
 _CELLS_LOOKED_AT = 200
 _MOST_FAULTS_BYTES = 2**22
 
@@ -55,55 +62,67 @@ def _times(records: Records) -> Times:
     else:
         role, times = "time", records.dates("time")
     records.reject(np.isnat(checked_dates(records, role, times)), lambda _: tr("has no time."))
-    # One mistyped year would otherwise become the day that is forecast.
-    days = np.unique(times[records.is_good].astype("datetime64[D]"))
-    strays = days[1:][(np.diff(day_numbers(days)) > _STRAY_GAP_DAYS)]
-    for start in strays[strays > np.datetime64("today")][:1]:
-        if (times >= start).sum() <= max(1, _STRAY_SHARE * len(times)):
-            records.reject(
-                times >= start,
-                lambda row: tr("{date} is in the future.", date=records.cell(role, row)),
-            )
+    records.reject(
+        times > np.datetime64("now") + np.timedelta64(1, "D"),
+        lambda row: tr("{date} is in the future.", date=records.cell(role, row)),
+    )
+    records.reject(
+        _strays(day_numbers(times), records.is_good),
+        lambda row: tr("{date} lies far from all other dates.", date=records.cell(role, row)),
+    )
     return times
 
 
-def _meanings(records: Records, is_told: bool) -> tuple[Integers, Sequence[ocpp.Events]]:
-    """For each row, a place in a list of what rows say."""
-    places, events = records.categories("event")
-    names_actions = folded(ocpp.STATUS_NOTIFICATION) in map(folded, events)
-    may_look_further = names_actions or not is_told
-    for role in ("event", "message") if may_look_further else ("event",):
-        cells = _some_cells(records, role)
-        is_ocpp = role == "event" or names_actions or not records.has("event")
-        if is_ocpp and 2 * sum(map(ocpp.is_frame, cells)) > len(cells):
-            places, cells = records.categories(role)
-            found = [ocpp.frame_events(cell) if cell else () for cell in cells]
-            records.reject(
-                np.array([own is None for own in found])[places],
-                lambda _: tr("holds a damaged OCPP message."),
+def _strays(days: Integers, is_good: Flags) -> Flags:
+    """A mistyped year would become the day that is forecast, or years of quiet before the log."""
+    ordered, found = np.sort(days[is_good]), np.zeros(len(days), bool)
+    if len(ordered) >= _FEWEST_TO_TELL:
+        few, gaps = max(1, int(_STRAY_SHARE * len(ordered))), np.diff(ordered)
+        least = max(_LATE_DAYS, 4 * gaps[few:-few].max())
+        if (late := np.flatnonzero(gaps[-few:] > least)).size:
+            found |= days >= ordered[late[0] - few]
+        if (early := np.flatnonzero(gaps[:few] > max(least, _EARLY_DAYS))).size:
+            found |= days <= ordered[early[-1]]
+    return found
+
+
+def _chargers(records: Records, is_told: bool) -> tuple[Integers, list[str]]:
+    places, names = records.categories("charger", folded)
+    title = records.titles("charger")[0]
+    counts_rows = (
+        not is_told and folded(title) == "id" and len(names) == len(records) > _FEWEST_TO_TELL
+    )
+    if len(names) > MAX_CHARGERS or counts_rows:
+        raise InputError(
+            tr(
+                "“{column}” would name {count:,} chargers. Say which column names them, such as "
+                "with --column charger=HEADER.",
+                column=title,
+                count=len(names),
             )
-            return places, [own or () for own in found]
-    code, codes = records.categories("error_code")
-    if records.has("event") and not (may_look_further and any(map(ocpp.is_error_code, codes))):
-        records.require("event")
-        return places, [(event,) for event in events]
-    if not (records.has("error_code") or records.has("status")):
-        records.require("message")
-        places, events = records.categories("message")
-        return places, [(event,) for event in events]
-    status, statuses = records.categories("status")
-    shape = len(statuses), len(codes), len(events)
-    kinds, places = np.unique(
-        np.ravel_multi_index((status, code, places), shape), return_inverse=True
+        )
+    if is_told or not (records.has("station") and _WITHIN_A_STATION.match(title)):
+        return places, names
+    # Each station has an EVSE 1.
+    station, stations = records.categories("station", folded)
+    is_local = np.array([bool(_LOCAL_NUMBER.fullmatch(name)) for name in names])[places]
+    pairs = np.where(is_local, station + 1, 0).astype(np.int64) * len(names) + places
+    kinds, places = np.unique(pairs, return_inverse=True)
+    parts = (divmod(kind, len(names)) for kind in kinds.tolist())
+    return places, [f"{['', *stations][s]} {names[n]}".strip() for s, n in parts]
+
+
+def column_holding(source: TableSource, names: Sequence[str], context: Context) -> str:
+    """The header of the first column in which any of these names stands, or ""."""
+    header = preview(source, table_kind("log"), context).header[:_MOST_COLUMNS_SEARCHED]
+    titles = {f"column{n}": own for n, own in enumerate(header) if own and header.count(own) == 1}
+    kind, wanted = TableKind([Role(key, "") for key in titles]), set(map(folded, names))
+    with naming(source.file):
+        records = read_table(replace(source, columns=titles), kind, context)
+    holding = (
+        own for key, own in titles.items() if wanted & set(map(folded, records.categories(key)[1]))
     )
-    said = [
-        ocpp.status_events(statuses[s], codes[c]) if statuses[s] or codes[c] else (events[e],)
-        for s, c, e in zip(*np.unravel_index(kinds, shape), strict=True)
-    ]
-    records.reject(
-        np.array([own == ("",) for own in said])[places], lambda _: tr("names no event.")
-    )
-    return places, said
+    return next(holding, "")
 
 
 def _without_routine(log: EventLog) -> EventLog:
@@ -120,19 +139,11 @@ def read_log(source: TableSource, context: Context) -> EventLog:
         records = read_table(source, table_kind("log"), context)
         records.require("charger")
         times = _times(records)
-        places, meanings = _meanings(records, bool(source.columns.get("event")))
+        places, meanings = events_of(records, bool(source.columns.get("event")))
         finish(records, source, context)
-        charger, chargers = records.categories("charger", folded)
-        if len(chargers) > MAX_CHARGERS:
-            raise InputError(
-                tr(
-                    "names more than {limit:,} chargers. Is “{column}” the right column?",
-                    limit=MAX_CHARGERS,
-                    column=records.titles("charger")[0],
-                )
-            )
+        charger, chargers = _chargers(records, bool(source.columns.get("charger")))
         numbers: dict[str, tuple[int, str]] = {}
-        said = np.full((len(meanings), 2), -1, np.int32)
+        said = np.full((len(meanings), max(1, *map(len, meanings))), -1, np.int32)
         for place, events in enumerate(meanings):
             for turn, name in enumerate(events):
                 said[place, turn] = numbers.setdefault(folded(name), (len(numbers), name))[0]

@@ -63,7 +63,9 @@ def read_weather(source: TableSource, context: Context) -> Weather:
     np.add.at(sums, places.ravel(), np.nan_to_num(values[rows]))
     np.add.at(counts, places.ravel(), np.isfinite(values[rows]))
     daily = sums / np.where(counts == 0, np.nan, np.where(_SUMMED, 1, counts))
-    return Weather(np.array(sites, object)[days[:, 0]], days[:, 1], daily)
+    return Weather(
+        np.array(sites, object)[days[:, 0]], days[:, 1], daily, np.bincount(places.ravel())
+    )
 
 
 def read_orders(source: TableSource, charger_header: str, context: Context) -> WorkOrders:

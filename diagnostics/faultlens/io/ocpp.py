@@ -8,9 +8,9 @@ from faultlens.core.fleet import OCPP_FAULTS, folded
 STATUS_NOTIFICATION = "StatusNotification"
 ROUTINE = "Heartbeat", "MeterValues"  # which say only that a charger is there
 _CALL, _REPLIES = 2, (3, 4)
-_FRAME = re.compile(r'\[\s*[234]\s*,\s*"|\{\s*"')
+_FRAME = re.compile(r'\[\s*[234]\s*,\s*"|\{\s*["}]')
 _NO_ERROR = frozenset(("", "noerror", "no error", "no_error", "none", "null", "0", "-"))
-_CODES = frozenset(map(folded, (*OCPP_FAULTS, "NoError")))
+_CODES = frozenset(map(folded, OCPP_FAULTS))
 Events = tuple[str, ...]
 
 
@@ -18,15 +18,20 @@ def is_frame(cell: str) -> bool:
     return bool(_FRAME.match(cell))
 
 
+def defers(event: str) -> bool:
+    """To the row's status, code or message, for what happened."""
+    return folded(event) in ("", folded(STATUS_NOTIFICATION))
+
+
 def is_error_code(cell: str) -> bool:
     return folded(cell) in _CODES
 
 
 def status_events(status: str, error_code: str) -> Events:
-    """An error may come with any status. With Faulted both count, so either can be the fault."""
+    """An error may come with any status. Both count, so either can be the fault."""
     if folded(error_code) in _NO_ERROR:
         return (status or "NoError",)
-    return (error_code, status) if folded(status) == "faulted" else (error_code,)
+    return (error_code, status) if status else (error_code,)
 
 
 def frame_events(cell: str) -> Events | None:
@@ -42,9 +47,9 @@ def frame_events(cell: str) -> Events | None:
             message = payload
         case [kind, *_] if kind in _REPLIES:
             return ()
-        case dict() if "errorCode" not in message:
+        case dict() if not {"errorCode", "error_code"} & set(message):
             return ()
     match message:
         case {"status": str(status), **rest}:
-            return status_events(status, str(rest.get("errorCode") or ""))
+            return status_events(status, str(rest.get("errorCode") or rest.get("error_code") or ""))
     return None

@@ -138,7 +138,7 @@ def simulated_fleet(
     fleet = Fleet(
         EventLog(tuple(names), FAULTS + _OTHERS, who, time, event, simulated=True).distinct(),
         FAULTS,
-        Weather(np.full(days, "", object), calendar, weather),
+        Weather(np.full(days, "", object), calendar, weather, np.ones(days, int)),
         WorkOrders(names[ordered], reported, responded, repaired, hours),
         ChargerList(
             names,

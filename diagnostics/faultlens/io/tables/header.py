@@ -112,6 +112,7 @@ class HeaderFinder:
     def __init__(self, kind: TableKind, source: TableSource) -> None:
         self._kind, self._source = kind, source
         self._names = {role.key: _Names(role) for role in kind.roles}
+        self._required = {role.key for role in kind.roles if role.required}  # they choose first
         self._fillers = {word for names in self._names.values() for word in names.fillers}
         keys = {_plain(key): key for key in self._names}
         if strange := [key for key in source.columns if _plain(key) not in keys]:
@@ -132,14 +133,14 @@ class HeaderFinder:
         if absent := [self._told[key] for key in told if key not in columns]:
             problem = tr("has no column “{name}”.", name=absent[0])
         offers = sorted(
-            (rank, order, number, key)
+            (key not in self._required, rank, order, number, key)
             for number, cell in enumerate(cells)
             if cell and len(cell) < _LONGEST_HEADER and not _NUMBER.fullmatch(cell)
             for order, (key, names) in enumerate(self._names.items())
             if key not in self._told and (rank := names.rank(cell)) is not None
         )
         ranks: dict[str, int] = {}
-        for rank, _, number, key in offers:
+        for _, rank, _, number, key in offers:
             if number in columns.values():
                 continue
             if key not in columns:

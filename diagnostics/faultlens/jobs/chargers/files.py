@@ -1,7 +1,7 @@
 """Reading a fleet from the files that the user names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,8 @@ MERGES: dict[Part, Any] = {
     "table": lambda old, new: new,
 }
 _MOST_NAMED = 8
+_VAGUE_HEADERS = "type", "code", "fault", "故障", "label", "标签"
+_ONLY_IN_OCPP = "NoError", "Preparing", "SuspendedEV", "SuspendedEVSE", "Finishing"
 
 
 @dataclass(frozen=True)
@@ -44,19 +46,30 @@ def preview_table(spec: tuple[Part, TableSource], context: Context) -> Preview:
 
 def likeliest_part(source: TableSource, context: Context) -> Part | None:
     """Of a table that may be anything."""
-    roles: dict[Part, set[str]] = {}
+    headers: dict[Part, dict[str, str]] = {}
+    is_a_list = False
     for part in MERGES:
-        if not (found := preview_table((part, source), context)).problem:
-            roles[part] = set(found.columns)
-    # A list of chargers, or of orders, may well have a status and a date too.
-    telling: dict[Part, set[str]] = {
-        "orders": {"responded", "repaired", "outage"},
-        "log": {"event", "error_code"},
-        "table": {"failed"},
-        "listed": {"site", "model", "quality"},
-    }
-    likely = (part for part, wanted in telling.items() if wanted & roles.get(part, set()))
-    return next(likely, next((part for part in roles if part != "orders"), None))
+        found = preview_table((part, source), context)
+        if not found.problem and len(found.header) > 1:
+            headers[part] = {role: folded(found.header[n]) for role, n in found.columns.items()}
+            if part == "listed":
+                names = [row[found.columns["charger"]] for row in found.rows]
+                is_a_list = len(set(names)) == len(names)
+
+    def tells(part: Part, *roles: str) -> bool:
+        own = (headers.get(part, {}).get(role) for role in roles)
+        return any(header and header not in _VAGUE_HEADERS for header in own)
+
+    # A list of chargers, or of orders, may well have a type and a date too.
+    clues: list[tuple[Part, bool]] = [
+        ("log", tells("log", "event", "error_code")),
+        ("table", tells("table", "failed")),
+        ("orders", tells("orders", "responded", "repaired", "outage")),
+        ("orders", headers.get("orders", {}).get("reported", "").startswith(("report", "报"))),
+        ("listed", is_a_list),
+    ]
+    likely = (part for part, holds in clues if holds)
+    return next(likely, next((part for part in headers if part != "orders"), None))
 
 
 def _is_a_ready_table(source: TableSource, context: Context) -> bool:
@@ -66,11 +79,31 @@ def _is_a_ready_table(source: TableSource, context: Context) -> bool:
         except InputError:
             return False
 
-    return not fits("log") and fits("table")
+    if not fits("table"):
+        return False
+    return not fits("log") or (not source.columns and likeliest_part(source, context) == "table")
 
 
-def pieces(files: FleetFiles, context: Context) -> Iterator[tuple[Part, Path, Any]]:
-    from faultlens.io import charger_log, charger_tables
+def _log(source: TableSource, faults: tuple[str, ...], context: Context) -> EventLog:
+    """Where the usual column has none of the faults, the one that has them is the event's."""
+    from faultlens.io.charger_log import column_holding, read_log
+
+    log = read_log(source, context)
+    if not faults or log.among(faults).any() or "event" in source.columns:
+        return log
+    if not (header := column_holding(source, faults, context)):
+        return log
+    words = tr(
+        "The faults are in the column “{column}”, which is taken as the event.", column=header
+    )
+    context.notice(f"{source.file}: {words}")
+    return read_log(replace(source, columns={**source.columns, "event": header}), context)
+
+
+def pieces(
+    files: FleetFiles, faults: tuple[str, ...], context: Context
+) -> Iterator[tuple[Part, Path, Any]]:
+    from faultlens.io import charger_tables
 
     header = next((s.columns.get("charger", "") for part, s in files.tables if part == "log"), "")
     for step, (part, source) in enumerate(files.tables):
@@ -78,7 +111,7 @@ def pieces(files: FleetFiles, context: Context) -> Iterator[tuple[Part, Path, An
         if part == "table" or (part == "log" and _is_a_ready_table(source, own)):
             yield "table", source.file, charger_tables.read_ready_table(source, own)
         elif part == "log":
-            yield part, source.file, charger_log.read_log(source, own)
+            yield part, source.file, _log(source, faults, own)
         elif part == "weather":
             yield part, source.file, charger_tables.read_weather(source, own)
         elif part == "orders":
@@ -101,7 +134,7 @@ def event_counts(log: EventLog) -> dict[str, int]:
 
 def known_faults(log: EventLog) -> tuple[str, ...]:
     """OCPP's, if the log speaks it."""
-    return OCPP_FAULTS if log.among((*OCPP_FAULTS, "NoError", "Available")).any() else ()
+    return OCPP_FAULTS if log.among((*OCPP_FAULTS, *_ONLY_IN_OCPP)).any() else ()
 
 
 def _some(names: list[str]) -> str:
@@ -147,7 +180,8 @@ def check_fleet(fleet: Fleet, context: Context) -> None:
 
 
 def read_fleet(files: FleetFiles, context: Context) -> Fleet | ReadyTable:
-    faults, found = faults_in(files, context), list(pieces(files, context))
+    faults = faults_in(files, context)
+    found = list(pieces(files, faults, context))
     parts: dict[str, Any] = {
         part: reduce(merge, (piece for own, _, piece in found if own == part), None)
         for part, merge in MERGES.items()

@@ -47,6 +47,9 @@ class Outputs:
     def check(self, inputs: list[Path]) -> None:
         if self.visits < 1:
             raise InputError(tr("--visits is {count}, and must be 1 or more.", count=self.visits))
+        for path in self.work_lists:
+            if path.suffix.casefold() not in (".xlsx", ".pdf", ".csv"):
+                raise InputError(tr("{file}: a work list ends in .xlsx, .pdf or .csv.", file=path))
         paths = [path for path in (self.daily, self.ranked, *self.work_lists, self.report) if path]
         for place, path in enumerate(paths):
             check_output(path, inputs)
@@ -155,14 +158,14 @@ def write_outputs(spec: tuple[Study, Outputs], context: Context) -> None:
 
     found, outputs = spec
     context.progress(0, tr("Writing the results"))
+    if outputs.report:  # first, since it may be refused
+        files.write_backtest_report(found, outputs.visits, outputs.report, context)
     if outputs.daily and found.history:
         write_table(outputs.daily, ("charger", "date", "risk"), _daily_rows(found))
     for path in filter(None, (outputs.ranked, None if found.history else outputs.daily)):
         files.write_ranking(found.forecast, path)
     for path in outputs.work_lists:
         files.write_work_list(found, outputs.visits, path, context)
-    if outputs.report:
-        files.write_backtest_report(found, outputs.visits, outputs.report, context)
 
 
 def forecast_from_files(spec: ForecastSpec, context: Context) -> Study:

@@ -115,7 +115,7 @@ def keep(spec: ImportSpec, pieces: Sequence[tuple[Part, Path, Any]]) -> tuple[st
 
 def import_files(spec: ImportSpec, context: Context) -> tuple[str, list[Import]]:
     faults = spec.faults or files.faults_in(spec.files, context)
-    pieces = list(files.pieces(spec.files, context.part(0, 0.8)))
+    pieces = list(files.pieces(spec.files, faults, context.part(0, 0.8)))
     context.progress(0.8, tr("Keeping it in the workspace"))
     return keep(ImportSpec(spec.address, spec.files, faults, spec.who), pieces)
 
