@@ -18,7 +18,9 @@ _LARGE_BYTES, _PIECE_BYTES = 4 << 20, 48 << 20
 _RIM_BYTES = 12  # of an xz stream's header, and of its footer
 
 
-def pack(root: Path, prefix: str, archive: Path, preset: int = 2, store: Path = CACHE / "pieces") -> None:
+def pack(
+    root: Path, prefix: str, archive: Path, preset: int = 2, store: Path = CACHE / "pieces"
+) -> None:
     """The archive holds `root` under the name `prefix`."""
     filters = [{"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, "preset": preset}]
     store.mkdir(parents=True, exist_ok=True)

@@ -40,7 +40,7 @@ def try_out(deb: Path, archive: Path, base: Path) -> None:
     with stage("Debian: install the .deb"):
         before = _system_files()
         shutil.copy(deb, _ROOT / "tmp")
-        run("chroot", _ROOT, "dpkg", "--install", f"/tmp/{deb.name}")
+        run("chroot", _ROOT, "dpkg", "--force-unsafe-io", "--install", f"/tmp/{deb.name}")
         run("desktop-file-validate", _ROOT / "usr/share/applications/faultlens.desktop")
         require((_ROOT / "lib/systemd/system" / _UNIT).exists(), "there is no systemd unit")
         require(not list(_ROOT.glob("etc/systemd/**/faultlens*")), "the monitor is on by default")
@@ -105,7 +105,7 @@ def _monitor_as_the_unit_does() -> None:
 
     def has_events() -> bool:
         run(*_as_user("faultlens", "events", "--out", "events.csv"))
-        return len((_HOME / "events.csv").read_text().splitlines()) > 1
+        return ",Pump," in (_HOME / "events.csv").read_text()
 
     wait_until(has_events, "the monitor stored no event")
     monitor.terminate()

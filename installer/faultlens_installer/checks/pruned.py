@@ -9,12 +9,14 @@ from faultlens_installer.targets import LINUX
 from faultlens_installer.workbench import CACHE, cached, emptied, place, run, stage
 
 _TOOLS = ["pytest", "pytest-qt", "hypothesis", "openpyxl", "psutil", "tables", "xlwt", "babel"]
-# Between them they use every library, in every way that the product does.
+# Chosen for the libraries that they use, since the whole suite is slow.
 _TESTS = [
     "io",
     "analysis",
     "cli",
     "stored",
+    "dga/test_model.py",
+    "chargers/test_forecasts.py",
     "vibration/test_vae.py",
     "vibration/test_ensemble.py",
     "jobs/test_card.py",

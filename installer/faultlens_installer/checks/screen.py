@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from PIL import ImageGrab
 
 from faultlens_installer.workbench import DIST, require, run
@@ -26,7 +27,7 @@ def start_screen() -> None:
     os.environ["DISPLAY"] = _DISPLAY
 
 
-def wait_until(happened: Callable[[], object], failure: str, seconds: float = 120) -> None:
+def wait_until(happened: Callable[[], object], failure: str, seconds: float = 180) -> None:
     deadline = time.monotonic() + seconds
     while not happened():
         if time.monotonic() > deadline:
@@ -46,10 +47,17 @@ def photograph(name: str) -> None:
     require(picture.getcolors(200) is None, f"{name}.png shows a blank window")
 
 
+def _shows_amber() -> bool:
+    """Nothing is amber but what the scan calls unknown."""
+    pixels = np.asarray(ImageGrab.grab(), np.int16)
+    return bool(np.count_nonzero(pixels[..., 0] - pixels[..., 2] > 110) > 100)
+
+
 def photograph_demo(home: Path, name: str) -> None:
     """The demo makes its test records only after it has opened its archive and begun the scan."""
     wait_until(lambda: list(home.glob("demo/*/simulated-records.h5")), "the demo did not open")
-    frames: deque[bytes] = deque(maxlen=6)
+    wait_until(_shows_amber, "the demo's scan flagged nothing")
+    frames: deque[bytes] = deque(maxlen=16)
 
     def is_still() -> bool:
         frames.append(ImageGrab.grab().tobytes())

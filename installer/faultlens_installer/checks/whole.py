@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from faultlens_installer.checks import chroot, pruned, wine
@@ -35,17 +36,18 @@ def check(product: Product, trials: Sequence[str]) -> None:
             plans["tests"] = [archive, product.source, pruned.tools_for_tests(product)]
     for sums in DIST.glob(f"faultlens-{product.version}-*.sha256"):
         run("sha256sum", "--check", sums, cwd=DIST)
-    # Their processes and mounts end with the namespaces, whatever happens.
-    apart = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
-    failed = [
-        trial
-        for trial, files in plans.items()
-        if subprocess.call(
-            [*apart, sys.executable, "-m", __name__, trial, *map(str, files)], cwd=SOURCES
-        )
-    ]
+    with ThreadPoolExecutor(2) as pool:  # Wine takes as long as the others together
+        passed = list(pool.map(_passes, plans, plans.values()))
+    failed = [trial for trial, has_passed in zip(plans, passed, strict=True) if not has_passed]
     require(not failed, f"Failed: {', '.join(failed)}.")
     print(f"All checks passed. Look at the screenshots in {SCREENSHOTS}.")
+
+
+def _passes(trial: str, files: list[object]) -> bool:
+    """Its processes and mounts end with its namespaces, whatever happens."""
+    apart = "unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"
+    command = [*apart, sys.executable, "-m", __name__, trial, *map(str, files)]
+    return subprocess.call(command, cwd=SOURCES) == 0
 
 
 def _weigh(files: tuple[Path, Path], limit_mb: int) -> None:

@@ -153,7 +153,7 @@ def _shut_down() -> None:
 
 
 def _wine(*words: object, code: int = 0) -> str:
-    return run("wine", *words, code=code, timeout=240)
+    return run("wine", *words, code=code, timeout=300)
 
 
 def _open(*words: object) -> "subprocess.Popen[bytes]":
@@ -199,16 +199,16 @@ def _require_no_console(child: str) -> None:
     require(not consoles, f"a console is open: {consoles}")
 
 
-def _events(folder: Path) -> list[str]:
+def _events(folder: Path) -> str:
     _wine(folder / "faultlens.exe", "events", "--out", "events.csv")
-    return Path("events.csv").read_text("utf-8").splitlines()[1:]
+    return Path("events.csv").read_text("utf-8")
 
 
 def _resume_at_log_on(folder: Path) -> None:
     _wine(folder / "faultlens.exe", "asset", "Pump", "--source", "demo:storm", "--start")
-    _open("wineboot", "--restart")  # which runs what is to start at log-on
+    _open("wineboot")  # which runs what is to start at log-on
     wait_until(window_titles, "the app did not open at log-on")
-    wait_until(lambda: _events(folder), "the monitor stored no event")
+    wait_until(lambda: ",Pump," in _events(folder), "the monitor stored no event")
     photograph("windows-log-on")
     _require_no_console("multiprocessing")
 
@@ -254,5 +254,9 @@ def _try_portable(portable: Path) -> None:
     _wine(folder / "faultlens.exe", "info", "missing.h5", code=2)
     shutil.rmtree(_HOME)
     _open(folder / "faultlens-desktop.exe", r"demo\simulated-plant.h5")
-    wait_until(lambda: any(_HOME.glob("cache/*")), "the app did not open the archive")
+
+    def is_recent() -> bool:
+        return any(b"simulated-plant.h5" in file.read_bytes() for file in _HOME.glob("*.ini"))
+
+    wait_until(is_recent, "the app did not open the archive")
     photograph("windows-portable")
