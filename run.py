@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 SUPPORTED = ((3, 11), (3, 12), (3, 13))
+SIDE_BY_SIDE = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
 QT_CHECK = "import sys, faultlens_desktop.app.system as system; sys.exit(system.what_qt_lacks())"
 
 
@@ -61,7 +62,7 @@ def main() -> None:
         install("[dev]")
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         run(PYTHON, "-c", QT_CHECK)
-        run(PYTHON, "-m", "pytest", *options.rest)
+        run(PYTHON, "-m", "pytest", *(options.rest or SIDE_BY_SIDE))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
 
 from faultlens.cli.main import main
 from faultlens.core.context import Context
@@ -14,6 +15,9 @@ from support import FAULTS, QUICK_STEPS, gearbox, machine, write_archive
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["FAULTLENS_LANGUAGE"] = "en"
+if "PYTEST_XDIST_WORKER" in os.environ:  # threads that wait for a busy core spin
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    threadpool_limits(1)
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from faultlens.core.context import Context, Notice, Progress
 from faultlens.core.log import start_log
-from faultlens.core.text import tr
+from faultlens.core.text import terminal_width, tr
 from faultlens.jobs.runner import Done, Failed, run
 
 BAD_INPUT, OWN_FAULT, CANCELLED = 2, 1, 130
@@ -44,8 +44,9 @@ class _Console:
             line = f"{event.share:4.0%}  {event.activity}"
             if self._is_terminal:
                 self.clear()
-                line = line[: shutil.get_terminal_size().columns - 1]
-                self._width = len(line)
+                while terminal_width(line) >= max(2, shutil.get_terminal_size().columns):
+                    line = line[:-1]
+                self._width = terminal_width(line)
             print(line, end="" if self._is_terminal else "\n", file=sys.stderr, flush=True)
 
     def clear(self) -> None:

@@ -130,7 +130,12 @@ def build_parser() -> ArgumentParser:
         prog="faultlens",
         description=tr("Names the faults it knows, and says so when it meets one it doesn't."),
     )
-    parser.add_argument("--version", action="version", version=f"FaultLens {__version__}")
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"FaultLens {__version__}",
+        help=tr("show the version"),
+    )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, add_arguments, summary in (
         ("info", _info, tr("list the signals in an archive, or describe a model")),

@@ -2,6 +2,7 @@
 
 import gettext
 from functools import cache
+from unicodedata import east_asian_width
 
 from faultlens.core.language import language
 from faultlens_resources import LOCALES
@@ -25,3 +26,12 @@ def tr(message: str, /, **values: object) -> str:
 
 def tr_count(singular: str, plural: str, count: int, /, **values: object) -> str:
     return catalogue().ngettext(singular, plural, count).format(count=f"{count:,}", **values)
+
+
+def sentence(words: str) -> str:
+    return tr("{sentence}.", sentence=words.rstrip(".\u3002"))
+
+
+def terminal_width(text: str) -> int:
+    """A Chinese character takes two places."""
+    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))

@@ -140,7 +140,7 @@ def table_kind(part: Part, charger_header: str = "") -> TableKind:
         return TableKind((date, site, *_weather()), [role.key for role in _weather()], 1)
     if part == "listed":
         model = Role(
-            "model", tr("Model"), _spellings("charger_model type manufacturer vendor 型号")
+            "model", tr("Charger model"), _spellings("charger_model type manufacturer vendor 型号")
         )
         roles = _charger(also=charger_header), site, model, _quality()
         return TableKind(roles, ("site", "model", "quality"), 1)

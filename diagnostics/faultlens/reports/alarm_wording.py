@@ -4,7 +4,7 @@ from datetime import tzinfo
 
 from faultlens.core.alarms import Alarm, Cause
 from faultlens.core.site_time import shown
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import sentence, tr, tr_count
 from faultlens.reports.event_wording import amount, provenance
 
 _MOST_PLACES = 3
@@ -68,7 +68,7 @@ def what(alarm: Alarm) -> str:
 def details(alarm: Alarm) -> str:
     first = alarm.causes[0]
     others = dict.fromkeys(map(_cause, alarm.causes))
-    parts = [f"{words}." for words in list(others)[1:6]] if alarm.group != "gap" else []
+    parts = [sentence(words) for words in list(others)[1:6]] if alarm.group != "gap" else []
     parts += [first.facts.get("detail", "")]
     if alarm.count > 1:
         parts.append(tr_count("{count} time so far.", "{count} times so far.", alarm.count))
@@ -127,7 +127,7 @@ def what_to_do(alarm: Alarm) -> str:
 
 def alarm_message(alarm: Alarm, zone: tzinfo) -> str:
     since = tr("{where}, since {time}.", where=where(alarm), time=shown(alarm.since, zone))
-    return " ".join(filter(None, (f"{what(alarm)}.", since, details(alarm), what_to_do(alarm))))
+    return " ".join(filter(None, (sentence(what(alarm)), since, details(alarm), what_to_do(alarm))))
 
 
 def state_word(state: str) -> str:

@@ -12,7 +12,7 @@ from faultlens.core.events import Capture, Event
 from faultlens.core.file_names import short_name_of
 from faultlens.core.reasons import BandSpectrum
 from faultlens.core.site_time import shown
-from faultlens.core.text import tr
+from faultlens.core.text import sentence, tr
 from faultlens.reports import alarm_wording, event_charts, event_wording
 from faultlens.reports.figures import Table
 from faultlens.reports.pdf import Document, Figure, Heading, Part
@@ -69,7 +69,7 @@ def exhibit_parts(exhibit: Exhibit, in_full: bool) -> list[Part]:
         )
         if spectrum.likeness:
             against = tr("Against “{name}”, the nearest class:", name=exhibit.nearest)
-            parts.append(f"{against} {'; '.join(differences(spectrum)).rstrip('.')}.")
+            parts.append(sentence(f"{against} {'; '.join(differences(spectrum))}"))
     if in_full and (chart := event_charts.place_chart(event, capture)):
         parts.append(Figure(chart, 2.8))
     return parts

@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
-from unicodedata import east_asian_width
 
 import numpy as np
 
 from faultlens.core.arrays import Floats
 from faultlens.core.rejection import Group, axis_end, histogram, rejection_curve
 from faultlens.core.scales import Scale
-from faultlens.core.text import tr
+from faultlens.core.text import terminal_width, tr
 
 Ticks = Sequence[tuple[float, str]]
 PERCENT_TICKS = tuple((percent, f"{percent}%") for percent in range(0, 101, 25))
@@ -88,13 +87,8 @@ class Analysis:
     findings: Sequence[str] = ()
 
 
-def _width(text: str) -> int:
-    """In a terminal, where a Chinese character takes two places."""
-    return len(text) + (0 if text.isascii() else sum(east_asian_width(c) in "WF" for c in text))
-
-
 def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _width(text))
+    return text + " " * (width - terminal_width(text))
 
 
 @dataclass(frozen=True)
@@ -106,7 +100,7 @@ class Table:
 
     def as_text(self) -> str:
         lines = [self.header, *self.rows]
-        widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+        widths = [max(map(terminal_width, column)) for column in zip(*lines, strict=True)]
         padded = ("  ".join(map(_padded, line, widths)).rstrip() for line in lines)
         return "\n  ".join([self.title, *padded])
 

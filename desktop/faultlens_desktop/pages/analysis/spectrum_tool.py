@@ -54,7 +54,7 @@ class SpectrumTool(Tool):
             tr("Hamming"): "hamming",
             tr("Rectangular"): "rectangular",
         }
-        self.taper = self.choice(tr("Window"), tapers, again)
+        self.taper = self.choice(tr("Window function"), tapers, again)
         counts = {tr("Mean of {count}", count=count): count for count in (4, 16, 64, 256)}
         self.averaging = self.choice(
             tr("Averaging"), {tr("Mean of all"): 0, **counts, tr("Peak hold"): -1}, again

@@ -93,7 +93,7 @@ class ImportPanel(Panel):
         self.detail.setText(signal_summary(info) if rate else f"{signal_summary(info)}\n{mend}")
 
         def on_done(found: Analysis) -> None:
-            across = found.chart.x if rate else replace(found.chart.x, name=tr("Samples"))
+            across = found.chart.x if rate else replace(found.chart.x, name=tr("Sample number"))
             self.preview.show_chart(replace(found.chart, x=across))
 
         start = Selection(

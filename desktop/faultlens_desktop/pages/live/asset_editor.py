@@ -1,5 +1,6 @@
 """Everything about one machine: source, model, sensors, speed, bearings, group and limits."""
 
+import re
 from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
@@ -143,7 +144,9 @@ class AssetEditor(QWidget):
                 bursts=self.bursts.isChecked(),
                 steady=self.steady.isChecked(),
                 zone=self.zone.currentText(),
-                harmless=[name.strip() for name in self.harmless.text().split(";") if name.strip()],
+                harmless=[
+                    n.strip() for n in re.split("[;\uff1b]", self.harmless.text()) if n.strip()
+                ],
             )
             return Machine().changed(
                 feed=self.source.settings(),

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from faultlens.core.arrays import Integers
 from faultlens.core.site_time import shown
-from faultlens.core.text import tr
+from faultlens.core.text import sentence, tr
 from faultlens.jobs.review.portrait import Portrait, PortraitSpec, play_event, portrait
 from faultlens.jobs.review.queue import Queue
 from faultlens.reports import event_wording
@@ -100,7 +100,7 @@ class PortraitPanel(Panel):
             lines.append(tr("The version now in use knows this as “{name}”.", name=found.nearest))
         if found.spectrum and found.nearest:
             against = tr("Against “{name}”, the nearest class:", name=found.nearest)
-            lines.append(f"{against} {'; '.join(differences(found.spectrum)).rstrip('.')}.")
+            lines.append(sentence(f"{against} {'; '.join(differences(found.spectrum))}"))
         lines += (
             event_wording.explanation(event, (), 0)[:1]
             if event.character in ("pickup", "one_sensor")

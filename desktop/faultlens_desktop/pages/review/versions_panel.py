@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from faultlens.core.assets import Asset
 from faultlens.core.context import Context
 from faultlens.core.site_time import shown
-from faultlens.core.text import tr
+from faultlens.core.text import sentence, tr
 from faultlens.jobs.review.versions import (
     VersionSpec,
     approve,
@@ -120,7 +120,7 @@ class VersionsPanel(QWidget):
             return
         table = review_wording.change_table(change)
         self.findings.setText(
-            " ".join([f"{table.title}.", *review_wording.change_findings(change)])
+            " ".join([sentence(table.title), *review_wording.change_findings(change)])
         )
         self.table.show_table(table)
         for plot, caption, side, number in zip(

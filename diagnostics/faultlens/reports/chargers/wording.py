@@ -258,4 +258,4 @@ def import_table(title: str, entries: Sequence[Import]) -> Table:
         )
         for entry in entries
     ]
-    return Table(title, (tr("Imported"), tr("Kind"), tr("Rows"), tr("New"), tr("File")), rows)
+    return Table(title, (tr("Imported"), tr("Kind"), tr("Rows"), tr("New rows"), tr("File")), rows)
