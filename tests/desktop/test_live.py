@@ -155,6 +155,8 @@ def test_the_window_shows_a_headless_monitors_plots_and_backs_its_workspace_up(
             assert headless.wait(30) == 0
         finally:
             headless.kill()
+    user.wait()
+    assert cells(desk.events, 1)[0]  # worded now, in the zone that is about to change
     user.type(desk.workspace.zone, "Asia/Shanghai")
     user.click(desk.workspace.save)
     user.until(lambda: "CST" in cells(desk.events, 1)[0])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from faultlens.core.log import LOG, start_log
 from faultlens.core.text import tr, translate_argparse
-from faultlens_desktop.app.system import what_qt_lacks
+from faultlens_desktop.app.system import is_under_wine, what_qt_lacks
 
 if TYPE_CHECKING:  # Qt is imported only once it is known to load
     from PySide6.QtWidgets import QApplication
@@ -76,6 +76,8 @@ def start(
     from faultlens_desktop.app.speech import speak_the_language
     from faultlens_desktop.app.window import MainWindow
 
+    if is_under_wine():  # Qt aborts when it asks Wine 8 for the desktop's colours
+        QApplication.setDesktopSettingsAware(False)
     application = QApplication(sys.argv[:1])
     application.setApplicationName("FaultLens")
     application.setStyle("Fusion")

@@ -56,6 +56,12 @@ def _what_linux_lacks() -> str | None:
     return None
 
 
+def is_under_wine() -> bool:
+    if sys.platform == "win32":
+        return hasattr(ctypes.windll.ntdll, "wine_get_version")
+    return False
+
+
 def what_qt_lacks() -> str | None:
     if sys.platform == "linux" and (lack := _what_linux_lacks()):
         return lack

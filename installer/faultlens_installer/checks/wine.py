@@ -46,14 +46,6 @@ _ENVIRONMENT = {
 # Rust's libraries ask for this, which Wine 8 has under an older name.
 _SHIM = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 
-# Qt aborts when it asks Wine 8 for the desktop's colours, and no variable tells it not to ask.
-_NO_DESKTOP_COLOURS = """
-import sys
-if "faultlens_desktop" in sys.orig_argv:
-    from PySide6.QtGui import QGuiApplication
-    QGuiApplication.setDesktopSettingsAware(False)
-"""
-
 # It keeps Wine's desktop alive. One that a command started would hold that command's pipes open.
 _KEEPER = """
 Target amd64-unicode
@@ -75,7 +67,6 @@ def try_out(setup: Path, portable: Path, later_setup: Path) -> None:
         _wine("reg", "add", r"HKCU\Environment", "/v", "Path", "/d", _OWN_PATH, "/f")
         _wine(setup, "/S", "/Monitor=1")
         _require_registered("HKCU", folder, _PROFILE / "AppData/Roaming" / _MENU, at_log_on=True)
-        _suit_qt_to_wine(folder)
         installed = files_under(folder)
     with stage("Wine: selftest"):
         _wine(folder / "faultlens.exe", "selftest")
@@ -131,12 +122,6 @@ def _fresh_windows() -> None:
     os.environ["WINEPREFIX"] = str(_PREFIX)
     os.chdir(emptied(_WORK))
     _boot()
-
-
-def _suit_qt_to_wine(folder: Path) -> None:
-    (paths,) = folder.glob("runtime/*._pth")
-    place(paths, paths.read_text() + "import site\n")
-    place(folder / "runtime/Lib/sitecustomize.py", _NO_DESKTOP_COLOURS)
 
 
 def _boot() -> None:
@@ -249,7 +234,6 @@ def _try_portable(portable: Path) -> None:
     with zipfile.ZipFile(portable) as archive:
         archive.extractall(_WORK)
     folder = _WORK / "FaultLens"
-    _suit_qt_to_wine(folder)
     _wine(folder / "faultlens.exe", "demo", "--out", "demo", "--seconds", 2, "--records", 20)
     _wine(folder / "faultlens.exe", "info", "missing.h5", code=2)
     shutil.rmtree(_HOME)
@@ -259,4 +243,3 @@ def _try_portable(portable: Path) -> None:
         return any(b"simulated-plant.h5" in file.read_bytes() for file in _HOME.glob("*.ini"))
 
     wait_until(is_recent, "the app did not open the archive")
-    photograph("windows-portable")

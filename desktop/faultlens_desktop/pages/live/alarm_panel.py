@@ -75,13 +75,13 @@ class AlarmPanel(QWidget):
         )
         return Cells((*words, since, f"{alarm.count:,}"), *alarm_look(state))
 
-    def refresh(self, watched: Watched | None) -> None:
+    def refresh(self, watched: Watched | None, is_rezoned: bool = False) -> None:
         self._watched, now = watched, time.time()
         alarms = (
             (alarm.state(now), alarm)
             for alarm in (self._plant.board.alarms if self._plant.board else ())
         )
-        if (listed := sorted(alarms, key=_rank)) != self._shown:
+        if (listed := sorted(alarms, key=_rank)) != self._shown or is_rezoned:
             self._shown = listed
             self.table.show_items([alarm for _, alarm in listed])
         self._update()

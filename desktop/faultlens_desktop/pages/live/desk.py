@@ -1,5 +1,7 @@
 """An asset at work: its plots or one of its events, above the alarms and the history."""
 
+from zoneinfo import ZoneInfo
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -24,6 +26,7 @@ class Desk(QWidget):
         super().__init__()
         self._plant, self._opening = page.shelf.plant, page.lane()
         self._view_of: tuple[int, str] | None = None
+        self._zone: ZoneInfo | None = None
         self.plots, self.idle = Screen(), Label(role="muted", wrap=True)
         self.idle.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.back = Button(tr("Back to the plots"), self._leave_the_event, "arrow-left", key="Esc")
@@ -61,13 +64,14 @@ class Desk(QWidget):
         hint = watched.state.detail if status != "off" else tr("Press Start to monitor it.")
         self.idle.setText(f"{words}. {hint}")
         self._follow_the_view(watched.asset.id, watched.state.view)
-        self.alarms.refresh(watched)
+        is_rezoned, self._zone = self._zone != self._plant.board.zone, self._plant.board.zone
+        self.alarms.refresh(watched, is_rezoned)
         self.trend.follow(watched.asset.id)
         self.report.asset_id = watched.asset.id
         self.workspace.refresh()
-        if watched.events is not self.events.items:
+        if is_rezoned or watched.events is not self.events.items:
             self.events.show_items(watched.events)
-        if self._plant.board.journal != self.log.items:
+        if is_rezoned or self._plant.board.journal != self.log.items:
             self.log.show_items(self._plant.board.journal)
 
     def _follow_the_view(self, asset_id: int, name: str) -> None:
