@@ -243,3 +243,9 @@ def test_a_renamed_transformer_still_gets_its_laboratorys_samples(faultlens, tab
     faultlens("dga", "edit", "South", "--rename", "Main 2")
     assert "0 samples were added" in faultlens("dga", "import", table())
     assert len(fleet()) == 3
+
+
+@pytest.mark.parametrize("row", ["Over limit,10,10,10,10,10", "超注意值,6 ppm,10 ppm,-,6,6"])
+def test_a_sample_is_not_taken_for_units_or_a_limit(row):
+    assert len(assessed(f"Result,{GASES}\n{row}\nOK,{HEALTHY}").samples) == 2
+    assert len(assessed(f"Result,{GASES}\n,10^-6,10-6,,,\n{row}").samples) == 1

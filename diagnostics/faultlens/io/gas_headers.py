@@ -5,7 +5,7 @@ from itertools import pairwise
 from faultlens.core.gases import KEY_GASES
 from faultlens.core.tables import Role, TableKind
 from faultlens.core.text import tr
-from faultlens.io.tables.header import words_in
+from faultlens.io.tables.names import words_in
 
 _GAS_NAMES = {
     "H2": "hydrogen, 氢气, 氢, wasserstoff",

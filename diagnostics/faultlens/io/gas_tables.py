@@ -20,14 +20,14 @@ from faultlens.io.gas_headers import sample_table
 from faultlens.io.gas_owners import Owners, owners_in
 from faultlens.io.tables.body import FIRST_CELL
 from faultlens.io.tables.dates import NO_DATE
-from faultlens.io.tables.header import words_in
+from faultlens.io.tables.names import words_in
 from faultlens.io.tables.records import Records, read_table
 
 _YES = re.compile(r"y(es)?|x|1( 0)?|true|ja|是|已")
 _DEGASSED = re.compile(r"((after|post|oil) )*degass(ed|ing)|已?(真空)?(脱气|滤油|换油)(处理)?后?")
 _SUMMARY = re.compile(
     r"(grand )?total|sum|mean|average|avg|m(ax|in)(imum)?|合计|总计|平均值?|最[大小]值|"
-    r".*(\blimits?\b|注意值|限值|标准值).*"
+    r"(?!.*(over|above|exceed|within|below|under|[超低高]))(.*(\blimits?\b|注意值|限值|标准值).*)"
 )
 _A_DAY = np.timedelta64(1, "D")
 
@@ -70,9 +70,8 @@ def _kilovolts(cell: str) -> float:
 
 def _is_summary(records: Records) -> Flags:
     sheets = (" ".join(words_in(header.sheet.name)) for header in records.headers)
-    of_sheets = np.array([bool(_SUMMARY.fullmatch(name)) for name in sheets]) & (
-        len(records.headers) > 1
-    )
+    has_others = len(records.headers) > 1
+    of_sheets = np.array([has_others and bool(_SUMMARY.fullmatch(name)) for name in sheets])
     cells = [_says(records, role, _SUMMARY) for role in ("transformer", "site", FIRST_CELL)]
     return np.asarray(np.any(cells, 0) | of_sheets[records.sheet_of_row])
 

@@ -17,7 +17,7 @@ from faultlens.core.recording import Source, parse_layout
 from faultlens.core.tables import Role, TableKind, TableSource
 from faultlens.core.text import tr
 from faultlens.io.archives import SUFFIXES, TEXT_SUFFIXES
-from faultlens.io.tables.header import words_in
+from faultlens.io.tables.names import words_in
 from faultlens.io.tables.records import Records, read_table
 
 TABLE_IN_A_FOLDER = "labels.csv"

@@ -1,72 +1,23 @@
 """Finding a table's header, and which column has which role."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import zip_longest
 
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_TABLE_COLUMNS
-from faultlens.core.tables import Role, TableKind, TableSource
+from faultlens.core.tables import TableKind, TableSource
 from faultlens.core.text import tr
 from faultlens.io.tables.dates import holds_dates
+from faultlens.io.tables.names import Names, plain, words_in
 from faultlens.io.tables.sheets import Sheet
 
 _ROWS_ABOVE_THE_HEADER = 100
 _LONGEST_HEADER = 200
-_HAN = "\u3400-\u9fff"
-_SOUNDS_ALIKE = ("th", "t"), ("ph", "f"), ("y", "i")
 _NUMBER = re.compile(r"[<+-]?[\d.,/: -]+")
-_NEAR_MISS = 1000  # added to the rank of a header that only resembles a spelling
-
-
-def words_in(cell: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", cell).casefold().replace("μ", "u")
-    return re.findall(rf"[{_HAN}]+|[^\W_{_HAN}]+|%", plain)
-
-
-@lru_cache(4096)
-def _plain(cell: str) -> str:
-    return "".join(words_in(cell))
-
-
-def _sound(word: str) -> str:
-    """So that "Oxigen" and "Acethylene" are known, while ethane and ethene stay apart."""
-    for written, heard in _SOUNDS_ALIKE:
-        word = word.replace(written, heard)
-    return re.sub(r"([a-z])\1", r"\1", word)
-
-
-class _Names:
-    """The headers by which a role is known."""
-
-    def __init__(self, role: Role) -> None:
-        spellings = list(dict.fromkeys(map(_plain, (role.key, *role.spellings))))
-        self._ranks = {spelling: rank for rank, spelling in enumerate(spellings)}
-        self._is_number = role.is_number
-        self._sounds = set(map(_sound, spellings))
-        fillers = sorted(map(_plain, role.fillers), key=len, reverse=True)
-        self.fillers = set(fillers)
-        # Chinese has no spaces to set a word apart.
-        self._joined = re.compile("|".join(f for f in fillers if not f.isascii()) or "$^")
-
-    def rank(self, cell: str) -> int | None:
-        """The lower, the likelier."""
-        if (rank := self._ranks.get(_plain(cell))) is not None:
-            return rank
-        # A quantity may follow its sensor's name.
-        named = re.split("[:\uff1a]", cell.strip(" :\uff1a"))[-1] if self._is_number else cell
-        words = (self._joined.sub("", word) for word in words_in(named))
-        rest = [word for word in words if word and word not in self.fillers]
-        if (rank := self._ranks.get("".join(rest))) is not None:
-            return rank
-        sounds = list(map(_sound, rest))
-        # Such as "Hydrogen (H2)", which says it twice.
-        halves = (("".join(sounds[:n]), "".join(sounds[n:])) for n in range(len(sounds)))
-        is_alike = any(b in self._sounds and (not a or a in self._sounds) for a, b in halves)
-        return _NEAR_MISS if is_alike else None
+_AMOUNT = re.compile(r"<?\s*(?!10\W+6)\d")  # such as 10 or 6 ppm, but not the unit 10^-6
 
 
 @dataclass(frozen=True)
@@ -95,9 +46,7 @@ def _chosen(cells: Sequence[str], wanted: str) -> int | None:
         return int(number[1]) - 1 if 0 < int(number[1]) <= len(cells) else None
     if wanted.strip() in cells:
         return cells.index(wanted.strip())
-    return next(
-        (n for n, cell in enumerate(cells) if cell and _plain(cell) == _plain(wanted)), None
-    )
+    return next((n for n, cell in enumerate(cells) if cell and plain(cell) == plain(wanted)), None)
 
 
 def _with_those_above(rows: list[list[str]], number: int) -> list[str]:
@@ -111,11 +60,11 @@ def _with_those_above(rows: list[list[str]], number: int) -> list[str]:
 class HeaderFinder:
     def __init__(self, kind: TableKind, source: TableSource) -> None:
         self._kind, self._source = kind, source
-        self._names = {role.key: _Names(role) for role in kind.roles}
+        self._names = {role.key: Names(role) for role in kind.roles}
         self._required = {role.key for role in kind.roles if role.required}  # they choose first
         self._fillers = {word for names in self._names.values() for word in names.fillers}
-        keys = {_plain(key): key for key in self._names}
-        if strange := [key for key in source.columns if _plain(key) not in keys]:
+        keys = {plain(key): key for key in self._names}
+        if strange := [key for key in source.columns if plain(key) not in keys]:
             raise InputError(
                 tr(
                     "“{name}” is not a column's role. The roles are: {roles}",
@@ -123,7 +72,7 @@ class HeaderFinder:
                     roles=", ".join(self._names),
                 )
             )
-        self._told = {keys[_plain(key)]: header for key, header in source.columns.items()}
+        self._told = {keys[plain(key)]: header for key, header in source.columns.items()}
 
     def _matched(self, cells: Sequence[str]) -> tuple[dict[str, int], str]:
         """The columns by role, and what is wrong with them."""
@@ -160,8 +109,9 @@ class HeaderFinder:
         return f"{words} {mend}" if self._kind.can_be_mapped else words
 
     def _holds_units(self, cells: Sequence[str], columns: Collection[int]) -> bool:
-        own = [words_in(cells[number]) for number in columns if number < len(cells)]
-        return any(own) and all(self._fillers.issuperset(words) for words in own if words)
+        own = [cells[number] for number in columns if number < len(cells)]
+        words = {word for cell in own for word in words_in(cell)}
+        return bool(words) and words <= self._fillers and not any(map(_AMOUNT.match, own))
 
     def _at(self, sheet: Sheet, rows: list[list[str]], number: int) -> Header:
         cells, written = _with_those_above(rows, number), [rows[number]]
