@@ -4,6 +4,7 @@ import html
 import math
 from itertools import cycle
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QWheelEvent
@@ -22,8 +23,9 @@ def drawn_series(series: Series, colour: str, lap: int) -> pg.PlotCurveItem | pg
     if marks := _MARKS.get(series.style):
         size = 5 if series.style == "dots" else 8
         symbol = marks[lap % len(marks)]
+        there = np.isfinite(series.x) & np.isfinite(series.y)
         return pg.ScatterPlotItem(
-            series.x, series.y, symbol=symbol, size=size, pen=None, brush=colour
+            series.x[there], series.y[there], symbol=symbol, size=size, pen=None, brush=colour
         )
     if series.style == "bars":
         fill = QColor(colour)

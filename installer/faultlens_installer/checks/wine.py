@@ -37,7 +37,7 @@ _WINDOWS_KEY = r"Software\Microsoft\Windows\CurrentVersion"
 _OWN_PATH = ";".join(rf"C:\Tools\number {n}" for n in range(100))  # longer than NSIS's strings
 _IN_USE = 32
 _ENVIRONMENT = {
-    "WINEDEBUG": "-all",
+    "WINEDEBUG": "fixme-all",
     "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe,winemenubuilder.exe,mscoree,mshtml=d",
     "KMP_AFFINITY": "disabled",
     "USER": "operator",
