@@ -27,7 +27,7 @@ class HelpWindow(QWidget):
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle(tr("FaultLens help"))
         self.banner, self.manual, self._workspace = Banner(), Manual(), workspace
-        self._lane = Lane(jobs, self.banner)
+        self._lane, self._choosing = Lane(jobs, self.banner), Lane(jobs, self.banner)
         self.search = QLineEdit(placeholderText=tr("Search the manual"), clearButtonEnabled=True)
         self.contents, self.language = QListWidget(), choice(tr("Language"), 14)
         for name, title in chapters().items():
@@ -91,9 +91,16 @@ class HelpWindow(QWidget):
             self._narrow(self.search.text())
 
     def _choose_language(self) -> None:
-        words = tr("The language changes when FaultLens is next started.")
-        chosen = self.language.currentData()
-        self._lane.start(choose_language, chosen, lambda _: self.banner.show_notice(words))
+        """One write at a time, or an earlier choice might land last."""
+
+        def on_done(saved: str) -> None:
+            if saved == self.language.currentData():
+                self.banner.show_notice(tr("The language changes when FaultLens is next started."))
+            else:
+                self._choose_language()
+
+        if not self._choosing.busy:
+            self._choosing.start(choose_language, self.language.currentData(), on_done)
 
     def _ask(self) -> None:
         def save(out: Path) -> None:

@@ -3,7 +3,7 @@
 import json
 
 from faultlens.core.context import Context
-from faultlens.core.language import FORMAT_VERSION, chosen_language, setting_file
+from faultlens.core.language import FORMAT_VERSION, setting_file
 from faultlens.core.output import make_folder, replacing
 
 
@@ -12,4 +12,4 @@ def choose_language(language: str, context: Context) -> str:
     make_folder(setting_file().parent)
     with replacing(setting_file()) as draft:
         draft.write_text(json.dumps({"format_version": FORMAT_VERSION, "language": language}))
-    return chosen_language()
+    return language
