@@ -8,7 +8,8 @@ from faultlens.chargers.inputs import Column, Inputs
 from faultlens.chargers.panel import Panel, Rows
 from faultlens.chargers.tally import Tally
 from faultlens.core.arrays import Floats, Integers
-from faultlens.core.fleet import WEATHER_KINDS, Times, day_numbers, folded
+from faultlens.core.examples import class_key
+from faultlens.core.fleet import WEATHER_KINDS, Times, day_numbers
 from faultlens.core.forecasts import HANDLING_HOURS, REPAIR_HOURS
 
 _ORDERS_HALF_LIFE_DAYS = 365
@@ -24,7 +25,7 @@ def _groups(names: list[str]) -> Integers:
     """Each charger's group is the first charger of it. With no name, it stands alone."""
     firsts: dict[str, int] = {}
     return np.array(
-        [firsts.setdefault(folded(name), at) if name else at for at, name in enumerate(names)]
+        [firsts.setdefault(class_key(name), at) if name else at for at, name in enumerate(names)]
     )
 
 
@@ -100,7 +101,7 @@ class Factors:
         stations: dict[str | None, int] = {"": _EVERY_SITE, None: _ALL_STATIONS}
 
         def numbered(names: Iterable[str]) -> Integers:
-            return np.array([stations.setdefault(folded(n), len(stations)) for n in names], int)
+            return np.array([stations.setdefault(class_key(n), len(stations)) for n in names], int)
 
         station, self._stations = numbered(weather.site), numbered(self.site_names)
         for kind, values in zip(WEATHER_KINDS, weather.values.T, strict=True):

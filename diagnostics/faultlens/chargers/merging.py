@@ -6,16 +6,17 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from faultlens.core.arrays import Flags, Integers
-from faultlens.core.fleet import ChargerList, EventLog, Weather, WorkOrders, folded
+from faultlens.core.examples import class_key
+from faultlens.core.fleet import ChargerList, EventLog, Weather, WorkOrders
 
 
 def _joined_names(old: Sequence[str], new: Sequence[str]) -> tuple[tuple[str, ...], Integers]:
     """And the place among them of each new one."""
-    names, places = list(old), {folded(name): place for place, name in enumerate(old)}
+    names, places = list(old), {class_key(name): place for place, name in enumerate(old)}
     for name in new:
-        if places.setdefault(folded(name), len(names)) == len(names):
+        if places.setdefault(class_key(name), len(names)) == len(names):
             names.append(name)
-    return tuple(names), np.array([places[folded(name)] for name in new], np.int32)
+    return tuple(names), np.array([places[class_key(name)] for name in new], np.int32)
 
 
 def _is_rounded_copy(log: EventLog, is_old: Flags) -> Flags:
@@ -69,7 +70,7 @@ def merged_weather(old: Weather | None, new: Weather) -> Weather:
     """An export that begins in the evening must not replace the whole of that day."""
     columns = _stacked(old, new)
     site, day, values, readings = (own[np.argsort(columns[-1], kind="stable")] for own in columns)
-    keys = list(zip(map(folded, site), day.tolist(), strict=True))
+    keys = list(zip(map(class_key, site), day.tolist(), strict=True))
     site, day, readings, *kinds = _latest(keys, site, day, readings, *values.T)
     order = np.lexsort((day, site.astype(str)))
     return Weather(site[order], day[order], np.column_stack(kinds)[order], readings[order])
@@ -82,8 +83,8 @@ def _order_keys(orders: WorkOrders) -> list[Hashable]:
     for charger, reported, *rest in zip(
         *(own.tolist() for own in vars(orders).values()), strict=True
     ):
-        alike = turns[folded(charger), reported]
-        keys.append((folded(charger), reported, alike.setdefault(repr(rest), len(alike))))
+        alike = turns[class_key(charger), reported]
+        keys.append((class_key(charger), reported, alike.setdefault(repr(rest), len(alike))))
     return keys
 
 
@@ -95,4 +96,4 @@ def merged_orders(old: WorkOrders | None, new: WorkOrders) -> WorkOrders:
 
 def merged_list(old: ChargerList | None, new: ChargerList) -> ChargerList:
     charger, *rest = _stacked(old, new)
-    return ChargerList(*_latest(list(map(folded, charger)), charger, *rest))
+    return ChargerList(*_latest(list(map(class_key, charger)), charger, *rest))

@@ -7,7 +7,8 @@ import numpy as np
 
 from faultlens.chargers.tally import NEVER, Tally, keys_of
 from faultlens.core.arrays import Flags, Floats, Integers
-from faultlens.core.fleet import QUIET_DAYS, Fleet, day_numbers, folded
+from faultlens.core.examples import class_key
+from faultlens.core.fleet import QUIET_DAYS, Fleet, day_numbers
 
 _MOST_KINDS = 24  # of faults, and again of other events, that are followed by name
 _DAYS_TO_BE_FOLLOWED = 3
@@ -46,7 +47,7 @@ class Panel:
         first = np.full(len(log.charger_names), NEVER)
         np.minimum.at(first, log.charger, day)
         order = sorted(
-            np.flatnonzero(first < NEVER), key=lambda c: (first[c], folded(log.charger_names[c]))
+            np.flatnonzero(first < NEVER), key=lambda c: (first[c], class_key(log.charger_names[c]))
         )
         self.names = tuple(log.charger_names[c] for c in order)
         self.first_days: Integers = first[order]
@@ -66,8 +67,8 @@ class Panel:
 
     def places_of(self, names: Iterable[str]) -> Integers:
         """-1 for a charger that has logged nothing."""
-        known = {folded(name): place for place, name in enumerate(self.names)}
-        return np.array([known.get(folded(name), -1) for name in names], np.int64)
+        known = {class_key(name): place for place, name in enumerate(self.names)}
+        return np.array([known.get(class_key(name), -1) for name in names], np.int64)
 
     def kinds_by(self, day: int) -> list[Kind]:
         return [kind for kind in self.kinds if kind.since <= day]
@@ -116,6 +117,6 @@ def _kinds(
         if len(days.days) >= _DAYS_TO_BE_FOLLOWED:
             since = int(np.sort(days.days)[_DAYS_TO_BE_FOLLOWED - 1])
             kinds.append(Kind(names[place], bool(is_fault[place]), since, days))
-    kinds.sort(key=lambda kind: (kind.since, folded(kind.name)))
+    kinds.sort(key=lambda kind: (kind.since, class_key(kind.name)))
     faults = [kind for kind in kinds if kind.is_fault]
     return faults[:_MOST_KINDS] + [kind for kind in kinds if not kind.is_fault][:_MOST_KINDS]

@@ -14,7 +14,8 @@ from faultlens.chargers.trees import CalibratedTrees
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.fleet import LEVEL_MARK, Method, ReadyTable, folded
+from faultlens.core.examples import class_key
+from faultlens.core.fleet import LEVEL_MARK, Method, ReadyTable
 from faultlens.core.forecasts import Backtest, Forecast
 from faultlens.core.text import tr
 
@@ -46,7 +47,7 @@ def assess(
         raise InputError(
             tr("needs at least {count} rows that failed and {count} that did not.", count=_FOLDS)
         )
-    charger = np.unique([folded(name) for name in table.chargers], return_inverse=True)[1]
+    charger = np.unique([class_key(name) for name in table.chargers], return_inverse=True)[1]
     folds, failed, count = _folds(charger, table.failed), table.failed == 1, len(charger)
     inputs = Inputs(tuple(Column("column", name) for name in table.columns), table.values)
     factors = Inputs.of(

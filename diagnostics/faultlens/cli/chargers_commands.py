@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
+from faultlens.cli.asset_options import folder_of
 from faultlens.cli.console import Command, Reply
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
@@ -17,7 +17,6 @@ from faultlens.jobs.chargers.files import FleetFiles
 from faultlens.jobs.chargers.timeline import TimelineSpec, charger_timeline
 from faultlens.reports.chargers import wording
 from faultlens.reports.chargers.files import group_table
-from faultlens.store.workspace.database import usual_folder
 
 _OPTIONS: dict[Part, str] = {
     "log": "events",
@@ -27,12 +26,8 @@ _OPTIONS: dict[Part, str] = {
 }
 
 
-def _folder(options: Namespace) -> Path:
-    return Path(options.workspace or usual_folder())
-
-
 def _address(options: Namespace) -> kept.Address:
-    return kept.Address(_folder(options), options.fleet)
+    return kept.Address(folder_of(options), options.fleet)
 
 
 def _files(options: Namespace) -> FleetFiles:
@@ -135,8 +130,8 @@ def _import(options: Namespace, context: Context) -> Reply:
 
 def _list(options: Namespace, context: Context) -> Reply:
     blocks = []
-    for fleet in kept.list_fleets(_folder(options), context):
-        view = kept.view_fleet(kept.Address(_folder(options), fleet.name), context)
+    for fleet in kept.list_fleets(folder_of(options), context):
+        view = kept.view_fleet(kept.Address(folder_of(options), fleet.name), context)
         title = f"{fleet.name}: {wording.fleet_state(fleet)}"
         blocks.append(wording.import_table(title, view.imports).as_text())
     return Reply("\n\n".join(blocks) or tr("There is no fleet yet."))
@@ -156,7 +151,9 @@ def _remove(options: Namespace, context: Context) -> Reply:
 
 
 def _demo(options: Namespace, context: Context) -> Reply:
-    spec = demo.DemoSpec(options.out or _folder(options), options.size, options.days, options.seed)
+    spec = demo.DemoSpec(
+        options.out or folder_of(options), options.size, options.days, options.seed
+    )
     if options.out:
         return Reply("\n".join(map(str, demo.write_demo_fleet(spec, context))))
     return Reply(tr("“{name}” is in the workspace.", name=demo.keep_demo_fleet(spec, context)))

@@ -32,7 +32,7 @@ class Labelled:
 
 
 def class_key(name: str) -> str:
-    """Names that differ only in letter case or spacing are one class."""
+    """Names that differ only in letter case, width or spacing are one: of a class, or anything."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 

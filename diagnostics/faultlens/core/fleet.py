@@ -1,6 +1,5 @@
 """What is known of a fleet of chargers. Times are the site's own clock, and NaT where unknown."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultlens.core.arrays import Flags, Floats, Integers
+from faultlens.core.examples import class_key
 
 Times = NDArray[np.datetime64]
 Names = NDArray[np.object_]
@@ -38,11 +38,6 @@ OCPP_FAULTS = (
     "WeakSignal",
     "Faulted",
 )
-
-
-def folded(name: str) -> str:
-    """Names that differ only in letter case, width or spacing are one name."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def day_numbers(times: Times) -> Integers:
@@ -78,8 +73,8 @@ class EventLog:
 
     def among(self, names: Iterable[str]) -> Flags:
         """For each of `event_names`, whether it is one of these."""
-        wanted = set(map(folded, names))
-        return np.array([folded(name) in wanted for name in self.event_names], bool)
+        wanted = set(map(class_key, names))
+        return np.array([class_key(name) in wanted for name in self.event_names], bool)
 
 
 @dataclass(frozen=True)

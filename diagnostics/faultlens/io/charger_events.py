@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from faultlens.core.arrays import Flags, Integers
-from faultlens.core.fleet import folded
+from faultlens.core.examples import class_key
 from faultlens.core.text import tr
 from faultlens.io import ocpp
 from faultlens.io.tables.records import Records
@@ -57,4 +57,4 @@ def events_of(records: Records, is_told: bool) -> tuple[Integers, Sequence[ocpp.
     )
     records.reject(is_damaged, lambda _: tr("holds a damaged OCPP message."))
     records.reject(is_blank, lambda _: tr("names no event."))
-    return places, [tuple({folded(name): name for name in own or ()}.values()) for own in said]
+    return places, [tuple({class_key(name): name for name in own or ()}.values()) for own in said]

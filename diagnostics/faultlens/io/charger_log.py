@@ -11,9 +11,10 @@ import numpy as np
 from faultlens.core.arrays import Flags, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
-from faultlens.core.fleet import EventLog, Times, day_numbers, folded
+from faultlens.core.examples import class_key
+from faultlens.core.fleet import EventLog, Times, day_numbers
 from faultlens.core.limits import MAX_CHARGERS
-from faultlens.core.tables import Role, TableKind, TableSource, name_bad_rows
+from faultlens.core.tables import Role, TableKind, TableSource
 from faultlens.core.text import tr
 from faultlens.io import ocpp
 from faultlens.io.charger_events import events_of
@@ -41,12 +42,6 @@ def checked_dates(records: Records, role: str, times: Times | None = None) -> Ti
         lambda row: tr("{date} is from a clock that was not set.", date=records.cell(role, row)),
     )
     return times
-
-
-def finish(records: Records, source: TableSource, context: Context) -> None:
-    name_bad_rows(source.file, records.bad_rows, context)
-    if not records.is_good.any():
-        raise InputError(tr("has no row that can be used."))
 
 
 def _some_cells(records: Records, role: str) -> list[str]:
@@ -87,10 +82,10 @@ def _strays(days: Integers, is_good: Flags) -> Flags:
 
 
 def _chargers(records: Records, is_told: bool) -> tuple[Integers, list[str]]:
-    places, names = records.categories("charger", folded)
+    places, names = records.categories("charger", class_key)
     title = records.titles("charger")[0]
     counts_rows = (
-        not is_told and folded(title) == "id" and len(names) == len(records) > _FEWEST_TO_TELL
+        not is_told and class_key(title) == "id" and len(names) == len(records) > _FEWEST_TO_TELL
     )
     if len(names) > MAX_CHARGERS or counts_rows:
         raise InputError(
@@ -104,7 +99,7 @@ def _chargers(records: Records, is_told: bool) -> tuple[Integers, list[str]]:
     if is_told or not (records.has("station") and _WITHIN_A_STATION.match(title)):
         return places, names
     # Each station has an EVSE 1.
-    station, stations = records.categories("station", folded)
+    station, stations = records.categories("station", class_key)
     is_local = np.array([bool(_LOCAL_NUMBER.fullmatch(name)) for name in names])[places]
     pairs = np.where(is_local, station + 1, 0).astype(np.int64) * len(names) + places
     kinds, places = np.unique(pairs, return_inverse=True)
@@ -116,11 +111,13 @@ def column_holding(source: TableSource, names: Sequence[str], context: Context) 
     """The header of the first column in which any of these names stands, or ""."""
     header = preview(source, table_kind("log"), context).header[:_MOST_COLUMNS_SEARCHED]
     titles = {f"column{n}": own for n, own in enumerate(header) if own and header.count(own) == 1}
-    kind, wanted = TableKind([Role(key, "") for key in titles]), set(map(folded, names))
+    kind, wanted = TableKind([Role(key, "") for key in titles]), set(map(class_key, names))
     with naming(source.file):
         records = read_table(replace(source, columns=titles), kind, context)
     holding = (
-        own for key, own in titles.items() if wanted & set(map(folded, records.categories(key)[1]))
+        own
+        for key, own in titles.items()
+        if wanted & set(map(class_key, records.categories(key)[1]))
     )
     return next(holding, "")
 
@@ -140,18 +137,18 @@ def read_log(source: TableSource, context: Context) -> EventLog:
         records.require("charger")
         times = _times(records)
         places, meanings = events_of(records, bool(source.columns.get("event")))
-        finish(records, source, context)
+        records.finish(context)
         charger, chargers = _chargers(records, bool(source.columns.get("charger")))
         numbers: dict[str, tuple[int, str]] = {}
         said = np.full((len(meanings), max(1, *map(len, meanings))), -1, np.int32)
         for place, events in enumerate(meanings):
             for turn, name in enumerate(events):
-                said[place, turn] = numbers.setdefault(folded(name), (len(numbers), name))[0]
+                said[place, turn] = numbers.setdefault(class_key(name), (len(numbers), name))[0]
         rows, turns = np.nonzero((said >= 0)[places] & records.is_good[:, None])
         if not len(rows):
             raise InputError(tr("has no row that can be used."))
     names = tuple(name for _, name in numbers.values())
-    simulated = bool({"1", "true", "yes"} & set(map(folded, _some_cells(records, "simulated"))))
+    simulated = bool({"1", "true", "yes"} & set(map(class_key, _some_cells(records, "simulated"))))
     event = said[places[rows], turns]
     log = EventLog(tuple(chargers), names, charger[rows], times[rows], event, simulated)
     return _without_routine(log.distinct())

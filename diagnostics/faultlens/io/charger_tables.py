@@ -8,6 +8,7 @@ import numpy as np
 from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
+from faultlens.core.examples import class_key
 from faultlens.core.fleet import (
     LEVEL_MARK,
     WEATHER_KINDS,
@@ -17,13 +18,12 @@ from faultlens.core.fleet import (
     Weather,
     WorkOrders,
     day_numbers,
-    folded,
 )
 from faultlens.core.limits import MAX_CHARGERS
 from faultlens.core.tables import Role, TableKind, TableSource
 from faultlens.core.text import tr
 from faultlens.io.charger_headers import table_kind
-from faultlens.io.charger_log import checked_dates, finish
+from faultlens.io.charger_log import checked_dates
 from faultlens.io.tables.records import Records, preview, read_table
 
 _SUMMED = np.isin(WEATHER_KINDS, ("precipitation", "snow"))
@@ -34,7 +34,7 @@ _MOST_LEVELS, _MOST_COLUMNS = 20, 300
 
 
 def _names(records: Records, role: str) -> Names:
-    places, names = records.categories(role, folded)
+    places, names = records.categories(role, class_key)
     return np.array(names, object)[places]
 
 
@@ -50,8 +50,8 @@ def read_weather(source: TableSource, context: Context) -> Weather:
         times = records.dates("date")
         records.reject(np.isnat(times), lambda _: tr("has no date."))
         values = np.column_stack([records.numbers(kind, _amount) for kind in WEATHER_KINDS])
-        finish(records, source, context)
-    site, sites = records.categories("site", folded)
+        records.finish(context)
+    site, sites = records.categories("site", class_key)
     is_of_use = (times >= np.datetime64("1970-01-02")) & (times < np.datetime64("2140-01-01"))
     rows = np.flatnonzero(records.is_good & is_of_use)
     moments = np.column_stack([site[rows], times[rows].astype(np.int64)])
@@ -85,7 +85,7 @@ def read_orders(source: TableSource, charger_header: str, context: Context) -> W
         records.reject(
             (hours < 0) | (hours > 24 * 366), lambda _: tr("its hours of outage are impossible.")
         )
-        finish(records, source, context)
+        records.finish(context)
     columns: list[np.ndarray] = [_names(records, "charger"), reported, responded, repaired, hours]
     return WorkOrders(*(column[records.is_good] for column in columns))
 
@@ -95,7 +95,7 @@ def read_charger_list(source: TableSource, charger_header: str, context: Context
         records = read_table(source, table_kind("listed", charger_header), context)
         records.require("charger")
         quality = records.numbers("quality", _percent)
-        finish(records, source, context)
+        records.finish(context)
     columns: list[np.ndarray] = [_names(records, role) for role in ("charger", "site", "model")]
     columns.append(quality)
     return ChargerList(*(column[records.is_good] for column in columns))
@@ -106,9 +106,9 @@ def _percent(cell: str) -> str:
 
 
 def _labels(records: Records) -> Floats:
-    places, cells = records.categories("failed", folded)
+    places, cells = records.categories("failed", class_key)
     said = [
-        1 if _YES.fullmatch(c) else 0 if _NO.fullmatch(c) else np.nan for c in map(folded, cells)
+        1 if _YES.fullmatch(c) else 0 if _NO.fullmatch(c) else np.nan for c in map(class_key, cells)
     ]
     failed: Floats = np.array(said, float)[places]
     records.reject(
@@ -151,14 +151,14 @@ def read_ready_table(source: TableSource, context: Context) -> ReadyTable:
                 factor = "" if role.key.startswith("input") else role.key
                 inputs[name] = factor, records.numbers(role.key, _percent)
                 continue
-            places, levels = records.categories(role.key, folded)
+            places, levels = records.categories(role.key, class_key)
             if len(levels) > _MOST_LEVELS:
                 words = tr("“{column}” holds free text, and is not used.", column=role.title)
                 context.notice(f"{source.file}: {words}")
                 continue
-            for place, level in sorted(enumerate(levels), key=lambda pair: folded(pair[1])):
+            for place, level in sorted(enumerate(levels), key=lambda pair: class_key(pair[1])):
                 inputs[f"{name}{LEVEL_MARK}{level}"] = "", (places == place) * 1.0
-        finish(records, source, context)
+        records.finish(context)
         if not inputs:
             raise InputError(tr("has no column to forecast from, beside the label."))
     rows = np.flatnonzero(records.is_good)

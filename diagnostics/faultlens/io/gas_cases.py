@@ -3,9 +3,9 @@
 import numpy as np
 
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError, naming
+from faultlens.core.errors import naming
 from faultlens.core.gases import CLASSES, KEY_GASES, Cases
-from faultlens.core.tables import TableSource, name_bad_rows
+from faultlens.core.tables import TableSource
 from faultlens.core.text import tr
 from faultlens.io.gas_cells import blanks_notice, gases_in
 from faultlens.io.gas_headers import case_table, fault_code
@@ -33,7 +33,5 @@ def read_case_table(source: TableSource, blank_is_below_detection: bool, context
             np.asarray(lacks.any(1)),
             lambda row: tr("{gas} was not measured.", gas=KEY_GASES[lacks[row].argmax()]),
         )
-        name_bad_rows(source.file, records.bad_rows, context)
-        if not records.is_good.any():
-            raise InputError(tr("has no row that can be used."))
+        records.finish(context)
     return Cases(gases, labels, np.array(records.texts("source").tolist()))[records.is_good]

@@ -3,14 +3,15 @@
 import json
 import re
 
-from faultlens.core.fleet import OCPP_FAULTS, folded
+from faultlens.core.examples import class_key
+from faultlens.core.fleet import OCPP_FAULTS
 
 STATUS_NOTIFICATION = "StatusNotification"
 ROUTINE = "Heartbeat", "MeterValues"  # which say only that a charger is there
 _CALL, _REPLIES = 2, (3, 4)
 _FRAME = re.compile(r'\[\s*[234]\s*,\s*"|\{\s*["}]')
 _NO_ERROR = frozenset(("", "noerror", "no error", "no_error", "none", "null", "0", "-"))
-_CODES = frozenset(map(folded, OCPP_FAULTS))
+_CODES = frozenset(map(class_key, OCPP_FAULTS))
 Events = tuple[str, ...]
 
 
@@ -20,16 +21,16 @@ def is_frame(cell: str) -> bool:
 
 def defers(event: str) -> bool:
     """To the row's status, code or message, for what happened."""
-    return folded(event) in ("", folded(STATUS_NOTIFICATION))
+    return class_key(event) in ("", class_key(STATUS_NOTIFICATION))
 
 
 def is_error_code(cell: str) -> bool:
-    return folded(cell) in _CODES
+    return class_key(cell) in _CODES
 
 
 def status_events(status: str, error_code: str) -> Events:
     """An error may come with any status. Both count, so either can be the fault."""
-    if folded(error_code) in _NO_ERROR:
+    if class_key(error_code) in _NO_ERROR:
         return (status or "NoError",)
     return (error_code, status) if status else (error_code,)
 

@@ -6,7 +6,7 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from faultlens.core.fleet import folded
+from faultlens.core.examples import class_key
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.kept import FleetView
 from faultlens.reports.chargers import wording
@@ -46,13 +46,13 @@ class DataPanel(QWidget):
 
     def show_view(self, view: FleetView) -> None:
         listed, faults = dict(islice(view.events.items(), _MOST_EVENTS)), view.kept.faults
-        shown, ticked = set(map(folded, listed)), set(map(folded, faults))
-        self._unlisted = [name for name in faults if folded(name) not in shown]
+        shown, ticked = set(map(class_key, listed)), set(map(class_key, faults))
+        self._unlisted = [name for name in faults if class_key(name) not in shown]
         self.events.clear()
         for name, count in listed.items():
             item = QListWidgetItem(f"{name}  ({count:,})", self.events)
             item.setData(_NAME, name)
-            is_fault = folded(name) in ticked
+            is_fault = class_key(name) in ticked
             item.setCheckState(Qt.CheckState.Checked if is_fault else Qt.CheckState.Unchecked)
         self._chooser.setVisible(bool(listed))
         self.remove.disarm()

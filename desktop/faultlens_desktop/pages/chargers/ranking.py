@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from faultlens.core.fleet import folded
+from faultlens.core.examples import class_key
 from faultlens.core.forecasts import MOST_VISITS, USUAL_VISITS, Outlook
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.kept import FleetView
@@ -92,7 +92,7 @@ class Ranking(QWidget):
         if not (self._view and (study := self._view.study)):
             return
         self.caught.setText(wording.visits_sentence(study.backtest, self.visits.value()))
-        wanted = folded(self.search.text())
+        wanted = class_key(self.search.text())
         ranked = [
             (rank, own)
             for rank, own in enumerate(study.forecast.outlooks, 1)

@@ -16,6 +16,7 @@ from faultlens.core.tables import (
     Preview,
     TableKind,
     TableSource,
+    name_bad_rows,
     no_rows,
 )
 from faultlens.core.text import tr
@@ -93,6 +94,12 @@ class Records:
     @property
     def bad_rows(self) -> list[BadRow]:
         return [BadRow(self.place(row), cause) for row, cause in self.causes().items()]
+
+    def finish(self, context: Context) -> None:
+        """Name the bad rows, and refuse a table that has no others."""
+        name_bad_rows(self._source.file, self.bad_rows, context)
+        if not self.is_good.any():
+            raise InputError(tr("has no row that can be used."))
 
     def is_filled(self, role: str) -> Flags:
         column = self._columns[role]

@@ -11,7 +11,8 @@ import numpy as np
 from faultlens.chargers import merging
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.fleet import OCPP_FAULTS, EventLog, Fleet, ReadyTable, folded
+from faultlens.core.examples import class_key
+from faultlens.core.fleet import OCPP_FAULTS, EventLog, Fleet, ReadyTable
 from faultlens.core.tables import Preview, TableSource
 from faultlens.core.text import tr, tr_count
 from faultlens.io.charger_headers import Part, table_kind
@@ -51,7 +52,7 @@ def likeliest_part(source: TableSource, context: Context) -> Part | None:
     for part in MERGES:
         found = preview_table((part, source), context)
         if not found.problem and len(found.header) > 1:
-            headers[part] = {role: folded(found.header[n]) for role, n in found.columns.items()}
+            headers[part] = {role: class_key(found.header[n]) for role, n in found.columns.items()}
             if part == "listed":
                 names = [row[found.columns["charger"]] for row in found.rows]
                 is_a_list = len(set(names)) == len(names)
@@ -153,8 +154,8 @@ def no_faults_named(log: EventLog) -> InputError:
 
 def check_fleet(fleet: Fleet, context: Context) -> None:
     """Say what does not fit together, since a misspelt name would otherwise pass unseen."""
-    logged = set(map(folded, fleet.log.event_names))
-    absent = [name for name in fleet.faults if folded(name) not in logged]
+    logged = set(map(class_key, fleet.log.event_names))
+    absent = [name for name in fleet.faults if class_key(name) not in logged]
     if len(absent) == len(fleet.faults):
         words = tr(
             "None of the faults is in the log, so the risks are mere guesses. Its commonest events "
@@ -167,9 +168,9 @@ def check_fleet(fleet: Fleet, context: Context) -> None:
         context.notice(tr("OCPP's errors count as the faults: {names}.", names=_some(present)))
     elif absent:
         context.notice(tr("These faults are never in the log: {names}.", names=_some(absent)))
-    chargers = set(map(folded, fleet.log.charger_names))
+    chargers = set(map(class_key, fleet.log.charger_names))
     named = (name for part in (fleet.listed, fleet.orders) if part for name in part.charger)
-    if strangers := [name for name in dict.fromkeys(named) if folded(name) not in chargers]:
+    if strangers := [name for name in dict.fromkeys(named) if class_key(name) not in chargers]:
         words = tr_count(
             "{count} charger is not in the log, and has no forecast: {names}.",
             "{count} chargers are not in the log, and have no forecast: {names}.",

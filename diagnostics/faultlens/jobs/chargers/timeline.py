@@ -5,7 +5,8 @@ from pathlib import Path
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.fleet import Fleet, folded
+from faultlens.core.examples import class_key
+from faultlens.core.fleet import Fleet
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.kept import FleetView
 from faultlens.reports.chargers.charts import Timeline, timeline
@@ -21,8 +22,8 @@ class TimelineSpec:
 
 
 def charger_timeline(spec: TimelineSpec, context: Context) -> Timeline:
-    fleet, wanted = spec.view.data, folded(spec.charger)
-    if not isinstance(fleet, Fleet) or wanted not in map(folded, fleet.log.charger_names):
+    fleet, wanted = spec.view.data, class_key(spec.charger)
+    if not isinstance(fleet, Fleet) or wanted not in map(class_key, fleet.log.charger_names):
         raise InputError(
             tr("“{fleet}” has no log of “{name}”.", fleet=spec.view.kept.name, name=spec.charger)
         )

@@ -68,16 +68,6 @@ def _model_of(workspace: Workspace) -> GasModel:
     return open_gas_model(workspace.file, own) if own else open_gas_model(None)
 
 
-def _assessed(workspace: Workspace, key: tuple[object, ...], context: Context) -> Fleet:
-    context.progress(0, tr("Diagnosing"))
-    fleet = Fleet.of(
-        assess(transformers.all_samples(workspace), _model_of(workspace), read_limits())
-    )
-    _last_loaded.clear()
-    _last_loaded[key] = fleet
-    return fleet
-
-
 def load_fleet(folder: Path, context: Context) -> Fleet | None:
     """None while nothing about gases is kept. It is the same object for as long as it is right."""
     if not (folder / FILE).exists():
@@ -85,8 +75,14 @@ def load_fleet(folder: Path, context: Context) -> Fleet | None:
     with Workspace(folder) as workspace, workspace.transaction(writes=False):
         if (stamp := transformers.stamp_of(workspace)) is None:
             return None
-        key = stamp, read_limits().model_dump_json()
-        return _last_loaded.get(key) or _assessed(workspace, key, context)
+        limits = read_limits()
+        if not (fleet := _last_loaded.get(key := (stamp, limits.model_dump_json()))):
+            context.progress(0, tr("Diagnosing"))
+            samples = transformers.all_samples(workspace)
+            fleet = Fleet.of(assess(samples, _model_of(workspace), limits))
+            _last_loaded.clear()
+            _last_loaded[key] = fleet
+        return fleet
 
 
 def required_fleet(folder: Path, context: Context) -> Fleet:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from faultlens.core.arrays import Floats, Integers
-from faultlens.core.fleet import WEATHER_KINDS, Fleet, Times, day_numbers, folded, iso_date
+from faultlens.core.examples import class_key
+from faultlens.core.fleet import WEATHER_KINDS, Fleet, Times, day_numbers, iso_date
 from faultlens.core.forecasts import Backtest, Curve, Score, Study
 from faultlens.core.text import tr
 from faultlens.reports.chargers.wording import factor_name, method_name
@@ -87,8 +88,8 @@ class Timeline:
 
 
 def timeline(fleet: Fleet, study: Study | None, charger: str, span_days: int) -> Timeline:
-    log, name = fleet.log, folded(charger)
-    own = log.kept(np.array([folded(n) == name for n in log.charger_names])[log.charger])
+    log, name = fleet.log, class_key(charger)
+    own = log.kept(np.array([class_key(n) == name for n in log.charger_names])[log.charger])
     last = int(day_numbers(log.time.max(keepdims=True))[0])
     days = np.arange(max(last + 1 - span_days, day_numbers(own.time).min(initial=last)), last + 1)
 
@@ -102,7 +103,7 @@ def timeline(fleet: Fleet, study: Study | None, charger: str, span_days: int) ->
         return np.bincount(when[np.isin(when, days)] - days[0], minlength=len(days))
 
     def among(names: np.ndarray, wanted: str) -> np.ndarray:
-        return np.array([folded(n) == wanted for n in names], bool)
+        return np.array([class_key(n) == wanted for n in names], bool)
 
     is_fault = log.among(fleet.faults)[own.event]
     counts = {"faults": counted(own.time[is_fault]), "other_events": counted(own.time[~is_fault])}
@@ -116,9 +117,9 @@ def timeline(fleet: Fleet, study: Study | None, charger: str, span_days: int) ->
     if given := fleet.weather:
         sites = fleet.listed.site if fleet.listed else np.zeros(0, object)
         mine = sites[among(fleet.listed.charger, name)] if fleet.listed else sites
-        stations = set(map(folded, given.site))
-        lone = stations - set(map(folded, sites)) if len(stations) == 1 else set()
-        for site in ("", *lone, *map(folded, mine)):
+        stations = set(map(class_key, given.site))
+        lone = stations - set(map(class_key, sites)) if len(stations) == 1 else set()
+        for site in ("", *lone, *map(class_key, mine)):
             rows = among(given.site, site)
             found = placed(given.day[rows], given.values[rows])
             weather = np.where(np.isnan(found), weather, found)

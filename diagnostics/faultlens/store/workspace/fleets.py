@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 
+from faultlens.core.examples import class_key
 from faultlens.core.fleet import (
     ChargerList,
     EventLog,
@@ -18,7 +19,6 @@ from faultlens.core.fleet import (
     ReadyTable,
     Weather,
     WorkOrders,
-    folded,
 )
 from faultlens.core.forecasts import Backtest, Forecast, RiskHistory, Study
 from faultlens.store.workspace.database import Workspace
@@ -111,7 +111,9 @@ def all_fleets(workspace: Workspace) -> list[KeptFleet]:
 
 
 def named(workspace: Workspace, name: str) -> KeptFleet | None:
-    return next((own for own in all_fleets(workspace) if folded(own.name) == folded(name)), None)
+    return next(
+        (own for own in all_fleets(workspace) if class_key(own.name) == class_key(name)), None
+    )
 
 
 def add(workspace: Workspace, name: str, simulated: bool) -> KeptFleet:
