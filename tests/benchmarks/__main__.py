@@ -1,0 +1,84 @@
+"""Times every feature on simulated inputs, beside a peer or a limit from the same run.
+
+Run it on an idle machine with 4 GB of temporary space. It exits 1 if a target is missed.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import traceback
+from importlib import import_module
+from pathlib import Path
+
+from printing import described, line
+
+SECTIONS = sorted(
+    path.stem.removesuffix("_speed") for path in Path(__file__).parent.glob("*_speed.py")
+)
+
+
+def read_options():
+    parser = argparse.ArgumentParser("python tests/benchmarks", description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("--scale", type=float, default=1, help="multiplies every input's size")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: fresh")
+    parser.add_argument("--json", type=Path, metavar="OUT", help="also save the rows")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+    return options
+
+
+def lacks_a_display():
+    named = {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(os.environ)
+    return sys.platform == "linux" and not named
+
+
+def run(options, folder):
+    from inputs import Inputs
+
+    os.environ["FAULTLENS_HOME"] = str(folder / "home")
+    inputs, rows, broken = Inputs(folder, options.seed, options.scale), [], []
+    print(f"Simulated inputs, seed {options.seed}, scale {options.scale:g}, {os.cpu_count()} cores")
+    for section in options.sections or SECTIONS:
+        print(f"\n{section}", flush=True)
+        began = time.perf_counter()
+        try:
+            for row in import_module(f"{section}_speed").rows(inputs):
+                rows.append((section, row))
+                print(line(row), flush=True)
+        except Exception:  # noqa: BLE001  the other sections are still worth their time
+            traceback.print_exc()
+            broken.append(section)
+        print(f"  ({section} took {time.perf_counter() - began:.0f} s)", flush=True)
+    return rows, broken
+
+
+def main():
+    options = read_options()
+    if lacks_a_display():
+        screen = "xvfb-run", "--auto-servernum", "--server-args=-screen 0 1366x768x24"
+        return subprocess.call([*screen, sys.executable, *sys.argv])
+    with tempfile.TemporaryDirectory() as folder:
+        rows, broken = run(options, Path(folder))
+    targets = [row for _, row in rows if row.at_most is not None]
+    missed = [row for row in targets if row.is_missed]
+    print(f"\n{len(targets) - len(missed)} of {len(targets)} targets met")
+    for row in missed:
+        print(line(row))
+    for section in broken:
+        print(f"  BROKEN: {section} did not run to its end")
+    if options.json:
+        saved = {"seed": options.seed, "scale": options.scale, "broken": broken}
+        saved["rows"] = [{"section": section, **described(row)} for section, row in rows]
+        options.json.write_text(json.dumps(saved, indent=1), encoding="utf-8")
+    return 1 if missed or broken else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
