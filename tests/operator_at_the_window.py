@@ -10,7 +10,14 @@ LEFT = Qt.MouseButton.LeftButton
 class Operator:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        self.archive, self.models = window.archive, window.models
+
+    @property
+    def archive(self):
+        return self.window.archive
+
+    @property
+    def models(self):
+        return self.window.models
 
     def wait(self):
         """Until no job runs, and none has followed it."""
@@ -31,7 +38,7 @@ class Operator:
             self.wait()
 
     def turn_to(self, page):
-        self.click(self.window.rail.buttons[page])
+        self.click(self.window.rail.buttons[page.objectName()])
 
     def type(self, box, text):
         editor = box if isinstance(box, QLineEdit) else box.findChild(QLineEdit)

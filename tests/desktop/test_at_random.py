@@ -113,13 +113,14 @@ def test_no_order_of_clicks_faults_hangs_or_leaks(
     files += [rig / "fresh-knock.h5", rig / "fresh.csv"]
     QApplication.clipboard().setText(LABORATORY)
     monkey = Monkey(user, files, tmp_path / "out", seed)
-    for page in user.window.rail.buttons:
-        user.window.turn_to(page)
+    user.window.deck.prepare()  # as in the app, so that the first clicks race it
+    for button in user.window.rail.buttons.values():
+        button.click()
         for _ in range(STEPS // len(user.window.rail.buttons)):
             monkey.step()
     user.window.close()
     user.until(lambda: not user.window.jobs.running)
     assert [record.exc_text for record in caplog.records if record.levelno >= logging.ERROR] == []
-    errors = [error for page in user.window.rail.buttons for error in page.banner.errors]
+    errors = [error for page in user.window.deck.pages.values() for error in page.banner.errors]
     assert [error for error in errors if "fault of its own" in error] == []
     assert not multiprocessing.active_children()

@@ -27,7 +27,7 @@ def test_f1_opens_the_manual_at_the_page_and_help_serves_support(user, tmp_path)
 
 def test_every_link_in_the_manual_leads_somewhere(qtbot, user):
     qtbot.addWidget(manual := Manual())
-    links = set(user.window._chapters.values())
+    links = {entry.chapter for entry in user.window.deck.entries.values()}
     for name in chapters():
         found = re.findall(r"\]\(([^)]+)\)", (FOLDER / name).read_text("utf-8"))
         links |= {name * link.startswith("#") + link for link in found if "://" not in link}

@@ -82,6 +82,9 @@ def test_no_word_in_the_window_escapes_translation(open_window, rig, model, faul
     user.drop(rig)
     user.archive.signals.open_file(rig)
     user.wait()
+    user.window.deck.prepare()
+    user.until(lambda: user.window.deck.is_prepared)
+    user.wait()
     texts = [shown for shown in shown_texts(user.window) if isinstance(shown, str)]
     assert sum("«" in shown for shown in texts) > 100
     left = {shown for shown in texts if re.search("[a-z]{2}", NOT_WORDS.sub("", shown))}

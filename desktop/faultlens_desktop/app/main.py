@@ -17,6 +17,8 @@ if TYPE_CHECKING:  # Qt is imported only once it is known to load
 
     from faultlens_desktop.app.window import MainWindow
 
+_FIRST_PAINT_MS = 100  # the other pages are prepared after it
+
 
 def main() -> int:
     translate_argparse()
@@ -99,4 +101,5 @@ def start(
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, lambda *_: QTimer.singleShot(0, application.quit))
     window.show()
+    QTimer.singleShot(_FIRST_PAINT_MS, window, window.deck.prepare)
     return application, window

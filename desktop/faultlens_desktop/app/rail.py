@@ -1,29 +1,29 @@
 """The side rail: a button for each page, the theme and help."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from faultlens.core.text import tr
-from faultlens_desktop.pages.page import Page
+from faultlens_desktop.app.deck import Entry
 from faultlens_desktop.widgets.parts import IconButton, column
 
 
 class Rail(QFrame):
     def __init__(
         self,
-        pages: Sequence[Page],
-        on_page: Callable[[Page], None],
+        pages: Mapping[str, Entry],
+        on_page: Callable[[str], None],
         on_theme: Callable[[], None],
         on_help: Callable[[], None],
     ) -> None:
         super().__init__()
         self.setProperty("role", "rail")
         self.buttons = {
-            page: IconButton(page.icon, page.title, partial(on_page, page), f"Ctrl+{number}")
-            for number, page in enumerate(pages, 1)
+            name: IconButton(page.icon, page.title, partial(on_page, name), f"Ctrl+{number}")
+            for number, (name, page) in enumerate(pages.items(), 1)
         }
         self.theme = IconButton("theme-light-dark", tr("Theme"), on_theme)
         self.help = IconButton("help-circle-outline", tr("Help"), on_help, "F1")

@@ -56,10 +56,12 @@ class Settings:
                 self._store.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
         self._store.sync()
 
-    def restore_layout(self, window: QWidget) -> None:
+    def restore_geometry(self, window: QWidget) -> None:
         if isinstance(geometry := self._store.value("layout/window"), QByteArray):
             window.restoreGeometry(geometry)
-        for splitter in window.findChildren(QSplitter):
+
+    def restore_splitters(self, page: QWidget) -> None:
+        for splitter in page.findChildren(QSplitter):
             if isinstance(
                 state := self._store.value(f"layout/{splitter.objectName()}"), QByteArray
             ):

@@ -52,6 +52,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running: set[Task] = set()
+        self._is_shut = False
         self._lasting: set[Task] = set()
         self._pool = QThreadPool(self, maxThreadCount=_THREADS, expiryTimeout=_IDLE_MS)
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -64,6 +65,8 @@ class Jobs(QObject):
             runner = run_in_child if in_child else run
             post(runner(job, spec, Context(post, task.cancelled.is_set)))
 
+        if self._is_shut:  # a timer outlives the window's closing
+            return
         (self._lasting if task.lasting else self.running).add(task)
         self.started.emit(task)
         self._pool.start(work)
@@ -91,6 +94,7 @@ class Jobs(QObject):
             task.on_event(event)
 
     def shut_down(self) -> None:
+        self._is_shut = True
         for task in self.running | self._lasting:
             task.drop()
         while not self._pool.waitForDone(500):

@@ -10,7 +10,7 @@ from faultlens_desktop.widgets.parts import choice
 
 
 class AssetPage(Page):
-    def __init__(self, shelf: Shelf, title: str, icon: str, kind: str | None = None) -> None:
+    def __init__(self, shelf: Shelf, title: str, icon: str = "", kind: str | None = None) -> None:
         super().__init__(shelf, title, icon)
         self._kind, self._chosen_id = kind, 0
         self._listed: list[tuple[int, str]] = []

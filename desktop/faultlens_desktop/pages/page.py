@@ -15,9 +15,9 @@ from faultlens_desktop.widgets.banner import Banner
 
 
 class Page(QWidget):
-    def __init__(self, shelf: Shelf, title: str, icon: str) -> None:
+    def __init__(self, shelf: Shelf, title: str, icon: str = "") -> None:
         super().__init__()
-        self.shelf, self.title, self.icon = shelf, title, icon
+        self.shelf, self.title = shelf, title
         self.banner = Banner()
         self.errands = self.lane()
         self.training = self.lane(self.update_actions)
