@@ -34,22 +34,23 @@ class WaveformSpec:
     out: Path
 
 
-def _rows(workspace: Workspace, spec: ExportSpec) -> Iterable[tables.Row]:
+def table_rows(
+    workspace: Workspace, table: TableName, asset_id: int | None
+) -> Iterable[tables.Row]:
     zone = workspace.zone
-    match spec.table:
+    match table:
         case "events":
             return (
-                tables.stored_event_row(e, zone)
-                for e in events.all_events(workspace, spec.asset_id)
+                tables.stored_event_row(e, zone) for e in events.all_events(workspace, asset_id)
             )
         case "alarms":
-            return (tables.alarm_row(a, zone) for a in alarms.all_alarms(workspace, spec.asset_id))
+            return (tables.alarm_row(a, zone) for a in alarms.all_alarms(workspace, asset_id))
         case "log":
             return (
                 (*tables.times(e.time, zone), e.who, e.action, e.asset, e.detail)
-                for e in journal.entries(workspace)
+                for e in journal.entries(workspace, asset_id=asset_id)
             )
-    chosen = (a for a in assets.all_assets(workspace) if spec.asset_id in (None, a.id))
+    chosen = (a for a in assets.all_assets(workspace) if asset_id in (None, a.id))
     return (
         row
         for asset in chosen
@@ -66,7 +67,8 @@ def export_table(spec: ExportSpec, context: Context) -> Path:
             yield row
 
     with Workspace(spec.workspace) as workspace:
-        write_table(spec.out, tables.HEADERS[spec.table], checked(_rows(workspace, spec)))
+        rows = table_rows(workspace, spec.table, spec.asset_id)
+        write_table(spec.out, tables.HEADERS[spec.table], checked(rows))
     return spec.out
 
 

@@ -32,9 +32,12 @@ def note(
     workspace.insert("journal", entry | {"asset_id": asset_id})
 
 
-def entries(workspace: Workspace, latest: int | None = None) -> Iterator[Entry]:
+def entries(
+    workspace: Workspace, latest: int | None = None, asset_id: int | None = None
+) -> Iterator[Entry]:
     """All in order, or so many with the latest first."""
     query = f"""SELECT time, who, action, coalesce(name, ''), detail
         FROM journal LEFT JOIN assets ON assets.id = asset_id
-        ORDER BY journal.id {"DESC" if latest else ""} LIMIT ?"""
-    return (Entry(*row) for row in workspace.each(query, latest or -1))
+        WHERE ?2 IS NULL OR asset_id = ?2
+        ORDER BY journal.id {"DESC" if latest else ""} LIMIT ?1"""
+    return (Entry(*row) for row in workspace.each(query, latest or -1, asset_id))

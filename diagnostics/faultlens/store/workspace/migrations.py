@@ -229,4 +229,34 @@ MIGRATIONS = (
         body BLOB NOT NULL
     );
     """,
+    # An import keeps its own rows for a while, so that it can be undone. Earlier ones are settled.
+    # An event is recognised by a later version than the one that judged it.
+    """
+    ALTER TABLE fleets ADD COLUMN clock TEXT NOT NULL DEFAULT '';
+    ALTER TABLE fleet_imports ADD COLUMN data BLOB;
+    INSERT INTO fleet_parts
+        SELECT fleet_id, 'settled ' || part, data FROM fleet_parts WHERE part != 'history';
+    CREATE TABLE removed_samples (
+        transformer_id INTEGER NOT NULL REFERENCES transformers ON DELETE CASCADE,
+        digest INTEGER NOT NULL,
+        PRIMARY KEY (transformer_id, digest)
+    ) WITHOUT ROWID;
+    CREATE TABLE recognised (
+        model_id INTEGER NOT NULL REFERENCES models,
+        event_id INTEGER NOT NULL REFERENCES events,
+        label TEXT NOT NULL,
+        PRIMARY KEY (model_id, event_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX unknown_events ON events (asset_id, id, status) WHERE status IN ('unknown', '');
+    CREATE TABLE trend_hours (
+        asset_id INTEGER NOT NULL REFERENCES assets,
+        time REAL NOT NULL,
+        highest_rms REAL,
+        unknown_share REAL,
+        PRIMARY KEY (asset_id, time)
+    ) WITHOUT ROWID;
+    INSERT INTO trend_hours
+        SELECT asset_id, 3600 * CAST(time / 3600 AS INTEGER), max(highest_rms), avg(unknown_share)
+        FROM trends GROUP BY 1, 2;
+    """,
 )
