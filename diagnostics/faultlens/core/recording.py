@@ -10,6 +10,7 @@ from typing import Self
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_RATE_HZ, MAX_RPM, MIN_RATE_HZ
+from faultlens.core.pauses import Pauses
 from faultlens.core.text import tr
 from faultlens.core.units import conversion_factor
 
@@ -91,6 +92,8 @@ class SignalInfo:
     positions_m: tuple[tuple[float, float, float], ...] = ()  # of the sensors
     stored_unit: str | None = None  # before the user's word
     gain: float = 1.0  # from the sensor's sensitivity
+    pauses: Pauses = field(default_factory=Pauses)  # which lengthen the timeline past `shape`
+    is_cut_short: bool = False  # the file ends before its header says that it does
 
     def _count(self, axis: str) -> int:
         return self.shape[self.layout.index(axis)] if axis in self.layout else 1
@@ -110,7 +113,7 @@ class SignalInfo:
 
     @property
     def record_samples(self) -> int:
-        return self._count(SAMPLES)
+        return self._count(SAMPLES) + self.pauses.samples
 
     @property
     def total_samples(self) -> int:
@@ -161,6 +164,7 @@ class SignalInfo:
             layout=source.layout or self.layout,
             sample_rate_hz=rate or self.sample_rate_hz,
             rpm=self.rpm if source.rpm is None else source.rpm,
+            pauses=self.pauses if source.layout in (None, self.layout) else Pauses(),
         )
         if channel is not None and not 0 <= channel < info.channels:
             raise InputError(

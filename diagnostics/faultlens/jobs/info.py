@@ -25,7 +25,7 @@ def manifest_if_model(file: Path) -> "Manifest | None":
 def list_signals(source: Source, context: Context) -> tuple[SignalInfo, ...]:
     """The likeliest first, or only the one that `source` names. A layout is the first one's."""
     signals = survey(source.file, context).signals
-    note_left_out(signals[0], context)
+    note_left_out(source.file, signals[0], context)
     paths = [source.signal] if source.signal else [info.path for info in signals]
     rest = replace(source, layout=None, channel=None)
     return tuple(

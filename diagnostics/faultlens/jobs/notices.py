@@ -1,5 +1,6 @@
 """What the user should know of a recording, though the work goes on."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,11 @@ if TYPE_CHECKING:
     from faultlens.core.manifest import Manifest
 
 
-def note_left_out(info: SignalInfo, context: Context) -> None:
+def note_left_out(file: Path, info: SignalInfo, context: Context) -> None:
+    if info.is_cut_short:
+        context.notice(
+            tr("{file}: holds less than its header says. What is there is used.", file=file)
+        )
     if info.left_out:
         context.notice(
             tr_count(
@@ -27,7 +32,7 @@ def note_left_out(info: SignalInfo, context: Context) -> None:
 
 
 def note_oddities(recording: Recording, context: Context) -> None:
-    note_left_out(recording.info, context)
+    note_left_out(recording.source.file, recording.info, context)
     stated = recording.info.stated_rates
     if stated and not any(rates_agree(rate.hz, recording.sample_rate_hz) for rate in stated):
         context.notice(
