@@ -51,6 +51,15 @@ def write_archive(path, data, name="signal", rate=RATE, beside=None, options=Non
     return path
 
 
+def recordings(folder, count):
+    """Short ones, twenty to a subfolder. Every third is of a fault that the rig's model lacks."""
+    for number in range(count):
+        (day := folder / f"day-{number // 20}").mkdir(parents=True, exist_ok=True)
+        signal = machine(("healthy", "whine", "knock")[number % 3], 2, number)
+        write_archive(day / f"{number}.h5", signal, unit="g")
+    return folder
+
+
 def read_csv(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

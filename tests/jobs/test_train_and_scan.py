@@ -10,6 +10,7 @@ from faultlens.core.examples import Labelled
 from faultlens.core.loss import LossPoint
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
+from faultlens.core.verdicts import Scanned
 from faultlens.jobs.scan import ScanSpec, scan
 from faultlens.jobs.train import TrainSpec, train
 from faultlens.store.model_file import load_model
@@ -109,15 +110,14 @@ def test_a_stack_is_judged_record_by_record(tmp_path, scanned):
 
 
 def test_a_file_that_fails_midway_leaves_none_of_its_rows(rig, model, tmp_path):
-    path = write_archive(tmp_path / "long.h5", machine("healthy", 120))
+    path = write_archive(tmp_path / "long.h5", machine("healthy", 800))
 
     def cut_once_under_way(event):
-        if isinstance(event, Progress) and "long.h5" in event.activity:
+        if isinstance(event, Scanned) and "long.h5" in event.file:
             path.write_bytes(path.read_bytes()[:50_000])
 
     sources = Source(rig / "fresh-whine.h5"), Source(path), Source(rig / "fresh-knock.h5")
     summary = scan(ScanSpec(sources, model, tmp_path / "out.csv"), Context(cut_once_under_way))
-    # The reader runs ahead, so the cut may land while it still lists the file's contents.
     (failure,) = summary.failures
     assert "long.h5" in failure
     assert "cut short" in failure or "damaged" in failure

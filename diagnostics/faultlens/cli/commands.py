@@ -2,7 +2,6 @@
 
 import glob
 import json
-import math
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -85,14 +84,6 @@ def _train(options: Namespace, context: Context) -> Reply:
 def _scan(options: Namespace, context: Context) -> Reply:
     from faultlens.jobs.scan import ScanSpec, scan
 
-    if options.omega is not None and not 0 <= options.omega < 1:
-        raise InputError(
-            tr("--omega is {omega:g}, and must be from 0 to below 1.", omega=options.omega)
-        )
-    if options.threshold is not None and not 0 <= options.threshold < math.inf:
-        raise InputError(
-            tr("--threshold is {value:g}, and must be 0 or more.", value=options.threshold)
-        )
     sources = tuple(source_of(file, options) for name in options.files for file in _matches(name))
     spec = ScanSpec(
         sources,
@@ -102,6 +93,9 @@ def _scan(options: Namespace, context: Context) -> Reply:
         options.omega,
         options.events,
         workspace=options.workspace,
+        as_timeline=options.timeline,
+        jobs=options.jobs,
+        scheduler=options.scheduler,
     )
     if options.report:
         from faultlens.jobs.evidence.deferred import ScanReportSpec, report_on_a_scan

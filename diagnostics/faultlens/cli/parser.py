@@ -56,7 +56,9 @@ def _train(parser: ArgumentParser) -> None:
 
 
 def _scan(parser: ArgumentParser) -> None:
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    parser.add_argument(
+        "files", type=Path, nargs="+", metavar="FILE", help=tr("recordings, or folders of them")
+    )
     parser.add_argument("--model", type=Path, required=True)
     add_out(parser, "OUT.csv")
     parser.add_argument(
@@ -75,6 +77,12 @@ def _scan(parser: ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--omega", type=float, help=tr("a threshold in place of the model's own"))
     add("--threshold", type=float, metavar="NOVELTY", help=tr("the same, as a novelty"))
+    parser.add_argument(
+        "--timeline", action="store_true", help=tr("take a folder as one stack of snapshots")
+    )
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--jobs", type=int, metavar="N", help=tr("the cores to use (default: all)"))
+    add("--scheduler", metavar="ADDRESS", help=tr("scan on this Dask scheduler's workers"))
     add_source(parser)
 
 

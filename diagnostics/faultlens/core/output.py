@@ -43,8 +43,8 @@ def _writing(path: Path) -> Iterator[None]:
         ) from error
 
 
-def draft_for(path: Path) -> Path:
-    return path.resolve().with_name(f".faultlens-{secrets.token_hex(6)}.part")
+def draft_for(path: Path, token: str | None = None) -> Path:
+    return path.resolve().with_name(f".faultlens-{token or secrets.token_hex(6)}.part")
 
 
 def check_output(path: Path, inputs: Iterable[Path] = (), is_model: bool = False) -> None:

@@ -14,6 +14,7 @@ from faultlens.core.output import is_hdf5
 from faultlens.core.recording import Recording, SignalInfo, Source, Survey
 from faultlens.core.text import tr
 from faultlens.io.folders import FolderRecording, snapshot_files, survey_folder
+from faultlens.io.held import HeldRecording, HeldSource
 from faultlens.io.probe import PROBE
 
 HDF5_SUFFIXES = (".h5", ".hdf5", ".hdf", ".he5")
@@ -89,6 +90,8 @@ def _choose(found: Survey, wanted: str | None) -> SignalInfo:
 
 def describe(source: Source, context: Context = _UNHEARD) -> SignalInfo:
     """What the file says of a signal, overruled by whatever the user says."""
+    if isinstance(source, HeldSource):
+        return source.described()
     found = survey(source.file, context)
     with naming(source.file):
         return _choose(found, source.signal).overruled_by(source)
@@ -118,6 +121,8 @@ def open_recording(source: Source, context: Context = _UNHEARD) -> Recording:
     info = describe(source, context)
     with naming(source.file):
         _check_readable(info)
+    if isinstance(source, HeldSource):
+        return HeldRecording(source, info)
     if info.snapshots:
         return FolderRecording(source, info, open_recording)
     from faultlens.io.hdf5.recording import Hdf5Recording  # `info` and start-up do without h5py

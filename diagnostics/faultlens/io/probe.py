@@ -2,17 +2,14 @@
 
 import atexit
 import faulthandler
-import pickle
-import subprocess
-import sys
+import os
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
+from faultlens.core.child import Child, ChildEnded, Tell
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.limits import PROBE_SECONDS
@@ -22,8 +19,11 @@ from faultlens.core.text import tr
 
 Answer = TypeVar("Answer")
 Reader = Callable[[Path, Callable[[float], None]], Answer]  # of a file, telling its progress
+_Request = tuple[Reader[Any], Path, float]  # and the seconds for which it may be silent
 _UNHEARD = Context()
 _SLOWEST_BYTES_PER_S = 5e6  # some libraries read a whole file before they say anything
+# Readers do no matrix work, and a team of threads is slow to start.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Probe:
@@ -32,12 +32,13 @@ class Probe:
     def __init__(self, seconds: float = PROBE_SECONDS) -> None:
         self.seconds = seconds
         self._turn = threading.Lock()
-        self._child: subprocess.Popen[bytes] | None = None
+        self._child: Child[_Request, Any] | None = None
 
     def warm_up(self) -> None:
         """Start the child now, so that the first file need not wait for it."""
-        with self._turn:
-            self._child = self._child or self._start()
+        if self._child is None:
+            with self._turn:
+                self._living_child()
 
     def survey(self, path: Path, mirror: Path | None = None, context: Context = _UNHEARD) -> Survey:
         """With a `mirror`, the file is in another format, and is copied there if it is not yet."""
@@ -52,64 +53,50 @@ class Probe:
         self, reader: Reader[Answer], path: Path, context: Context, reads_all: bool = True
     ) -> Answer:
         seconds = self.seconds + reads_all * path.stat().st_size / _SLOWEST_BYTES_PER_S
-        with self._turn:
-            child = self._child if self._child and self._child.poll() is None else self._start()
-            assert child.stdin
-            assert child.stdout
-            has_begun = False
-            try:
-                child.stdin.write(pickle.dumps((reader, path.absolute(), seconds)))
-                child.stdin.flush()
-                while isinstance(answer := pickle.load(child.stdout), float):
-                    has_begun = True
-                    context.progress(answer, tr("Opening {file}", file=path.name))
-            except (EOFError, OSError, pickle.UnpicklingError) as error:
-                self._discard()
-                if not has_begun:
-                    message = "the HDF5 library did not start; try: python -c 'import h5py'"
-                    raise RuntimeError(message) from error
-                raise InputError(
-                    tr(
-                        "the file is damaged: it crashed the library that reads it, or kept it "
-                        "busy for {seconds:g} s.",
-                        seconds=self.seconds,
-                    )
-                ) from error
-            except BaseException:
-                self._discard()  # or its answer would be taken for the next file's
-                raise
-        if isinstance(answer, InputError):
-            raise answer
-        return cast(Answer, answer)
+        has_begun = False
+
+        def hear(share: float) -> None:
+            nonlocal has_begun
+            has_begun = True
+            context.progress(share, tr("Opening {file}", file=path.name))
+
+        try:
+            with self._turn:
+                request = reader, path.absolute(), seconds
+                return cast(Answer, self._living_child().ask(request, hear))
+        except ChildEnded as error:
+            if not has_begun:
+                message = "the HDF5 library did not start; try: python -c 'import h5py'"
+                raise RuntimeError(message) from error
+            raise InputError(
+                tr(
+                    "the file is damaged: it crashed the library that reads it, or kept it "
+                    "busy for {seconds:g} s.",
+                    seconds=self.seconds,
+                )
+            ) from error
 
     def close(self) -> None:
         """Also ends a survey that another thread is waiting for."""
         if child := self._child:
             child.kill()
         with self._turn:
-            self._discard()
+            child, self._child = self._child, None
+            if child:
+                child.close()
 
-    def _start(self) -> "subprocess.Popen[bytes]":
-        self._discard()
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+    def _living_child(self) -> Child[_Request, Any]:
+        if self._child and not self._child.is_alive:
+            self._child.close()
+            self._child = None
+        self._child = self._child or Child(_read, "faultlens.io.hdf5.survey", _ONE_THREAD)
         return self._child
-
-    def _discard(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            child.kill()
-            with suppress(OSError):
-                child.communicate()
 
 
 PROBE = Probe()
 atexit.register(PROBE.close)
+if hasattr(os, "register_at_fork"):  # two processes must not talk to one child
+    os.register_at_fork(after_in_child=lambda: vars(PROBE).update(vars(Probe())))
 
 
 def _survey(
@@ -124,28 +111,20 @@ def _survey(
     return survey(mirror or path)
 
 
-def _serve() -> None:
-    import_module("faultlens.io.hdf5.survey")  # before any file's time begins
-    pipe, sys.stdout = sys.stdout.buffer, sys.stderr  # a library may print
-
-    def tell(reply: object) -> None:
-        pipe.write(pickle.dumps(reply))
-        pipe.flush()
+def _read(request: _Request, tell: Tell) -> object:
+    reader, path, seconds = request
 
     def progress(share: float) -> None:
         # This watchdog needs no interpreter lock, and so works while a library hangs.
         faulthandler.dump_traceback_later(seconds, exit=True)
         tell(float(share))
 
-    while True:
-        reader, path, seconds = pickle.load(sys.stdin.buffer)
-        try:
-            progress(0)
-            tell(reader(path, progress))
-        except InputError as error:
-            tell(error)
+    try:
+        progress(0)
+        return reader(path, progress)
+    except InputError:
+        raise
+    except Exception as error:
+        raise SystemExit from error  # a library that has met damage is not to be trusted again
+    finally:
         faulthandler.cancel_dump_traceback_later()
-
-
-if __name__ == "__main__":
-    _serve()

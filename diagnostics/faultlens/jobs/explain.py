@@ -16,10 +16,10 @@ from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned
 from faultlens.core.windows import read_windows
 from faultlens.io.archives import open_recording
+from faultlens.jobs.batch.judging import judged
 from faultlens.jobs.expectations import factor_to_suit
 from faultlens.jobs.models import judge_of
 from faultlens.jobs.notices import note_oddities
-from faultlens.jobs.scan import judged
 from faultlens.reports.reasons_table import write_reasons
 from faultlens.store.model_file import load_model
 

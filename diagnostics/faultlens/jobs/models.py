@@ -1,10 +1,12 @@
 """Load a model, and look after the user's library of them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from faultlens.core.arrays import Floats
+from faultlens.core.cache import version_of
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.manifest import Manifest, Model
@@ -50,8 +52,16 @@ def judge_of(model: Model, path: Path) -> "Judge":
         return Judge(model)
 
 
-def load_judge(path: Path) -> "Judge":
+@lru_cache(maxsize=2)
+def _judge_in(path: Path, *identity: object) -> "Judge":
     return judge_of(load_model(path), path)
+
+
+def load_judge(path: Path) -> "Judge":
+    """A program that judges short signals in a loop reads the model once."""
+    with naming(path):
+        identity = path.absolute(), version_of(path)
+    return _judge_in(path, *identity)
 
 
 def list_models(extra: tuple[Path, ...], context: Context) -> list[ModelEntry]:

@@ -1,43 +1,38 @@
 """Judge every window of some recordings."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack
+import math
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from itertools import chain, groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from faultlens.core.context import Context
+from faultlens.core.context import Context, Notice
 from faultlens.core.errors import InputError
 from faultlens.core.events import Event
-from faultlens.core.limits import MAX_LIVE_CHANNELS
 from faultlens.core.manifest import Manifest
 from faultlens.core.omega import novelty_of
 from faultlens.core.output import check_output
-from faultlens.core.recording import Recording, Source
-from faultlens.core.text import tr
-from faultlens.core.verdicts import Scanned, Status, Verdicts
-from faultlens.core.windows import Grid, Windows, read_grid
-from faultlens.io.archives import open_recording
-from faultlens.jobs.expectations import factor_to_suit
+from faultlens.core.recording import Source
+from faultlens.core.text import tr, tr_count
+from faultlens.core.verdicts import Scanned, Status
+from faultlens.io.probe import PROBE
+from faultlens.jobs.batch.journal import Journal
+from faultlens.jobs.batch.judging import Failure, News, Orders
+from faultlens.jobs.batch.parts import Part, cut, files_of
+from faultlens.jobs.batch.plan import news_of
 from faultlens.jobs.models import load_judge
-from faultlens.jobs.notices import note_new_speed, note_oddities
 from faultlens.jobs.review.from_scans import ScanKeeper
-from faultlens.jobs.scan_events import events_in
 from faultlens.reports.table_file import table_file, write_table
 from faultlens.reports.verdict_table import COLUMNS, verdict_rows
 from faultlens.reports.workspace_tables import EVENT_COLUMNS, event_row
 
-if TYPE_CHECKING:
-    from faultlens.vibration.judge import Judge
-
-_WINDOWS_SHARE = 0.6  # of the work, where events are wanted too
-
 
 @dataclass(frozen=True)
 class ScanSpec:
-    sources: tuple[Source, ...]
+    sources: tuple[Source, ...]  # a folder stands for each recording in it and below it
     model: Path
     out: Path | None = None
     threshold: float | None = None  # a novelty; by default the model's own
@@ -46,6 +41,13 @@ class ScanSpec:
     finds_events: bool = False  # though they are not to be written
     workspace: Path | None = None  # whose queue takes the unknown events
     emits_waveforms: bool = False
+    as_timeline: bool = False  # a folder is one stack of snapshots instead
+    jobs: int | None = None  # the cores to use; by default all
+    scheduler: str | None = None  # of Dask
+
+    @property
+    def outputs(self) -> list[Path]:
+        return [out for out in (self.out, self.events_out) if out]
 
     def threshold_for(self, manifest: Manifest) -> float:
         if self.omega is None:
@@ -56,126 +58,143 @@ class ScanSpec:
             )
         return novelty_of(self.omega)
 
+    def check(self) -> None:
+        if self.omega is not None and not 0 <= self.omega < 1:
+            raise InputError(
+                tr("--omega is {omega:g}, and must be from 0 to below 1.", omega=self.omega)
+            )
+        if self.threshold is not None and not 0 <= self.threshold < math.inf:
+            raise InputError(
+                tr("--threshold is {value:g}, and must be 0 or more.", value=self.threshold)
+            )
+        if self.jobs is not None and self.jobs < 1:
+            raise InputError(tr("--jobs is {count}, and must be 1 or more.", count=self.jobs))
+        if len({out.resolve() for out in self.outputs}) < len(self.outputs):
+            raise InputError(
+                tr("{file}: cannot hold both the windows and the events.", file=self.out)
+            )
+
+
+@dataclass(frozen=True)
+class FileTally:
+    file: Path
+    counts: dict[Status, int]
+    events: int
+
 
 @dataclass(frozen=True)
 class ScanSummary:
-    counts: dict[Status, int]
-    failures: tuple[str, ...]  # a message for each file that could not be scanned
-    events: int = 0
+    files: tuple[FileTally, ...]  # those whose rows stand
+    failures: tuple[str, ...]  # a message for each file that could not be scanned in full
+
+    @property
+    def counts(self) -> dict[Status, int]:
+        return {status: sum(own.counts[status] for own in self.files) for status in Status}
+
+    @property
+    def events(self) -> int:
+        return sum(own.events for own in self.files)
 
 
-class _PartlyDamaged(InputError):
-    """The file's rows stand, with its damaged stretches judged invalid."""
+class _Results:
+    """Takes each file's news to the tables, the workspace and whoever runs the scan."""
 
+    def __init__(
+        self, spec: ScanSpec, threshold: float, journal: Journal, stack: ExitStack, context: Context
+    ) -> None:
+        self._spec, self._threshold, self._context = spec, threshold, context
+        self._windows, self._events = (
+            stack.enter_context(table_file(out, columns, journal.draft_of(out))) if out else None
+            for out, columns in ((spec.out, COLUMNS), (spec.events_out, EVENT_COLUMNS))
+        )
+        keeper = spec.workspace and ScanKeeper(spec.workspace, spec.model)
+        self._keeper = stack.enter_context(closing(keeper)) if keeper else None
+        self._files: list[FileTally] = []
+        self._failures: list[str] = []
+        self._passed_over: list[str] = []
 
-def judged(judge: "Judge", recording: Recording, windows: Windows, context: Context) -> Scanned:
-    info, source = recording.info, recording.source
-    return Scanned(
-        str(source.file),
-        recording.sample_rate_hz,
-        judge.manifest.expects.window_samples,
-        info.record_samples if info.is_stack else None,
-        judge.manifest.class_names,
-        info.simulated,
-        judge(windows, recording.channels, source.channel, info.running_rpm, context),
-    )
+    def _take_event(self, event: Event) -> None:
+        if self._keeper:
+            self._keeper.keep(event, self._context)
+        self._context.emit(event if self._spec.emits_waveforms else replace(event, capture=None))
+        if self._events:
+            self._events.write_rows([event_row(event)])
 
+    def take_file(self, whole: Part, news: Iterable[News]) -> None:
+        counts, events, failure = np.zeros(len(Status), int), 0, None
+        for item in news:
+            if failure and not failure.keeps_rows:
+                continue
+            if isinstance(item, Scanned):
+                counts += item.verdicts.counts(self._threshold)
+                self._context.emit(item)
+                if self._windows:
+                    self._windows.write_rows(verdict_rows(item, self._threshold))
+            elif isinstance(item, Event):
+                events += 1
+                self._take_event(item)
+            elif isinstance(item, Notice):
+                self._context.emit(item)
+            else:
+                failure = item
+        self._end_file(whole, dict(zip(Status, counts.tolist(), strict=True)), events, failure)
 
-def _scan_source(
-    judge: "Judge", source: Source, events_at: float | None, context: Context
-) -> Iterator[Scanned | Event]:
-    """Its windows, and then its events if a threshold is given for them."""
-    manifest = judge.manifest
-    size = manifest.expects.window_samples
-    with open_recording(source, context.part(0, 0)) as recording:
-        factor = factor_to_suit(manifest.expects, recording)
-        note_oddities(recording, context)
-        note_new_speed(manifest, recording, context)
-        info = recording.info
-        grid = Grid.over(recording, range(info.total_samples), size)
-        if not grid:
-            raise InputError(
-                tr(
-                    "{file}: holds {have:g} s at a stretch, and the model needs {want:g} s.",
-                    file=source.file,
-                    have=info.record_samples / recording.sample_rate_hz,
-                    want=manifest.expects.window_s,
+    def _end_file(
+        self, whole: Part, counts: dict[Status, int], events: int, failure: Failure | None
+    ) -> None:
+        stands = failure is None or failure.keeps_rows
+        for table in filter(None, (self._windows, self._events)):
+            (table.commit if stands else table.drop_uncommitted)()
+        if stands:
+            self._files.append(FileTally(whole.source.file, counts, events))
+        if failure:
+            (self._passed_over if failure.is_notes else self._failures).append(failure.message)
+
+    def summary(self) -> ScanSummary:
+        if not self._files:
+            causes = "\n".join(self._failures + self._passed_over)
+            raise InputError(causes or tr("There is no file to scan."))
+        if self._passed_over:
+            self._context.notice(
+                tr_count(
+                    "{count} file is no recording, and is passed over: {first}",
+                    "{count} files are no recordings, and are passed over. The first is {first}",
+                    len(self._passed_over),
+                    first=self._passed_over[0],
                 )
             )
-        kept, windows_end = [], 1 if events_at is None else _WINDOWS_SHARE
-        for share, windows in read_grid(recording, recording.channels, grid, size):
-            yield (part := judged(judge, recording, windows.scaled(factor), context))
-            kept += [part.verdicts] * (events_at is not None)
-            context.progress(share * windows_end, tr("Scanning {file}", file=source.file.name))
-        if events_at is not None and len(recording.channels) > MAX_LIVE_CHANNELS:
-            context.notice(
-                tr("{file}: has too many channels to look for events in.", file=source.file)
-            )
-        elif events_at is not None:
-            yield from events_in(
-                recording, judge, Verdicts.joined(kept), events_at, context.part(windows_end, 1)
-            )
-        if recording.met_damage:
-            raise _PartlyDamaged(
-                tr("{file}: parts of it are damaged, and are marked invalid.", file=source.file)
-            )
-
-
-def _check_outputs(spec: ScanSpec) -> None:
-    outputs = [out for out in (spec.out, spec.events_out) if out]
-    if len({out.resolve() for out in outputs}) < len(outputs):
-        raise InputError(tr("{file}: cannot hold both the windows and the events.", file=spec.out))
-    for out in outputs:
-        check_output(out, [spec.model, *(source.file for source in spec.sources)])
+        return ScanSummary(tuple(self._files), tuple(self._failures))
 
 
 def scan(spec: ScanSpec, context: Context) -> ScanSummary:
-    """Emits `Scanned` for each block, and any `Event`. A bad file costs only its own rows."""
-    _check_outputs(spec)
+    """Emits `Scanned` and `Event` in the tables' order. A bad file costs only its own rows."""
+    spec.check()
+    files = files_of(spec.sources, spec.as_timeline, context)
+    for out in spec.outputs:
+        check_output(out, [spec.model, *(whole.source.file for whole in files)])
+    if any(whole.version for whole in files):
+        PROBE.warm_up()  # it loads HDF5 while this process loads the model
     context.progress(0, tr("Loading the model"))
     judge = load_judge(spec.model)
     threshold = spec.threshold_for(judge.manifest)
-    events_at = threshold if spec.events_out or spec.finds_events or spec.workspace else None
-    counts, failures = np.zeros(len(Status) + 1, int), []  # and last, the events
+    finds_events = bool(spec.events_out or spec.finds_events or spec.workspace)
+    kept = ("known", "invalid") * spec.emits_waveforms
+    kept += ("unknown",) * bool(spec.emits_waveforms or spec.workspace)
+    orders = Orders(judge.model, threshold if finds_events else None, kept)
+    size = judge.manifest.expects.window_samples
+    # Events are found in a whole file, as it runs.
+    parts = files if finds_events else [p for f in files for p in cut(f, size, context.part(0, 0))]
+
+    journal = Journal(spec.emits_waveforms, context)
     with ExitStack() as stack:
-        table, event_table = (
-            stack.enter_context(table_file(out, columns)) if out else None
-            for out, columns in ((spec.out, COLUMNS), (spec.events_out, EVENT_COLUMNS))
-        )
-        keeper = ScanKeeper(spec.workspace, spec.model) if spec.workspace else None
-        stack.callback(keeper.close if keeper else lambda: None)
-        tables = list(filter(None, (table, event_table)))
-        for index, source in enumerate(spec.sources):
-            own = np.zeros_like(counts)
-            try:
-                for part in _scan_source(
-                    judge, source, events_at, context.step(index, len(spec.sources))
-                ):
-                    if isinstance(part, Event):
-                        own[-1] += 1
-                        if keeper:
-                            keeper.keep(part, context)
-                        context.emit(part if spec.emits_waveforms else replace(part, capture=None))
-                        if event_table:
-                            event_table.write_rows([event_row(part)])
-                    else:
-                        own[:-1] += part.verdicts.counts(threshold)
-                        context.emit(part)
-                        if table:
-                            table.write_rows(verdict_rows(part, threshold))
-            except InputError as error:
-                failures.append(str(error))
-                if not isinstance(error, _PartlyDamaged):
-                    for each in tables:
-                        each.drop_uncommitted()
-                    continue
-            counts += own
-            for each in tables:
-                each.commit()
-        if not counts.any():
-            raise InputError("\n".join(failures) or tr("There is no file to scan."))
-    *windows, events = counts.tolist()
-    return ScanSummary(dict(zip(Status, windows, strict=True)), tuple(failures), events)
+        if spec.outputs and len(parts) > 1:
+            terms = orders.digest(), spec.workspace and spec.workspace.absolute()
+            stack.enter_context(journal.kept_for(spec.outputs[0], terms))
+        results = _Results(spec, threshold, journal, stack, context)
+        news = news_of(parts, judge, orders, journal, spec.jobs, spec.scheduler, context)
+        for number, own in groupby(stack.enter_context(closing(news)), lambda pair: pair[0].number):
+            results.take_file(files[number], chain.from_iterable(items for _, items in own))
+        return results.summary()
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The events in a recording, found as live monitoring would find them."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from faultlens.core.stream import Block, Piece
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Verdicts
 from faultlens.core.windows import Windows
+from faultlens.io.held import HeldSource
 from faultlens.jobs.critics import critic_for
 
 if TYPE_CHECKING:
@@ -34,8 +36,11 @@ def events_in(
 
     file = recording.source.file
     with naming(file):
-        piece = Piece(str(file), modified_ns=file.stat().st_mtime_ns)
-        reader = Reader(recording, piece, stated_start(recording, None))
+        if isinstance(recording.source, HeldSource):
+            reader = Reader(recording, Piece(str(file), modified_ns=time.time_ns()))
+        else:
+            piece = Piece(str(file), modified_ns=file.stat().st_mtime_ns)
+            reader = Reader(recording, piece, stated_start(recording, None))
         critic = replace(critic_for(judge, reader.stream), threshold=threshold, recall=recall)
         is_unordered = (
             recording.info.is_stack

@@ -127,14 +127,15 @@ class SheetFile:
 
 
 @contextmanager
-def table_file(path: Path, header: Sequence[str]) -> Iterator[CsvFile | SheetFile]:
+def table_file(
+    path: Path, header: Sequence[str], draft: Path | None = None
+) -> Iterator[CsvFile | SheetFile]:
     kind = SheetFile if path.suffix.casefold() == ".xlsx" else CsvFile
-    with replacing(path) as draft, closing(kind(draft, header)) as table:
+    with replacing(path, draft=draft) as written, closing(kind(written, header)) as table:
         yield table
 
 
 def write_table(path: Path, header: Sequence[str], rows: Rows) -> None:
-
     with table_file(path, header) as table:
         rest = iter(rows)
         while block := list(islice(rest, 5000)):

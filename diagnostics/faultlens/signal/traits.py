@@ -1,7 +1,5 @@
 """What a window sounds like, as a row of numbers that owe nothing to where the window starts."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 from functools import cached_property
 
@@ -9,6 +7,7 @@ import numpy as np
 from scipy import fft
 
 from faultlens.core.arrays import Floats, Integers
+from faultlens.core.threads import side_by_side
 from faultlens.signal.bands import band_edges, band_means, floored_log, power_of, unit_lines
 
 _BANDS, _ENVELOPES, _RHYTHMS, _COHERENCES, _ORDERS = 64, 4, 12, 16, 48
@@ -16,7 +15,6 @@ _WIDENING = 1.35
 _HIGHEST_ORDER = 40
 _QUANTILES = np.array([0.25, 0.5, 0.75, 0.9, 0.97, 0.999])
 _CHANNELS_IN_FULL = 6  # more channels get less detail each, so that the row stays short
-_MOST_THREADS = 8
 _BLOCK_SAMPLES = 2**17  # stays in the processor's cache
 
 
@@ -90,8 +88,7 @@ class Traits:
             values = np.concatenate([view.reshape(len(view), -1) for view in views], 1)
             rows[block, : values.shape[1]] = values
 
-        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-            list(pool.map(fill, range(0, len(windows), step)))
+        list(side_by_side(fill, range(0, len(windows), step)))
         return rows
 
     def _views_of(self, windows: Floats, rpm: Floats) -> list[Floats]:

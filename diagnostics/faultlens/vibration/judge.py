@@ -20,7 +20,7 @@ from faultlens.vibration.scores import Detector, Scores
 
 class Judge:
     def __init__(self, model: Model) -> None:
-        self.manifest = model.manifest
+        self.model, self.manifest = model, model.manifest
         self.fingerprints = model.fingerprints
         self._provisional = np.array([summary.provisional for summary in self.manifest.classes])
         try:
