@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from faultlens.core.errors import InputError
+from faultlens.jobs.dga.exports import file_stems
 from gas_samples import ARCING, GASES, HEALTHY, HOT, LABORATORY, assessed
 from support import Listener, read_csv
 
@@ -249,3 +250,23 @@ def test_a_renamed_transformer_still_gets_its_laboratorys_samples(faultlens, tab
 def test_a_sample_is_not_taken_for_units_or_a_limit(row):
     assert len(assessed(f"Result,{GASES}\n{row}\nOK,{HEALTHY}").samples) == 2
     assert len(assessed(f"Result,{GASES}\n,10^-6,10-6,,,\n{row}").samples) == 1
+
+
+def test_a_retest_does_not_split_a_history_but_a_survey_is_split():
+    def owners(*rows):
+        samples = assessed("\n".join([f"date,{GASES}", *rows])).samples
+        return len(set(samples.owners.tolist()))
+
+    assert (
+        owners(f"2024-01-01,{HEALTHY}", f"2024-06-01,{HOT}", "2024-06-01,250,730,200,1990,22") == 1
+    )
+    quarterly = [f"2024-{month:02}-01,{HEALTHY}" for month in (1, 4, 7, 10)]
+    assert owners(*quarterly, f"2024-04-01,{ARCING}") == 1
+    one_week = [f"2024-01-0{day},{HEALTHY}" for day in (1, 2, 3, 4)]
+    assert owners(*one_week, f"2024-01-02,{ARCING}") == 5
+
+
+def test_reports_never_share_a_file():
+    stems = file_stems(["A/1", "a:1", "A 1 (2)", "A?1", "B"])
+    assert list(stems) == ["DGA A 1", "DGA a 1 (2)", "DGA A 1 (2) (2)", "DGA A 1 (3)", "DGA B"]
+    assert list(file_stems(["A"] * 50_000))[-1] == "DGA A (50000)"

@@ -1,11 +1,10 @@
 """The paper's maintenance and environment factors, as they stood on each day."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from faultlens.chargers.inputs import Column, Inputs
 from faultlens.chargers.panel import Panel, Rows
+from faultlens.chargers.sites import SiteWeather, sites_of
 from faultlens.chargers.tally import Tally
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.examples import class_key
@@ -15,9 +14,6 @@ from faultlens.core.forecasts import HANDLING_HOURS, REPAIR_HOURS
 _ORDERS_HALF_LIFE_DAYS = 365
 _FLEET_ORDERS = 3  # the say of the fleet's rate in that of a site
 _OUTAGE_HALF_LIFE_DAYS = 14
-_WEATHER_HALF_LIFE_DAYS = 4
-_EVERY_SITE, _ALL_STATIONS = 0, 1
-_STALE_DAYS = 7
 _DOUBT = 0.1  # per standard deviation
 
 
@@ -49,25 +45,24 @@ class Peers:
 class Factors:
     def __init__(self, panel: Panel) -> None:
         self._panel, listed, count = panel, panel.fleet.listed, len(panel.names)
-        sites, models = np.full((2, count), "", object)
+        models = np.full(count, "", object)
         self._quality = np.full(count, np.nan)
         if listed:
             places = panel.places_of(listed.charger)
             known = places >= 0
-            sites[places[known]], models[places[known]] = listed.site[known], listed.model[known]
+            models[places[known]] = listed.model[known]
             self._quality[places[known]] = listed.quality[known]
         self._is_rated = bool(listed and np.isfinite(listed.quality).any())
-        self.site_names: list[str] = sites.tolist()
+        self.site_names = sites_of(panel.fleet, panel.names)
         self._sites = _groups(self.site_names)
         self.neighbours = Peers(panel, self._sites)
         self.everyone = Peers(panel, np.zeros(count, int))
         self._same_model = Peers(panel, _groups(models.tolist()))
         self._timely: dict[str, list[Tally]] = {}
         self._outages: Tally | None = None
-        self._weather: dict[str, tuple[Tally, Tally]] = {}
-        self._stations = np.zeros(count, int)
+        weather = panel.fleet.weather
+        self._weather = SiteWeather(weather, self.site_names) if weather else None
         self._take_orders()
-        self._take_weather()
 
     def _take_orders(self) -> None:
         if (orders := self._panel.fleet.orders) is None:
@@ -95,21 +90,6 @@ class Factors:
         ended = day_numbers(orders.reported[known] + (hours * 3600).astype("timedelta64[s]"))
         self._outages = Tally(sites, np.maximum(np.maximum(ended, reported[known]), arrival), hours)
 
-    def _take_weather(self) -> None:
-        if (weather := self._panel.fleet.weather) is None:
-            return
-        stations: dict[str | None, int] = {"": _EVERY_SITE, None: _ALL_STATIONS}
-
-        def numbered(names: Iterable[str]) -> Integers:
-            return np.array([stations.setdefault(class_key(n), len(stations)) for n in names], int)
-
-        station, self._stations = numbered(weather.site), numbered(self.site_names)
-        for kind, values in zip(WEATHER_KINDS, weather.values.T, strict=True):
-            known = np.isfinite(values)
-            units = np.append(station[known], np.full(known.sum(), _ALL_STATIONS))
-            where = units, np.tile(weather.day[known], 2)
-            self._weather[kind] = Tally(*where, np.tile(values[known], 2)), Tally(*where)
-
     def _timely_share(self, topic: str, rows: Rows) -> Floats:
         own, everyone = self._sites[rows.charger], np.zeros(len(rows), int)
         met, due, all_met, all_due = (
@@ -121,20 +101,6 @@ class Factors:
         usual = all_met / np.where(all_due > 0, all_due, np.nan)
         return (met + _FLEET_ORDERS * usual) / (due + _FLEET_ORDERS)
 
-    def _recent_weather(self, kind: str, rows: Rows) -> Floats:
-        """The site's own, or else that given for every site, or else the mean of all."""
-        sums, counts = self._weather[kind]
-        means = np.full(len(rows), np.nan)
-        shared = (np.full(len(rows), own) for own in (_ALL_STATIONS, _EVERY_SITE))
-        for stations in (*shared, self._stations[rows.charger]):
-            total, count = (
-                tally.faded(stations, rows.day, _WEATHER_HALF_LIFE_DAYS)[0]
-                for tally in (sums, counts)
-            )
-            is_fresh = counts.days_since(stations, rows.day) <= _STALE_DAYS
-            np.divide(total, count, out=means, where=is_fresh)
-        return means
-
     def inputs(self, rows: Rows) -> Inputs:
         found = {topic: self._timely_share(topic, rows) for topic in self._timely}
         if self._is_rated:
@@ -144,5 +110,6 @@ class Factors:
         if self._outages:
             sites = self._sites[rows.charger]
             (found["outage"],) = self._outages.faded(sites, rows.day, _OUTAGE_HALF_LIFE_DAYS)
-        found |= {kind: self._recent_weather(kind, rows) for kind in self._weather}
+        if weather := self._weather:
+            found |= {kind: weather.lately(kind, rows.charger, rows.day) for kind in WEATHER_KINDS}
         return Inputs.of([(Column(t, doubt=_DOUBT), v) for t, v in found.items()], len(rows))

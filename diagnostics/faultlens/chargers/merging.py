@@ -37,6 +37,8 @@ def merged_log(old: EventLog | None, new: EventLog) -> EventLog:
         return new
     chargers, charger = _joined_names(old.charger_names, new.charger_names)
     events, event = _joined_names(old.event_names, new.event_names)
+    sites = dict(zip(charger.tolist(), new.charger_sites, strict=False))
+    sites |= {place: site for place, site in enumerate(old.charger_sites) if site}
     both = EventLog(
         chargers,
         events,
@@ -44,6 +46,7 @@ def merged_log(old: EventLog | None, new: EventLog) -> EventLog:
         np.append(old.time, new.time),
         np.append(old.event, event[new.event]),
         old.simulated or new.simulated,
+        tuple(sites.get(place, "") for place in range(len(chargers))) if sites else (),
     )
     return both.kept(~_is_rounded_copy(both, np.arange(len(both.time)) < len(old.time))).distinct()
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from faultlens.chargers.tally import NEVER, Tally, keys_of
+from faultlens.chargers.tally import NEVER, Tally
 from faultlens.core.arrays import Flags, Floats, Integers
 from faultlens.core.examples import class_key
 from faultlens.core.fleet import QUIET_DAYS, Fleet, day_numbers
 
 _MOST_KINDS = 24  # of faults, and again of other events, that are followed by name
 _DAYS_TO_BE_FOLLOWED = 3
+_DAY_S = 86_400
+_MOMENTS = 2 * _DAY_S * (NEVER + 1)  # two for each second, the later for a fault
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Panel:
         self.faults = self.fault_counts.marked()
         self.other_counts = Tally(charger[~faulty], day[~faulty])
         self.others = self.other_counts.marked()
-        self.left_faulty = _left_faulty(charger, day, log.time.astype(np.int64), faulty)
+        self.left_faulty = _left_faulty(charger, log.time.astype(np.int64), faulty)
         self.kinds = _kinds(charger, day, log.event, log.event_names, is_fault)
 
     def places_of(self, names: Iterable[str]) -> Integers:
@@ -95,14 +97,12 @@ class Panel:
         return (rows.day - self.first_days[rows.charger] + 1).astype(float)
 
 
-def _left_faulty(charger: Integers, day: Integers, moment: Integers, faulty: Flags) -> Tally:
+def _left_faulty(charger: Integers, moment: Integers, faulty: Flags) -> Tally:
     """For each day with events: 1 if the last of them was a fault."""
-    keys, places = np.unique(keys_of(charger, day), return_inverse=True)
-    last = np.zeros(len(keys), np.int64)
-    np.maximum.at(last, places, 2 * moment + faulty)
-    one_of_each = np.empty(len(keys), np.int64)
-    one_of_each[places] = np.arange(len(places))
-    return Tally(charger[one_of_each], day[one_of_each], (last % 2).astype(float))
+    ordered = np.sort(charger.astype(np.int64) * _MOMENTS + 2 * moment + faulty)
+    days = ordered // (2 * _DAY_S)
+    last = ordered[np.append(days[1:] != days[:-1], True)]
+    return Tally(last // _MOMENTS, last % _MOMENTS // (2 * _DAY_S), (last % 2).astype(float))
 
 
 def _kinds(

@@ -17,7 +17,7 @@ def _fading(half_life_days: float) -> Floats:
     return shares
 
 
-def keys_of(units: Integers, days: Integers) -> Integers:
+def _keys_of(units: Integers, days: Integers) -> Integers:
     return units.astype(np.int64) * _DAYS + days
 
 
@@ -25,10 +25,14 @@ class Tally:
     """A unit is a charger or a site. Asking is quickest in order of unit and day."""
 
     def __init__(self, units: Integers, days: Integers, amounts: Floats | None = None) -> None:
-        keys, places = np.unique(keys_of(units, days), return_inverse=True)
+        if amounts is None:  # counting needs only a sort, which is many times as quick
+            keys, sums = np.unique(_keys_of(units, days), return_counts=True)
+        else:
+            keys, places = np.unique(_keys_of(units, days), return_inverse=True)
+            sums = np.bincount(places, amounts, len(keys))
         # A first entry that belongs to no unit gives every search somewhere to land.
         self._keys = np.append(-1, keys)
-        self._amounts = np.append(0.0, np.bincount(places, amounts, len(keys)))
+        self._amounts = np.append(0.0, sums)
         self._faded: dict[float, Floats] = {}
 
     @property
@@ -49,7 +53,7 @@ class Tally:
 
     def _latest(self, units: Integers, days: Integers) -> tuple[Integers, Integers]:
         """The unit's last entry up to each day, and its age."""
-        keys = keys_of(units, days)
+        keys = _keys_of(units, days)
         places = np.searchsorted(self._keys, keys, "right") - 1
         ages = keys - self._keys[places]
         is_own = ages <= days

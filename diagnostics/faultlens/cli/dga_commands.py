@@ -11,10 +11,9 @@ from faultlens.cli.table_options import table_source
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr
-from faultlens.jobs.dga import fleet, register
+from faultlens.jobs.dga import exports, fleet, models, register, upkeep
 from faultlens.jobs.dga.cases import CasesSpec
 from faultlens.jobs.dga.diagnose import DiagnoseSpec, GasTable, diagnose
-from faultlens.jobs.dga.models import open_gas_model
 from faultlens.jobs.dga.study import StudySpec, run_study
 from faultlens.jobs.dga.train import GasTrainSpec, train_gas_model
 from faultlens.reports.dga import wording
@@ -74,7 +73,11 @@ def _fleet(options: Namespace, context: Context) -> Reply:
     found = fleet.required_fleet(folder_of(options), context)
     if out := getattr(options, "out", None):
         return Reply(
-            str(fleet.export_fleet(fleet.ExportSpec(found.assessment, found.latest, out), context))
+            str(
+                exports.export_fleet(
+                    exports.ExportSpec(found.assessment, found.latest, out), context
+                )
+            )
         )
     rows = [wording.fleet_row(found.assessment, row) for row in found.latest]
     return Reply(Table(tr("Worst first"), wording.fleet_header(), rows).as_text())
@@ -94,23 +97,23 @@ def _show(options: Namespace, context: Context) -> Reply:
 def _report(options: Namespace, context: Context) -> Reply:
     found = fleet.required_fleet(folder_of(options), context)
     rows = list(map(found.latest_of, options.names)) or found.latest
-    spec = fleet.ExportSpec(found.assessment, rows, options.out)
-    return Reply(str(fleet.write_reports(spec, context)))
+    spec = exports.ExportSpec(found.assessment, rows, options.out)
+    return Reply(str(exports.write_reports(spec, context)))
 
 
 def _edit(options: Namespace, context: Context) -> Reply:
     changes = options.rename, options.built, options.kv, options.degassed, options.not_degassed
     if all(change is None for change in changes):
         raise InputError(tr("Say what to change, such as with --degassed DATE."))
-    register.edit_transformer(
-        register.EditSpec(folder_of(options), options.name, options.by, *changes), context
+    upkeep.edit_transformer(
+        upkeep.EditSpec(folder_of(options), options.name, options.by, *changes), context
     )
     return Reply()
 
 
 def _remove(options: Namespace, context: Context) -> Reply:
-    spec = register.RemoveSpec(folder_of(options), options.name, options.by, options.sample)
-    register.remove(spec, context)
+    spec = upkeep.RemoveSpec(folder_of(options), options.name, options.by, options.sample)
+    upkeep.remove(spec, context)
     return Reply()
 
 
@@ -122,12 +125,10 @@ def _train(options: Namespace, context: Context) -> Reply:
 
 def _model(options: Namespace, context: Context) -> Reply:
     if options.file:
-        return Reply(_text(card_tables(open_gas_model(options.file).card)))
+        return Reply(_text(card_tables(models.read_gas_card(options.file, context))))
     if options.use or options.use_shipped:
-        register.use_model(
-            register.UseModelSpec(folder_of(options), options.use, options.by), context
-        )
-    return Reply(_text(card_tables(fleet.card_in_use(folder_of(options), context))))
+        models.use_model(models.UseModelSpec(folder_of(options), options.use, options.by), context)
+    return Reply(_text(card_tables(models.card_in_use(folder_of(options), context))))
 
 
 def _study(options: Namespace, context: Context) -> Reply:
@@ -149,7 +150,7 @@ _ACTIONS: dict[str, Command] = {
     "report": _report,
     "edit": _edit,
     "remove": _remove,
-    "limits": lambda _, context: Reply(str(register.limits_to_edit(None, context))),
+    "limits": lambda _, context: Reply(str(models.limits_to_edit(None, context))),
     "train": _train,
     "model": _model,
     "study": _study,

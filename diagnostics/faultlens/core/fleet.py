@@ -57,6 +57,7 @@ class EventLog:
     time: Times
     event: Integers  # a place in event_names
     simulated: bool = False
+    charger_sites: tuple[str, ...] = ()  # beside charger_names, if the log says
 
     def kept(self, rows: Flags | Integers) -> "EventLog":
         return replace(
@@ -66,9 +67,13 @@ class EventLog:
     def distinct(self) -> "EventLog":
         """By charger and time, with one row for each event of each second."""
         moments = self.charger.astype(np.int64) * 2**34 + self.time.astype(np.int64)
-        order = np.lexsort((self.event, moments))
-        is_new = np.ones(len(order), bool)
-        is_new[1:] = (np.diff(moments[order]) != 0) | (np.diff(self.event[order]) != 0)
+        order = np.argsort(moments)
+        moments.sort()
+        is_new = np.append(True, moments[1:] != moments[:-1])[: len(order)]
+        # Few rows share their second, so only those are sorted by event too.
+        shared = np.flatnonzero(~is_new | np.roll(~is_new, -1))
+        order[shared] = order[shared][np.lexsort((self.event[order[shared]], moments[shared]))]
+        is_new[shared[1:]] |= np.diff(self.event[order[shared]]) != 0
         return self.kept(order[is_new])
 
     def among(self, names: Iterable[str]) -> Flags:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from faultlens.core.arrays import Floats
+from faultlens.core.arrays import Floats, Integers
 from faultlens.core.fleet import QUIET_DAYS, WEATHER_KINDS, Method
 
 MAINTENANCE_FACTORS = "handling", "repair", "quality", "outage"
@@ -116,3 +116,14 @@ class Study:
     forecast: Forecast
     backtest: Backtest | None = None
     history: RiskHistory | None = None
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """One charger, by day."""
+
+    charger: str
+    days: Integers
+    risk: Floats
+    counts: dict[str, Integers]  # faults, other_events, reported and repaired
+    weather: Floats  # days by WEATHER_KINDS

@@ -46,7 +46,8 @@ def events_of(records: Records, is_told: bool) -> tuple[Integers, Sequence[ocpp.
     message, messages = _messages(records, np.array(list(map(ocpp.defers, events)))[places])
     shape = *(len(names) for _, names in parts), len(messages)
     combined = np.ravel_multi_index([*(own for own, _ in parts), message], shape)
-    kinds, places = np.unique(combined, return_inverse=True)
+    kinds = np.unique(combined)
+    places = np.searchsorted(kinds, combined).astype(np.int32)
     statuses, codes = parts[1][1], parts[2][1]
     said = [
         _said(events[e], statuses[s], codes[c], messages[m], is_told)

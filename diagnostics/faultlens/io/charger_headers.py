@@ -33,7 +33,10 @@ _MOMENT = _spellings(
     when 告警时间 告警开始时间 发生时间 开始时间 时间 date event_date alarm_date start_date day 日期
     received_at created_at"""
 )
-_SITE = _spellings("site_name site_id location location_id area district address 站点 场站 区域")
+_SITE = _spellings(
+    """site site_name site_id location location_id area district address 站点 场站 区域 站点名称
+    场站名称 充电站 充电站名称"""
+)
 _UNITS = _spellings("c f degc degf celsius deg mm cm in km h kmh kph mph m s ms hours hrs daily %")
 
 
@@ -90,7 +93,9 @@ def _log() -> TableKind:
         Role("error_code", tr("OCPP error code"), _spellings("error 错误码")),
         Role("status", tr("Status"), _spellings("connector_status state 状态")),
         Role("message", tr("Message"), _spellings("msg payload frame raw body description")),
-        Role("station", tr("Station"), (*_STATION, *_SITE)),
+        Role("station", tr("Station"), _STATION),
+        # Plain "site", in --column, is the role of the weather and of the list.
+        Role("charger_site", tr("Site"), _SITE),
         Role("simulated", tr("Simulated")),
     )
     return TableKind(roles, ("event", "error_code", "status", "message"), 1)

@@ -96,15 +96,31 @@ def _chargers(records: Records, is_told: bool) -> tuple[Integers, list[str]]:
                 count=len(names),
             )
         )
-    if is_told or not (records.has("station") and _WITHIN_A_STATION.match(title)):
+    within = "station" if records.has("station") else "charger_site"
+    if is_told or not (records.has(within) and _WITHIN_A_STATION.match(title)):
         return places, names
     # Each station has an EVSE 1.
-    station, stations = records.categories("station", class_key)
+    station, stations = records.categories(within, class_key)
     is_local = np.array([bool(_LOCAL_NUMBER.fullmatch(name)) for name in names])[places]
     pairs = np.where(is_local, station + 1, 0).astype(np.int64) * len(names) + places
     kinds, places = np.unique(pairs, return_inverse=True)
     parts = (divmod(kind, len(names)) for kind in kinds.tolist())
     return places, [f"{['', *stations][s]} {names[n]}".strip() for s, n in parts]
+
+
+def _sites(records: Records, charger: Integers, count: int, times: Times) -> tuple[str, ...]:
+    """Each charger's is the first that it logged, so that later rows cannot change it."""
+    is_station = "station" in class_key(records.titles("charger")[0])
+    role = "charger_site" if records.has("charger_site") or is_station else "station"
+    if not records.has(role):
+        return ()
+    site, names = records.categories(role, class_key)
+    rows = np.flatnonzero(records.is_good & records.is_filled(role))
+    first, found = np.full(count, _LAST_DAY, times.dtype), np.full(count, "", object)
+    np.minimum.at(first.view(np.int64), charger[rows], times[rows].view(np.int64))
+    rows = rows[times[rows] == first[charger[rows]]]
+    found[charger[rows]] = np.array(names, object)[site[rows]]
+    return tuple(found)
 
 
 def column_holding(source: TableSource, names: Sequence[str], context: Context) -> str:
@@ -131,7 +147,7 @@ def _without_routine(log: EventLog) -> EventLog:
     return log.kept(kept)
 
 
-def read_log(source: TableSource, context: Context) -> EventLog:
+def _every_event(source: TableSource, context: Context) -> EventLog:
     with naming(source.file):
         records = read_table(source, table_kind("log"), context)
         records.require("charger")
@@ -150,8 +166,13 @@ def read_log(source: TableSource, context: Context) -> EventLog:
     names = tuple(name for _, name in numbers.values())
     simulated = bool({"1", "true", "yes"} & set(map(class_key, _some_cells(records, "simulated"))))
     event = said[places[rows], turns]
-    log = EventLog(tuple(chargers), names, charger[rows], times[rows], event, simulated)
-    return _without_routine(log.distinct())
+    sites = _sites(records, charger, len(chargers), times)
+    return EventLog(tuple(chargers), names, charger[rows], times[rows], event, simulated, sites)
+
+
+def read_log(source: TableSource, context: Context) -> EventLog:
+    # The table's cells are let go before the sort, which needs as much memory again.
+    return _without_routine(_every_event(source, context).distinct())
 
 
 def read_faults(file: Path, context: Context) -> tuple[str, ...]:

@@ -20,6 +20,8 @@ from faultlens.io.tables.records import Records
 
 _DITTO = frozenset(("同上", "〃", '"', "''", "”", "ditto", "-do-", "same"))
 _COLON = re.compile("[:\uff1a]")
+_SCATTER_FACTOR, _SCATTER_UL_PER_L = 1.5, 2  # between two tests of one oil
+_RETEST_SHARE, _LONGER_THAN_A_SURVEY = 0.25, np.timedelta64(120, "D")
 
 
 @dataclass(frozen=True)
@@ -90,15 +92,28 @@ def _refuse_blocks(records: Records) -> None:
         )
 
 
+def _is_a_history(times: np.ndarray, gases: Floats) -> bool:
+    """Or else a survey of many transformers, in which taking the latest would hide the others.
+
+    A second result for one moment is a retest if it is like the first, or if such are rare.
+    """
+    rows = np.unique(np.column_stack([times.view(np.int64), np.nan_to_num(gases, nan=-1)]), axis=0)
+    again = np.flatnonzero(np.diff(rows[:, 0]) == 0)
+    low, high = np.sort([rows[again, 1:], rows[again + 1, 1:]], axis=0)
+    are_alike = ((low < 0) | (high <= _SCATTER_FACTOR * low + _SCATTER_UL_PER_L)).all()
+    moments = len(rows) - len(again)
+    are_rare = len(again) <= _RETEST_SHARE * moments and np.ptp(times) >= _LONGER_THAN_A_SURVEY
+    return bool((are_alike and len(again) <= moments) or are_rare)
+
+
 def _by_guess(
     records: Records, source: TableSource, times: np.ndarray, gases: Floats, context: Context
 ) -> Owners:
-    """A sheet of dated samples is one transformer's history, unless a date has two results."""
+    """A sheet of dated samples is usually one transformer's history."""
     stem, sheets = source.file.stem, [header.sheet.name for header in records.headers]
     dated = ~np.isnat(times)
-    moments = np.column_stack([records.sheet_of_row, times.view(np.int64)])[dated]
-    results = np.column_stack([moments, np.nan_to_num(gases[dated], nan=-1)])
-    if dated.any() and len(np.unique(moments, axis=0)) == len(np.unique(results, axis=0)):
+    each = (dated & (records.sheet_of_row == n) for n in np.unique(records.sheet_of_row[dated]))
+    if dated.any() and all(_is_a_history(times[own], gases[own]) for own in each):
         names = [f"{stem} {sheet}" for sheet in sheets] if len(sheets) > 1 else [stem]
         words = tr(
             "No column names the transformer, so the samples are taken as the history of {names}.",

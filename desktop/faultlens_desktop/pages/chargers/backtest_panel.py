@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDateEdit
 from faultlens.core.forecasts import Backtest
 from faultlens.core.text import tr
 from faultlens.reports.chargers import wording
-from faultlens.reports.chargers.charts import backtest_charts
+from faultlens.reports.chargers.backtest_charts import backtest_charts
 from faultlens_desktop.pages.figure_sheet import FigureSheet
 from faultlens_desktop.widgets.parts import Button, Label, Panel, row
 

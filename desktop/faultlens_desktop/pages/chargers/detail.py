@@ -3,12 +3,13 @@
 from PySide6.QtGui import QShowEvent
 
 from faultlens.core.fleet import WEATHER_KINDS, Fleet
-from faultlens.core.forecasts import Outlook
+from faultlens.core.forecasts import Outlook, Timeline
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.kept import FleetView
 from faultlens.jobs.chargers.timeline import TimelineSpec, charger_timeline
 from faultlens.reports.chargers import wording
-from faultlens.reports.chargers.charts import Timeline, timeline_charts
+from faultlens.reports.chargers.timeline_charts import timeline_charts
+from faultlens.reports.estimates import chance
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.plots.timeline import StripPlot
 from faultlens_desktop.widgets.parts import (
@@ -66,7 +67,7 @@ class Detail(Panel):
         self._view, self.outlook = view, outlook
         self.name.setText(" · ".join(filter(None, (outlook.charger, outlook.site))))
         word, icon, colour = look_of(outlook, view.study.forecast.is_at_risk(outlook))
-        self.state.show_state(f"{word} · {wording.percent(outlook.risk)}", icon, colour)
+        self.state.show_state(f"{word} · {chance(outlook.risk)}", icon, colour)
         self.reasons.setText("\n".join(f"• {reason}" for reason in wording.reasons(outlook)))
         self.indices.setText(
             tr(

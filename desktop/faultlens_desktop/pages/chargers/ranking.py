@@ -9,6 +9,7 @@ from faultlens.core.forecasts import MOST_VISITS, USUAL_VISITS, Outlook
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.kept import FleetView
 from faultlens.reports.chargers import wording
+from faultlens.reports.estimates import chance
 from faultlens_desktop.pages.chargers.detail import Detail, look_of
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.widgets.parts import ElidedLabel, Label, Panel, column, row, splitter
@@ -63,7 +64,7 @@ class Ranking(QWidget):
         rank, outlook = item
         _, icon, colour = look_of(outlook, self._view.study.forecast.is_at_risk(outlook))
         texts = (
-            wording.percent(outlook.risk),
+            chance(outlook.risk),
             str(rank) if rank <= self.visits.value() else "",
             outlook.charger,
             wording.last_fault(outlook),

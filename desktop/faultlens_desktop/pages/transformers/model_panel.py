@@ -9,8 +9,13 @@ from PySide6.QtWidgets import QCheckBox
 
 from faultlens.core.gas_card import GasCard
 from faultlens.core.text import tr
-from faultlens.jobs.dga.fleet import card_in_use, read_gas_card
-from faultlens.jobs.dga.register import UseModelSpec, limits_to_edit, use_model
+from faultlens.jobs.dga.models import (
+    UseModelSpec,
+    card_in_use,
+    limits_to_edit,
+    read_gas_card,
+    use_model,
+)
 from faultlens.jobs.dga.train import GasTrainSpec, train_gas_model
 from faultlens.reports.dga.card import card_tables
 from faultlens.store.gas_model_file import GAS_SUFFIX

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from faultlens.core.tables import TableSource
 from faultlens.core.text import tr
-from faultlens.jobs.dga.fleet import ExportSpec, export_fleet, file_stem, write_reports
+from faultlens.jobs.dga.exports import ExportSpec, export_fleet, file_stems, write_reports
 from faultlens.jobs.dga.register import Imported, demo_import, import_samples
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.pages.table_page import TablePage
@@ -117,7 +117,7 @@ class TransformersPage(TablePage):
     def _report(self) -> None:
         portrait = self.fleet.detail.portrait
         assert portrait
-        name = f"{file_stem(portrait.transformer.name)}.pdf"
+        name = f"{next(file_stems([portrait.transformer.name]))}.pdf"
         ask_to_save(
             self,
             "PDF",

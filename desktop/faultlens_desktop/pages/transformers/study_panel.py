@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from faultlens.core.gas_study import Study
 from faultlens.core.text import tr
+from faultlens.jobs.dga.exports import SaveStudySpec, save_study
 from faultlens.jobs.dga.study import MOST_SEEDS, StudySpec, run_study
-from faultlens.jobs.dga.study_export import SaveStudySpec, save_study
 from faultlens.reports.dga.study import study_charts, study_tables
 from faultlens_desktop.pages.figure_sheet import FigureSheet
 from faultlens_desktop.pages.page import Page

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDateEdit, QFormLayout, QLineEdit, QSpinBox, QWidg
 
 from faultlens.core.gases import Transformer
 from faultlens.core.text import tr
-from faultlens.jobs.dga.register import EditSpec, RemoveSpec, edit_transformer, remove
+from faultlens.jobs.dga.upkeep import EditSpec, RemoveSpec, edit_transformer, remove
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.widgets.confirming import ConfirmingButton
 from faultlens_desktop.widgets.numbers import NumberBox

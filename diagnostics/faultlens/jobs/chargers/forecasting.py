@@ -23,6 +23,7 @@ from faultlens.core.output import check_output
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.files import FleetFiles, read_fleet
 
+DAILY_COLUMNS = "charger", "date", "risk"
 _RECENT_DAYS, _RECENT_ROWS = 365, 1_000_000
 
 
@@ -141,7 +142,7 @@ def check_plan(plan: Plan) -> None:
         raise InputError(tr("The backtest's last day is before its first."))
 
 
-def _daily_rows(found: Study) -> Iterator[tuple[str, str, float]]:
+def daily_rows(found: Study) -> Iterator[tuple[str, str, float]]:
     assert found.history
     assert found.forecast.day is not None
     names, risks = found.history.chargers, found.history.risks
@@ -161,7 +162,7 @@ def write_outputs(spec: tuple[Study, Outputs], context: Context) -> None:
     if outputs.report:  # first, since it may be refused
         files.write_backtest_report(found, outputs.visits, outputs.report, context)
     if outputs.daily and found.history:
-        write_table(outputs.daily, ("charger", "date", "risk"), _daily_rows(found))
+        write_table(outputs.daily, DAILY_COLUMNS, daily_rows(found))
     for path in filter(None, (outputs.ranked, None if found.history else outputs.daily)):
         files.write_ranking(found.forecast, path)
     for path in outputs.work_lists:

@@ -1,15 +1,16 @@
-"""One charger's alarms, repairs, weather and risk, by day."""
+"""Looking at one charger of a fleet in the workspace."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
+from faultlens.chargers.timeline import timeline
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.examples import class_key
 from faultlens.core.fleet import Fleet
+from faultlens.core.forecasts import Timeline
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.kept import FleetView
-from faultlens.reports.chargers.charts import Timeline, timeline
 from faultlens.reports.chargers.files import write_timeline
 
 

@@ -26,7 +26,7 @@ from faultlens.jobs.analysis.spectrum import SpectrumSpec, spectrum
 from faultlens.jobs.chargers.files import FleetFiles
 from faultlens.jobs.chargers.forecasting import ForecastSpec, Plan, forecast_from_files
 from faultlens.jobs.dga.diagnose import DiagnoseSpec, GasTable, diagnose
-from faultlens.jobs.dga.fleet import ExportSpec, write_reports
+from faultlens.jobs.dga.exports import ExportSpec, write_reports
 from faultlens.jobs.info import list_signals
 from faultlens.jobs.scan import ScanSpec, scan
 from faultlens.jobs.train import TrainSpec, train

@@ -8,13 +8,16 @@ import numpy as np
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.fleet import WEATHER_KINDS, iso_date
-from faultlens.core.forecasts import Forecast, Outlook, Study
+from faultlens.core.forecasts import Forecast, Outlook, Study, Timeline
 from faultlens.core.text import tr
-from faultlens.reports.chargers import charts, wording
+from faultlens.reports.chargers import wording
+from faultlens.reports.chargers.backtest_charts import backtest_charts
+from faultlens.reports.chargers.timeline_charts import timeline_charts
+from faultlens.reports.estimates import chance
 from faultlens.reports.figures import Table
 from faultlens.reports.table_file import write_table
 
-_COLUMNS = (
+RANKING_COLUMNS = (
     "charger",
     "date",
     "risk",
@@ -42,7 +45,7 @@ def _indices(outlook: Outlook) -> tuple[float | None, ...]:
     return outlook.maintenance_index, outlook.environment_index, outlook.combined_index
 
 
-def _cells(outlook: Outlook, forecast: Forecast) -> list[object]:
+def ranking_row(outlook: Outlook, forecast: Forecast) -> list[object]:
     return [
         outlook.charger,
         "" if forecast.day is None else iso_date(forecast.day),
@@ -57,7 +60,9 @@ def _cells(outlook: Outlook, forecast: Forecast) -> list[object]:
 
 
 def write_ranking(forecast: Forecast, path: Path) -> None:
-    write_table(path, _COLUMNS, (_cells(outlook, forecast) for outlook in forecast.outlooks))
+    write_table(
+        path, RANKING_COLUMNS, (ranking_row(outlook, forecast) for outlook in forecast.outlooks)
+    )
 
 
 def group_table(forecast: Forecast, failing: bool, visits: int, more: int = _NEXT_IN_LINE) -> Table:
@@ -69,7 +74,7 @@ def group_table(forecast: Forecast, failing: bool, visits: int, more: int = _NEX
             str(rank) if rank <= visits else "",
             outlook.charger,
             outlook.site,
-            wording.percent(outlook.risk),
+            chance(outlook.risk),
             wording.last_fault(outlook) if forecast.day is not None else "",
             wording.index_words(outlook.combined_index) if outlook.combined_index else "",
             "; ".join(wording.reasons(outlook)),
@@ -91,8 +96,8 @@ def write_work_list(study: Study, visits: int, path: Path, context: Context) -> 
     forecast = study.forecast
     if not _is_pdf(path):
         ranked = sorted(enumerate(forecast.outlooks, 1), key=lambda pair: not pair[1].failing)
-        rows = ([n if n <= visits else None, *_cells(own, forecast)] for n, own in ranked)
-        write_table(path, ("visit", *_COLUMNS), rows)
+        rows = ([n if n <= visits else None, *ranking_row(own, forecast)] for n, own in ranked)
+        write_table(path, ("visit", *RANKING_COLUMNS), rows)
         return
     from faultlens.reports.pdf import Document, Lead, Part, write_pdf
 
@@ -121,17 +126,17 @@ def write_backtest_report(study: Study, visits: int, path: Path, context: Contex
     parts: Sequence[Part] = (
         Lead([wording.visits_sentence(backtest, visits), wording.backtest_span(backtest)]),
         wording.score_table(backtest),
-        *(Figure(chart, 2.6) for chart in charts.backtest_charts(backtest)),
+        *(Figure(chart, 2.6) for chart in backtest_charts(backtest)),
     )
     title, subtitle = tr("Backtest of the charger forecasts"), wording.meaning(study.forecast)
     write_pdf(Document(title, subtitle, parts, _warning(backtest.simulated)), path, context)
 
 
-def write_timeline(line: charts.Timeline, simulated: bool, path: Path, context: Context) -> None:
+def write_timeline(line: Timeline, simulated: bool, path: Path, context: Context) -> None:
     if _is_pdf(path):
         from faultlens.reports.pdf import Document, Figure, write_pdf
 
-        parts = [Figure(chart, 1.7) for chart in charts.timeline_charts(line, WEATHER_KINDS)]
+        parts = [Figure(chart, 1.7) for chart in timeline_charts(line, WEATHER_KINDS)]
         write_pdf(Document(line.charger, tr("Timeline"), parts, _warning(simulated)), path, context)
         return
     columns = line.risk.round(5), *line.counts.values(), *line.weather.T

@@ -18,6 +18,7 @@ from faultlens.core.forecasts import (
     Reason,
 )
 from faultlens.core.text import tr, tr_count
+from faultlens.reports.estimates import with_interval
 from faultlens.reports.figures import Table
 from faultlens.store.workspace.fleets import Import, KeptFleet
 
@@ -60,10 +61,6 @@ def group_name(failing: bool, forecast: Forecast) -> str:
     if forecast.day is None:
         return tr("Chargers by risk")
     return tr("Already failing") if failing else tr("Quiet now, by risk")
-
-
-def percent(risk: float) -> str:
-    return "<1%" if risk < 0.005 else ">99%" if risk > 0.995 else f"{risk:.0%}"
 
 
 def index_words(index: float | None) -> str:
@@ -190,10 +187,7 @@ def backtest_span(backtest: Backtest) -> str:
 
 
 def _interval(own: Interval | None, sign: str = "") -> str:
-    if own is None:
-        return "–"
-    value, low, high = (f"{number:{sign}.3f}" for number in own)
-    return tr("{value} ({low} to {high})", value=value, low=low, high=high)
+    return with_interval(*own, f"{sign}.3f") if own else "–"
 
 
 def score_table(backtest: Backtest) -> Table:

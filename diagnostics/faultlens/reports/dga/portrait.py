@@ -11,6 +11,7 @@ from faultlens.dga.assessment import VOTERS, Assessment
 from faultlens.reports.dga import wording
 from faultlens.reports.dga.duval_diagrams import duval_diagrams
 from faultlens.reports.dga.trends import trend_charts
+from faultlens.reports.estimates import chance
 from faultlens.reports.figures import Chart, Diagram, Table
 
 
@@ -61,7 +62,7 @@ def _probabilities(found: Assessment, row: int) -> list[Table]:
     rows = [
         (
             wording.with_code(CLASSES[n]),
-            wording.percent(shares[n]),
+            chance(shares[n]),
             tr("not ruled out") if plausible[n] else "",
         )
         for n in np.argsort(-shares)

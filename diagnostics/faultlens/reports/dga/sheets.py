@@ -31,7 +31,7 @@ def _dates(times: np.ndarray) -> list[str]:
     return [texts[place] for place in places.tolist()]
 
 
-def _columns(found: Assessment) -> Columns:
+def diagnosis_columns(found: Assessment) -> Columns:
     samples, opinions, status = found.samples, found.opinions, found.status
     is_judged, is_graded = opinions.diagnoses >= 0, found.ieee_status > 0
     likeliest = np.array(CLASSES)[np.nan_to_num(opinions.probabilities).argmax(1)]
@@ -75,11 +75,13 @@ def write_diagnoses(
     context: Context,
 ) -> None:
     """The columns `before` and `after` have a cell for each of `rows`."""
-    header = [*before, *_columns(found[np.zeros(1, int)]), *after]
+    header = [*before, *diagnosis_columns(found[np.zeros(1, int)]), *after]
     with table_file(out, header) as table:
         for start in range(0, len(rows), _BLOCK_ROWS):
             context.progress(start / len(rows), tr("Writing the table"))
             block = slice(start, start + _BLOCK_ROWS)
             first, last = ([own[block] for own in side.values()] for side in (before, after))
-            table.write_columns([*first, *_columns(found[np.array(rows[block])]).values(), *last])
+            table.write_columns(
+                [*first, *diagnosis_columns(found[np.array(rows[block])]).values(), *last]
+            )
             table.commit()

@@ -1,15 +1,15 @@
 """A run of the published gas method, as charts and tables."""
 
-import math
-
 import numpy as np
 
 from faultlens.core.arrays import Floats
 from faultlens.core.gas_study import REMEDIES, Estimate, Study
 from faultlens.core.gases import CLASSES
 from faultlens.core.text import tr, tr_count
+from faultlens.reports.axes import round_axis
 from faultlens.reports.card_content import percent
 from faultlens.reports.dga.card import confusion_table
+from faultlens.reports.estimates import with_interval
 from faultlens.reports.figures import Axis, Chart, Series, Table
 
 _COMPARED = REMEDIES.index("none"), REMEDIES.index("wgan_gp")  # as in the paper
@@ -25,16 +25,8 @@ def _remedy_names() -> list[str]:
     return [names[remedy] for remedy in REMEDIES]
 
 
-def _round_axis(name: str, low: float, high: float, unit: str = "", least_step: float = 0) -> Axis:
-    rough = max((high - low) / 6, least_step) or 1
-    decade = 10 ** math.floor(math.log10(rough))
-    step = next(each * decade for each in (1, 2, 5, 10) if each * decade >= rough)
-    ticks = [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    return Axis(name, float(low), float(high), [(at, f"{at:g}{unit}") for at in ticks])
-
-
 def _map_axis(name: str, places: Floats) -> Axis:
-    return _round_axis(name, places.min() - 1, places.max() + 1)
+    return round_axis(name, places.min() - 1, places.max() + 1)
 
 
 def map_charts(study: Study) -> list[Chart]:
@@ -59,8 +51,8 @@ def error_chart(study: Study) -> Chart:
     epochs = np.arange(1.0, curves.shape[1] + 1)
     return Chart(
         tr("Error on the training set"),
-        _round_axis(tr("Epoch"), 0, len(epochs), least_step=1),
-        _round_axis(tr("Mean squared error"), 0, curves.max(), "%"),
+        round_axis(tr("Epoch"), 0, len(epochs), least_step=1),
+        round_axis(tr("Mean squared error"), 0, curves.max(), "%"),
         [Series(name, "line", epochs, y) for name, y in zip(_remedy_names(), curves, strict=True)],
     )
 
@@ -68,7 +60,7 @@ def error_chart(study: Study) -> Chart:
 def answer_charts(study: Study) -> list[Chart]:
     run, names = study.runs[0], _remedy_names()
     samples = np.arange(1.0, len(run.labels) + 1)
-    across = _round_axis(tr("Test sample"), 0, len(samples), least_step=1)
+    across = round_axis(tr("Test sample"), 0, len(samples), least_step=1)
     ticks = [(float(place), CLASSES[label]) for place, label in enumerate(study.classes)]
     upright = Axis(tr("Class"), -0.5, len(ticks) - 0.5, ticks)
     truth = np.searchsorted(study.classes, run.labels).astype(float)
@@ -94,8 +86,7 @@ def _interval(estimate: Estimate) -> str:
 
 
 def _gain(gain: Estimate) -> str:
-    value, low, high = (f"{100 * each:+.1f}" for each in (gain.value, gain.low, gain.high))
-    return tr("{value} ({low} to {high})", value=value, low=low, high=high)
+    return with_interval(100 * gain.value, 100 * gain.low, 100 * gain.high, "+.1f")
 
 
 def _accuracy_table(study: Study) -> Table:

@@ -8,28 +8,10 @@ from faultlens.core.arrays import Floats, Integers
 from faultlens.core.gases import FAULT_GASES
 from faultlens.core.text import tr
 from faultlens.dga.assessment import Assessment
+from faultlens.reports.axes import date_axis, on_date_axis
 from faultlens.reports.figures import Axis, Chart, Marker, Series
 
-_MOST_POINTS, _MOST_DOTS, _MOST_TICKS = 600, 80, 6
-_TICK_STEPS = (
-    *(("D", days) for days in (1, 2, 7, 14)),
-    *(("M", months) for months in (1, 2, 3, 6)),
-    *(("Y", years) for years in (1, 2, 5, 10, 50)),
-)
-_A_DAY = np.timedelta64(1, "D")
-
-
-def _date_axis(first: np.datetime64, last: np.datetime64) -> Axis:
-    """In days since `first`."""
-    for unit, step in _TICK_STEPS:
-        kind = f"datetime64[{unit}]"
-        marks = np.arange(first.astype(kind), last.astype(kind) + 1)
-        marks = marks[(marks.astype(np.int64) % step == 0) & (marks >= first - _A_DAY)]
-        if len(marks) <= _MOST_TICKS:
-            break
-    ticks = [(float((mark.astype(first.dtype) - first) / _A_DAY), str(mark)) for mark in marks]
-    span = float((last - first) / _A_DAY)
-    return Axis(tr("Date"), 0 if span else -1, span or 1, ticks)
+_MOST_POINTS, _MOST_DOTS = 600, 80
 
 
 def _thinned(values: Floats) -> Integers:
@@ -44,9 +26,9 @@ def trend_charts(found: Assessment, rows: Integers) -> Sequence[Chart]:
     if not len(rows):
         return []
     times, charts = found.samples.times[rows], []
-    days, across = (times - times[0]) / _A_DAY, _date_axis(times[0], times[-1])
+    days, across = on_date_axis(times), date_axis(times)
     degassed = np.array(found.samples.owner(int(rows[0])).degassed_at, times.dtype)
-    markers = [Marker(at, tr("degassed"), 2) for at in ((degassed - times[0]) / _A_DAY).tolist()]
+    markers = [Marker(at, tr("degassed"), 2) for at in on_date_axis(degassed).tolist()]
     ends = np.array([across.low, across.high], np.float64)
     for number, gas in enumerate(FAULT_GASES):
         levels = found.samples.gases[rows, number]

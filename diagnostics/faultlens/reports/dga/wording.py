@@ -9,6 +9,7 @@ import numpy as np
 from faultlens.core.gases import CLASSES, FAULT_GASES, KEY_GASES
 from faultlens.core.text import tr, tr_count
 from faultlens.dga.assessment import Assessment
+from faultlens.reports.estimates import chance
 
 
 def fault_name(code: str) -> str:
@@ -106,7 +107,7 @@ def _of_the_model(found: Assessment, row: int) -> list[str]:
         lines = [tr("The model needs all five key gases. Not measured: {gases}.", gases=absent)]
         return lines + [tr("This answer is Duval triangle 1's alone.")] * bool(diagnosis)
     own = CLASSES.index(diagnosis)
-    lines = [tr("The model gives it {share}.", share=percent(opinions.probabilities[row, own]))]
+    lines = [tr("The model gives it {share}.", share=chance(opinions.probabilities[row, own]))]
     if own and not opinions.diagnoses[row]:
         lines.append(tr("Alone, this sample would pass for healthy, but its gases keep rising."))
     elif own and opinions.probabilities[row].argmax() == 0:
@@ -119,10 +120,6 @@ def _of_the_model(found: Assessment, row: int) -> list[str]:
     if opinions.is_unfamiliar[row]:
         lines.append(tr("This sample is unlike any that the model learnt from: trust it less."))
     return lines
-
-
-def percent(share: float) -> str:
-    return ">99%" if share > 0.99 else "<1%" if share < 0.01 else f"{share:.0%}"
 
 
 def _of_the_rules(found: Assessment, row: int) -> list[str]:

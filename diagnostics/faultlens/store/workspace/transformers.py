@@ -2,7 +2,10 @@
 
 import secrets
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import blake2b
+from pathlib import Path
 
 import numpy as np
 
@@ -23,8 +26,12 @@ def stamp_of(workspace: Workspace) -> str | None:
     return stamp
 
 
-def mark_changed(workspace: Workspace) -> None:
-    workspace.insert("settings", {"name": "gas_stamp", "value": secrets.token_hex(8)}, replace=True)
+@contextmanager
+def changing(folder: Path, create: bool = False) -> Iterator[Workspace]:
+    with Workspace(folder, create) as workspace, workspace.transaction():
+        yield workspace
+        stamp = {"name": "gas_stamp", "value": secrets.token_hex(8)}
+        workspace.insert("settings", stamp, replace=True)
 
 
 def all_transformers(workspace: Workspace) -> list[Transformer]:
@@ -153,5 +160,29 @@ def add_samples(workspace: Workspace, samples: Samples) -> tuple[int, list[int]]
         VALUES (?, ?, ?{", ?" * len(GASES)})""",  # SQLite stores NaN as NULL
         zip(map(keepers.get, owners), digests, times, *samples.gases.T.tolist(), strict=True),
     )
-    mark_changed(workspace)
     return added, list(dict.fromkeys(keepers.values()))
+
+
+def rename(workspace: Workspace, own: int, name: str) -> int:
+    """The name of another joins the two. Returns the id of the one that is left."""
+    workspace.run('REPLACE INTO former_names SELECT "key", id FROM transformers WHERE id = ?', own)
+    if (other := id_named(workspace, name)) in (None, own):
+        workspace.update("transformers", own, name=name, key=class_key(name))
+        return own
+    query = "SELECT count(DISTINCT simulated) FROM transformers WHERE id IN (?, ?)"
+    if workspace.value(query, own, other) > 1:
+        raise InputError(tr("A simulated transformer cannot be joined to a real one."))
+    for table in ("gas_samples", "degassings", "former_names"):
+        workspace.run(
+            f"UPDATE OR IGNORE {table} SET transformer_id = ? WHERE transformer_id = ?", other, own
+        )
+    for fact in ("built_year", "voltage_kv"):
+        workspace.run(
+            f"""UPDATE transformers SET {fact} = (SELECT {fact} FROM transformers WHERE id = ?)
+            WHERE id = ? AND {fact} IS NULL""",
+            own,
+            other,
+        )
+    workspace.run("DELETE FROM transformers WHERE id = ?", own)
+    assert other
+    return other
