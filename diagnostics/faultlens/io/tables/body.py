@@ -41,28 +41,34 @@ class Column:
 class _Gatherer:
     def __init__(self, number: int) -> None:
         self._cell_of, self._parts = itemgetter(number), list[Column]()
+        self._repeats = True  # times seldom do, and are then not worth looking up
         self._begin()
 
     def _begin(self) -> None:
         self._known: dict[str, int] = defaultdict(count().__next__)
         self._codes: list[Integers] = [np.zeros(0, np.int32)]
 
-    def _end(self) -> None:
-        cells = np.strings.strip(np.array(list(self._known), TEXT))
+    def _keep(self, codes: Integers, texts: list[str]) -> None:
+        cells = np.strings.strip(np.array(texts, TEXT))
         for place in np.flatnonzero(np.strings.startswith(cells, "'")):
             cells[place] = unguarded(cells[place])
-        self._parts.append(Column(np.concatenate(self._codes), cells))
+        self._parts.append(Column(codes, cells))
 
     def add(self, rows: list[list[str]]) -> None:
-        codes = map(self._known.__getitem__, map(self._cell_of, rows))
-        self._codes.append(np.fromiter(codes, np.int32, len(rows)))
+        texts = map(self._cell_of, rows)
+        if not self._repeats:
+            self._keep(np.arange(len(rows), dtype=np.int32), list(texts))
+            return
+        self._codes.append(np.fromiter(map(self._known.__getitem__, texts), np.int32, len(rows)))
         if len(self._known) > _MOST_REMEMBERED:
-            self._end()
+            self._keep(codes := np.concatenate(self._codes), list(self._known))
+            self._repeats = len(codes) > 1.2 * len(self._known)
             self._begin()
 
     def column(self) -> Column:
-        self._end()
-        return Column.joined(self._parts)
+        self._keep(np.concatenate(self._codes), list(self._known))
+        parts, self._parts = self._parts, []
+        return Column.joined(parts)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ import numpy as np
 from faultlens.core.arrays import Flags, Integers
 from faultlens.core.tables import DateOrder
 
-NO_DATE = np.datetime64("NaT", "s")
+NO_DATE, NO_OFFSET = np.datetime64("NaT", "s"), -(2**15)
 _YEARS = 1930, 2199
 _LONGEST, _BLOCK = 64, 2**15
 _MONTHS = {
@@ -35,7 +35,7 @@ _DAY, _YEAR = r"(?P<day>00?)(?:st|nd|rd|th)?", r"'?(?P<year>0000|00)"
 _CLOCK = (
     r"(?:[t\s,_]+(?P<before>上午|下午)?\s*(?P<hour>00?)[:.时]?(?P<minute>00)"
     r"(?:[:.分]?(?P<second>00)(?:[.,]0+)?)?[分秒]?\s*(?P<after>[ap]\.?m\.?)?)?"
-    r"\s*(?:z|[a-z]{2,3}t|utc)?\s*(?:[+-]00:?(?:00)?)?"
+    r"\s*(?P<zone>z|[a-z]{2,3}t|utc)?\s*(?:(?P<sign>[+-])(?P<hours>00):?(?P<minutes>00)?)?"
 )
 _SPELLINGS = [
     re.compile(rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]*\s+)?{spelling}{_CLOCK}", re.I)
@@ -61,9 +61,12 @@ class Readings:
     day_first: np.ndarray
     month_first: np.ndarray
     year_first: np.ndarray
+    offsets: Integers  # in minutes east of UTC, or NO_OFFSET
 
     def __getitem__(self, chosen: Integers) -> "Readings":
-        return Readings(*(own[chosen] for own in vars(self).values()))
+        distinct = {id(own): own for own in vars(self).values()}
+        taken = {key: own[chosen] for key, own in distinct.items()}
+        return Readings(*(taken[id(own)] for own in vars(self).values()))
 
     def in_order(self, order: DateOrder) -> np.ndarray:
         moments: np.ndarray = getattr(self, order.replace("-", "_"))
@@ -102,31 +105,36 @@ def _spelt(found: re.Match[str], digits: Integers) -> tuple[np.ndarray, ...]:
         hour = hour % 12 + 12 * half.startswith(("p", "下"))
     is_a_time = (minute < 60) & (second <= 60) & (60 * hour + minute <= 24 * 60)
     seconds = np.where(is_a_time, 3600 * hour + 60 * minute + second, -1)
+    offsets = (60 * part("hours") + part("minutes")) * (-1 if parts["sign"] == "-" else 1)
+    if not parts["sign"] and (parts["zone"] or "").casefold() not in ("z", "utc", "gmt"):
+        offsets[:] = NO_OFFSET
     is_short = len(parts["year"]) == 2
     whole_year = _with_its_century(year) if is_short else year
     if not parts.get("first"):
         month = part("month", _MONTHS.get((parts.get("name") or "")[:3].casefold(), 0))
-        return (_moments(whole_year, month, part("day", 1), seconds),) * 3
+        return *(_moments(whole_year, month, part("day", 1), seconds),) * 3, offsets
     first, other = part("first"), part("other")
     day_first = _moments(whole_year, other, first, seconds)
     return (
         day_first,
         day_first if parts["mark"] == "." else _moments(whole_year, first, other, seconds),
         _moments(_with_its_century(first), other, year, seconds) if is_short else day_first,
+        offsets,
     )
 
 
 def _of_shape(shape: str, digits: Integers, cells: np.ndarray) -> tuple[np.ndarray, ...] | None:
     if _SPREADSHEET_DAYS.fullmatch(shape):
         days = np.strings.replace(cells, ",", ".").astype(np.float64)
-        return (_SPREADSHEET_EPOCH + np.round(86_400 * days).astype(np.int64),) * 3
+        moments = _SPREADSHEET_EPOCH + np.round(86_400 * days).astype(np.int64)
+        return *(moments,) * 3, np.array(NO_OFFSET)
     if found := _POSIX.fullmatch(shape):
-        return (_number(digits, *found.span(1)).astype(NO_DATE.dtype),) * 3
+        return *(_number(digits, *found.span(1)).astype(NO_DATE.dtype),) * 3, np.array(0)
     found = next(filter(None, (spelling.fullmatch(shape) for spelling in _SPELLINGS)), None)
     return _spelt(found, digits) if found else None
 
 
-def _read_block(cells: np.ndarray, into: np.ndarray) -> None:
+def _read_block(cells: np.ndarray, into: Sequence[np.ndarray]) -> None:
     width = min(_LONGEST, max(1, int(np.strings.str_len(cells).max())))
     letters = cells.astype(f"U{width}").view(np.uint32).reshape(len(cells), width)
     if (odd := np.flatnonzero((letters > 127).any(1))).size:  # such as digits of full width
@@ -143,16 +151,22 @@ def _read_block(cells: np.ndarray, into: np.ndarray) -> None:
         alike = dict(places)
     for shape, own in alike.items():
         if "0" in shape and (found := _of_shape(shape, letters[own], cells[own])):
-            into[:, own] = found
+            for column, values in zip(into, found, strict=True):
+                column[own] = values
 
 
 def read_dates(cells: np.ndarray) -> Readings:
-    readings = np.full((3, len(cells)), NO_DATE)
+    orders = [np.full(len(cells), NO_DATE) for _ in range(3)]
+    offsets = np.full(len(cells), NO_OFFSET, np.int16)
     for start in range(0, len(cells), _BLOCK):
-        _read_block(cells[start : start + _BLOCK], readings[:, start : start + _BLOCK])
+        block = slice(start, start + _BLOCK)
+        _read_block(cells[block], [own[block] for own in (*orders, offsets)])
     first, last = (np.datetime64(str(year), "s") for year in _YEARS)
-    readings[(readings < first) | (readings > last)] = NO_DATE
-    return Readings(*readings)
+    for own in orders:
+        own[(own < first) | (own > last)] = NO_DATE
+    usual = orders[0].view(np.int64)  # orders that agree share their memory
+    shared = (orders[0] if (own.view(np.int64) == usual).all() else own for own in orders)
+    return Readings(next(shared), next(shared), next(shared), offsets)
 
 
 def _runs_on(moments: np.ndarray) -> bool:
@@ -197,4 +211,5 @@ def holds_dates(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
     spelt = [cell for cell in filled if not re.fullmatch(r"\d*[.,]?\d*", cell)]
     readings = read_dates(np.array(spelt, np.dtypes.StringDType()))
-    return bool(2 * (~np.isnat([*vars(readings).values()])).any(0).sum() > len(filled))
+    orders = readings.day_first, readings.month_first, readings.year_first
+    return bool(2 * (~np.isnat(orders)).any(0).sum() > len(filled))

@@ -179,6 +179,10 @@ class Records:
 
     def dates(self, role: str) -> np.ndarray:
         """As datetime64 seconds on the clock that wrote them, and NaT where there is none."""
+        return self.dates_and_offsets(role)[0]
+
+    def dates_and_offsets(self, role: str) -> tuple[np.ndarray, Integers]:
+        """With the minutes by which each says that its clock is ahead of UTC, or NO_OFFSET."""
         column = self._columns[role]
         readings, order = dates.read_dates(column.cells)[column.codes], self._source.date_order
         if not (order := order or dates.order_shown_by(readings, "".join(self.titles(role)))):
@@ -201,7 +205,7 @@ class Records:
             unread & np.isin(column.codes, no_date),
             lambda row: tr("“{typed}” is not a date.", typed=self.cell(role, row)),
         )
-        return moments
+        return moments, readings.offsets
 
     def with_time_of_day(self, days: np.ndarray, role: str) -> np.ndarray:
         """For a table that gives it in a column of its own."""
