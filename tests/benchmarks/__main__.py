@@ -4,6 +4,7 @@ Run it on an idle machine with 4 GB of temporary space. It exits 1 if a target i
 """
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -12,7 +13,9 @@ import sys
 import tempfile
 import time
 import traceback
+from dataclasses import replace
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from printing import described, line
@@ -39,9 +42,20 @@ def lacks_a_display():
     return sys.platform == "linux" and not named
 
 
+def with_growth(rows):
+    """A row that has no peer is set beside the same feature at the size before."""
+    earlier = {}
+    for row in rows:
+        first = earlier.setdefault((row.feature, row.way), row)
+        before = first.ours.named(f"its figure on {first.size}")
+        yield row if row.beside or first.size == row.size else replace(row, beside=before)
+
+
 def run(options, folder):
     from inputs import Inputs
 
+    for package in ("faultlens", "faultlens_desktop"):  # as installing does
+        compileall.compile_dir(find_spec(package).submodule_search_locations[0], quiet=1)
     os.environ["FAULTLENS_HOME"] = str(folder / "home")
     inputs, rows, broken = Inputs(folder, options.seed, options.scale), [], []
     print(f"Simulated inputs, seed {options.seed}, scale {options.scale:g}, {os.cpu_count()} cores")
@@ -49,7 +63,7 @@ def run(options, folder):
         print(f"\n{section}", flush=True)
         began = time.perf_counter()
         try:
-            for row in import_module(f"{section}_speed").rows(inputs):
+            for row in with_growth(import_module(f"{section}_speed").rows(inputs)):
                 rows.append((section, row))
                 print(line(row), flush=True)
         except Exception:  # noqa: BLE001  the other sections are still worth their time

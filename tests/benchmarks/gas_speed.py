@@ -1,68 +1,56 @@
-"""Time to read and diagnose a table of simulated gas samples, beside a plain read of it."""
+"""Reading and diagnosing a laboratory's table of simulated gas samples."""
 
-import argparse
-import os
-import subprocess
-import sys
-import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
+import clicks
 import numpy as np
 import pandas as pd
-import psutil
+import peers
+from harness import COMMAND, PYTHON, Row, both_ways, command, fresh_process, has_rows
+from pulse import step_rows
 
 from faultlens.core.gases import GASES
 
-USUAL = np.array([30, 15, 10, 10, 0.5, 300, 3000, 5000, 50_000])
+DATES = 20
+USUAL_PPM = 30, 15, 10, 10, 0.5, 300, 3000, 5000, 50_000
 
 
-def laboratory_table(count):
-    random, rows = np.random.default_rng(0), np.arange(count)
-    own = random.lognormal(0, 1.3, (count // 20 + 1, len(GASES)))[rows // 20]
-    gases = (USUAL * own * random.lognormal(0, 0.1, own.shape)).clip(max=9e5).round(2)
+def laboratory_table(count, seed):
+    random, rows = np.random.default_rng(seed), np.arange(count)
+    own = random.lognormal(0, 1.3, (count // DATES + 1, len(GASES)))[rows // DATES]
+    gases = (USUAL_PPM * own * random.lognormal(0, 0.1, own.shape)).clip(max=9e5).round(2)
     table = pd.DataFrame(gases, columns=[f"{gas} (ppm)" for gas in GASES])
     table["C2H2 (ppm)"] = table["C2H2 (ppm)"].astype(object).where(gases[:, 4] > 0.5, "<0.5")
-    days = pd.Timestamp("2015-01-01") + pd.to_timedelta(rows % 20 * 91 + rows // 20 % 60, "D")
+    days = pd.Timestamp("2015-01-01") + pd.to_timedelta(rows % DATES * 91 + rows // DATES % 60, "D")
     table.insert(0, "Sample date", days.strftime("%d/%m/%Y"))
-    table.insert(0, "Transformer", [f"T{number}" for number in rows // 20])
+    table.insert(0, "Transformer", [f"T{number}" for number in rows // DATES])
     return table
 
 
-def timed(*words):
-    """The seconds of a whole process, and its highest memory in MB."""
-    began, most = time.perf_counter(), 0
-    child = psutil.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL)
-    while child.poll() is None:
-        most = max(most, child.memory_info().rss)
-        time.sleep(0.01)
-    assert child.returncode == 0
-    return f"{time.perf_counter() - began:5.1f} s {most / 1e6:6.0f} MB"
+def rows(inputs):
+    text, book, out = (inputs.folder / name for name in ("lab.csv", "lab.xlsx", "gases.csv"))
+    for transformers in inputs.sizes(500, least=2):
+        count = transformers * DATES
+        table, size = laboratory_table(count, inputs.seed), f"{count:,} samples"
+        table.to_csv(text, index=False)
+        reading = peers.beside(peers.read_csv, text)
+        words = "dga", "diagnose", text, "--out", out
+        yield from both_ways("diagnose a CSV", size, words, None, has_rows(out, count), reading)
 
+        workspace = "--workspace", inputs.new_folder()
+        imported = command("dga", "import", text, *workspace)
+        fleet = command("dga", "fleet", "--out", out, *workspace)
+        has_rows(out, transformers)(fleet.result)
+        yield Row("import it", COMMAND, size, imported, reading[COMMAND])
+        yield Row("rank the fleet", COMMAND, size, fleet, reading[COMMAND])
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--samples", type=int, default=100_000)
-    parser.add_argument("--xlsx", action="store_true", help="also as a workbook")
-    options = parser.parse_args()
-    with TemporaryDirectory() as name:
-        folder, table = Path(name), laboratory_table(options.samples)
-        os.environ["FAULTLENS_HOME"] = name
-        table.to_csv(text := folder / "lab.csv", index=False)
-        dga, out = ("-m", "faultlens", "dga"), ("--out", folder / "out.csv")
-        runs = {
-            "pandas reads it": ("-c", f"import pandas; pandas.read_csv({str(text)!r})"),
-            "diagnose, to CSV": (*dga, "diagnose", text, *out),
-            "import": (*dga, "import", text),
-            "import again": (*dga, "import", text),
-            "fleet": (*dga, "fleet"),
-        }
-        if options.xlsx:
-            table.to_excel(book := folder / "lab.xlsx", index=False, engine="xlsxwriter")
-            runs["diagnose a workbook"] = *dga, "diagnose", book, *out
-        for title, words in runs.items():
-            print(f"{title:22}{timed(*words)}", flush=True)
+        steps = fresh_process(clicks.transformers, text, transformers).result
+        yield from step_rows(steps, size, {"import it, and rank the fleet": reading[PYTHON]})
 
-
-if __name__ == "__main__":
-    main()
+        table[: count // 10].to_excel(book, index=False, engine="xlsxwriter")
+        yield from both_ways(
+            "diagnose a workbook",
+            f"{count // 10:,} samples",
+            ("dga", "diagnose", book, "--out", out),
+            None,
+            has_rows(out, count // 10),
+            peers.beside(peers.read_workbook, book),
+        )

@@ -108,6 +108,26 @@ def command(*words):
     return python("-m", "faultlens", *words)
 
 
+def both_ways(feature, size, words, work, check, beside=None, prepare=lambda: None, at_most=None):
+    """A feature's row as a command, and as a call whose imports are already made.
+
+    `check` fails unless the output is there, and `beside` has a figure for each way.
+    """
+
+    def timed(timer, *arguments):
+        prepare()
+        figure = timer(*arguments)
+        check(figure.result)
+        return replace(figure, result=None)
+
+    beside = beside or {}
+    yield Row(feature, COMMAND, size, timed(command, *words), beside.get(COMMAND), at_most)
+    if work:
+        modules, figure = len(sys.modules), timed(call, work)
+        figure = figure if len(sys.modules) == modules else timed(call, work)
+        yield Row(feature, PYTHON, size, figure, beside.get(PYTHON), at_most)
+
+
 def fresh_process(work, *arguments):
     """Calls a module's function, with the arguments as text, in a process with a home of its own.
 
@@ -148,11 +168,27 @@ def uncache(*paths):
                 os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
-def taken_rows(table):
-    """The rows of a CSV, which is removed so that it cannot vouch for a later run."""
-    count = table.read_bytes().count(b"\n") - 1
-    table.unlink()
-    return count
+def has_rows(table, least, most=None):
+    """A check on a CSV. It removes the file, which then cannot vouch for a later run."""
+
+    def check(_):
+        count = table.read_bytes().count(b"\n") - 1
+        assert least <= count <= (most or least), f"{table.name} has {count} rows"
+        table.unlink()
+
+    return check
+
+
+def has_bytes(path, least, head=b""):
+    """The same for any other file, which must begin with `head`."""
+
+    def check(_):
+        with path.open("rb") as file:
+            assert file.read(len(head)) == head, path.name
+        assert path.stat().st_size >= least, f"{path.name} has {path.stat().st_size} bytes"
+        path.unlink()
+
+    return check
 
 
 def _children_cpu_s():

@@ -1,0 +1,44 @@
+"""Forecasts and backtests of a simulated fleet's two years, from CSV."""
+
+from datetime import date, timedelta
+
+import clicks
+import peers
+from harness import PYTHON, both_ways, fresh_process, has_rows
+from pulse import step_rows
+
+from faultlens.core.context import Context
+from faultlens.jobs.chargers.demo import DemoSpec, write_demo_fleet
+
+BACKTEST_FITS, DAYS_APART = 4, 28
+
+
+def rows(inputs):
+    out = inputs.folder / "risks.csv"
+    for chargers in inputs.sizes(200, least=8):
+        spec = DemoSpec(inputs.new_folder(), chargers, seed=inputs.seed)
+        size = f"{chargers:,} chargers"
+        log, weather, orders, listed, faults = write_demo_fleet(spec, Context())
+        files = log, "--faults", faults, "--weather", weather, "--maintenance", orders
+        files += "--chargers", listed, "--out", out
+        yield from both_ways(
+            "forecast",
+            size,
+            ("chargers", "forecast", *files),
+            None,
+            has_rows(out, chargers),
+            peers.beside(peers.plain_xgboost, log, faults),
+        )
+        days = BACKTEST_FITS * DAYS_APART
+        last = date.fromisoformat(log.read_text().splitlines()[-1].split(",")[1][:10])
+        backtest = peers.beside(peers.plain_xgboost, log, faults, BACKTEST_FITS)
+        yield from both_ways(
+            f"backtest of {days} days",
+            size,
+            ("chargers", "backtest", *files, "--from", last - timedelta(days - 1)),
+            None,
+            has_rows(out, chargers * days),
+            backtest,
+        )
+        steps = fresh_process(clicks.chargers, log, faults, chargers).result
+        yield from step_rows(steps, size, {"forecast, with its backtest": backtest[PYTHON]})

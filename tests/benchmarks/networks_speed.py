@@ -1,0 +1,40 @@
+"""The compact VAE beside its published size, and the ensemble."""
+
+import peers
+from harness import PYTHON, Figure, Row, both_ways, call, has_rows
+from inputs import SENSORS, SHORT_SECONDS, WINDOWS_PER_SECOND
+
+from faultlens.core.context import Context
+from faultlens.core.recording import Source
+from faultlens.jobs.scan import ScanSpec, scan
+
+TIMES_THE_PAPER = 500
+
+
+def rows(inputs):
+    out = inputs.folder / "verdicts.csv"
+    # A network's speed does not depend on its weights, so one step of training is enough.
+    vae, ensemble = (inputs.model(method=method, steps=1) for method in ("vae", "ensemble"))
+    paper = inputs.model(method="vae", preset="paper", steps=1)
+
+    def ms_a_window(model, seconds):
+        windows = seconds * WINDOWS_PER_SECOND * len(SENSORS)
+        timed = call(scan, ScanSpec((Source(inputs.plant(seconds)),), model, out), Context())
+        has_rows(out, windows)(timed.result)
+        return Figure(1000 * timed.value / windows, "ms")
+
+    published = ms_a_window(paper, 1).named("the paper preset")
+    for seconds in inputs.sizes(SHORT_SECONDS):
+        path, size = inputs.plant(seconds), f"{seconds} s"
+        limit = peers.beside(peers.read_and_fft, path)
+        for feature, model in (("compact VAE scan", vae), ("ensemble scan", ensemble)):
+            yield from both_ways(
+                feature,
+                size,
+                ("scan", path, "--model", model, "--out", out),
+                None,
+                has_rows(out, seconds * WINDOWS_PER_SECOND * len(SENSORS)),
+                limit,
+            )
+    compact = ms_a_window(vae, seconds)
+    yield Row("compact VAE, a window", PYTHON, size, compact, published, 1 / TIMES_THE_PAPER)
