@@ -31,8 +31,8 @@ def test_a_speed_that_is_typed_reaches_the_verdicts_and_the_marks(user, geared_m
     archive = user.archive
     user.drop(geared_model)
     user.drop(write_archive(tmp_path / "a.h5", gearbox("inner", 1800, 1)))
-    user.type(archive.mark_class, "inner")
-    user.click(archive.mark)
+    user.type(archive.teaching.mark_class, "inner")
+    user.click(archive.teaching.mark)
     user.type(archive.signals.form.speed, "1800 rpm")
     user.click(archive.scan)
     assert set(cells(archive.verdicts.table, Column.LABEL)) == {"inner (new speed)"}

@@ -16,12 +16,12 @@ def test_a_missing_rate_is_asked_for_in_the_page(user, tmp_path):
     user.drop(write_archive(tmp_path / "a.h5", machine("healthy", 2, channels=3).T, rate=None))
     panel = archive.importing
     assert "states no rate" in panel.detail.text()
-    assert not archive.learn.isEnabled()
+    assert not archive.teaching.learn.isEnabled()
     user.type(panel.form.rate, "fast")
     assert "not a number" in panel.detail.text()
     user.type(panel.form.rate, 8000)
     user.click(panel.open)
-    assert archive.learn.isEnabled()
+    assert archive.teaching.learn.isEnabled()
     found = archive.spectrum.found
     assert found.frequencies_hz[found.amplitude.argmax()] == 120
 
@@ -69,8 +69,8 @@ def test_records_are_marked_whole_and_marks_can_be_removed_and_brought_back(user
     user.drop(write_archive(tmp_path / "a.h5", machine("healthy", 10).reshape(100, 800), "records"))
     user.drag(archive.view.plot, 2.05, 2.95, 0)
     assert (archive.view.first.value(), archive.view.last.value()) == (20, 29)
-    user.type(archive.mark_class, "Rub")
-    user.click(archive.mark)
+    user.type(archive.teaching.mark_class, "Rub")
+    user.click(archive.teaching.mark)
     (mark,) = user.window.shelf.marks
     assert (mark.start_s, mark.stop_s) == (2, 3)
     user.click_cell(archive.marks.list, 0)
@@ -103,8 +103,8 @@ def test_the_next_run_remembers_theme_model_marks_and_files(open_window, rig, mo
     first.drop(shutil.copy(model, tmp_path / "newer.flmodel"))
     first.click_cell(first.models.library.list, 1)
     first.drop(rig / "healthy.h5")
-    first.type(first.archive.mark_class, "Fine")
-    first.click(first.archive.mark)
+    first.type(first.archive.teaching.mark_class, "Fine")
+    first.click(first.archive.teaching.mark)
     first.click(first.window.rail.theme)
     first.window.close()
 

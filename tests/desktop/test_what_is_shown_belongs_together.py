@@ -21,8 +21,8 @@ def view_channel(user, channel):
 def mark(user, label, start_s, stop_s):
     user.type(user.archive.view.first, start_s)
     user.type(user.archive.view.last, stop_s)
-    user.type(user.archive.mark_class, label)
-    user.click(user.archive.mark)
+    user.type(user.archive.teaching.mark_class, label)
+    user.click(user.archive.teaching.mark)
 
 
 def test_one_channels_verdicts_and_marks_do_not_show_on_another(user, model, tmp_path):
@@ -66,7 +66,7 @@ def test_a_shortcut_uses_what_was_typed_and_a_replaced_mark_can_come_back(user, 
     user.drop(rig / "healthy.h5")
     mark(user, "First", 1, 3)
     user.type(archive.view.last, 9)
-    user.type(archive.mark_class, "Second")
+    user.type(archive.teaching.mark_class, "Second")
     user.window.activateWindow()
     archive.view.last.setFocus()
     user.qtbot.waitUntil(archive.view.last.hasFocus)

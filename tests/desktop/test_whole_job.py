@@ -27,8 +27,8 @@ def test_open_mark_train_scan_and_move_omega(user, shift, rig, tmp_path):
     for start, stop, name in ((0.3, 15.7, "healthy"), (16.3, 27.7, "whine")):
         user.drag(view.plot, start, stop, 0)
         assert view.selection == pytest.approx((start, stop), abs=0.1)
-        user.type(archive.mark_class, name)
-        user.click(archive.mark)
+        user.type(archive.teaching.mark_class, name)
+        user.click(archive.teaching.mark)
     spectrum = archive.spectrum.found
     assert set(spectrum.frequencies_hz[np.argsort(spectrum.amplitude)[-2:]]) == {120, 1500}
 
@@ -94,7 +94,7 @@ def test_learn_this_as_normal_with_no_other_choice(user, shift, tmp_path):
     archive = user.archive
     user.drop(shift)
     user.type(archive.view.last, 16)
-    user.click(archive.learn)
+    user.click(archive.teaching.learn)
     assert archive.model.currentText() == "Normal from shift"
     user.click(archive.scan)
     user.choose_file(archive.verdicts.export, tmp_path / "v.csv")
@@ -117,7 +117,7 @@ def test_the_demo_shows_known_and_unknown_events_and_says_it_is_simulated(user):
 
     user.turn_to(models)
     assert models.curves.simulated.isVisible()
-    assert cells(models.curves.results, 0)[:4] == ["All known classes", "Peak", "Jam", "Other"]
+    assert cells(models.curves.results, 0)[:4] == ["All known", "Peak", "Jam", "Other"]
 
 
 def test_the_rounds_run_in_the_window_and_export(user, rig, tmp_path):

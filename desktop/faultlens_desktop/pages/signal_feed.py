@@ -14,7 +14,7 @@ from faultlens_desktop.plots.overview import OverviewStrip
 from faultlens_desktop.plots.waveform import WaveformPlot
 
 _QUICK_VALUES = 2**23  # a read of fewer is left to finish, so that a drag still gets frames
-_LONG_VALUES = 2**26  # an overview of more shows its progress
+LONG_VALUES = 2**26  # an overview of more shows its progress
 
 
 class SignalFeed:
@@ -50,10 +50,8 @@ class SignalFeed:
         )
         self._reading.drop()
         if wanted != self._built_for:
-            self._built_for, is_long = (
-                wanted,
-                info.total_samples * len(wanted.channels) > _LONG_VALUES,
-            )
+            self._built_for = wanted
+            is_long = info.total_samples * len(wanted.channels) > LONG_VALUES
             title, show = tr("Overview") if is_long else None, self._on_overview
             self._building.drop().start(build_overview, wanted, show, on_event=show, title=title)
         self._draw_the_strip()

@@ -1,6 +1,7 @@
 """The waveform of the chosen signal, with its marks, its verdicts and the selected span."""
 
 import math
+from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +14,7 @@ from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.reports.analysis.common import unit_words
 from faultlens_desktop.pages.page import Page
-from faultlens_desktop.pages.signal_feed import SignalFeed
+from faultlens_desktop.pages.signal_feed import LONG_VALUES, SignalFeed
 from faultlens_desktop.pages.verdict_look import VisibleVerdicts
 from faultlens_desktop.plots.bands import Band
 from faultlens_desktop.plots.lanes import MOST_LANES
@@ -24,7 +25,8 @@ from faultlens_desktop.widgets.parts import ElidedLabel, IconButton, Label, Pane
 
 Span = tuple[float, float]
 
-_FIRST_VIEW_SAMPLES = 2**23  # more than this, and the first view shows the beginning
+# A signal that is slow to read first shows its beginning, while its overview is built.
+_FIRST_VIEW_VALUES = 2**23
 _SHORTEST_VIEW_SAMPLES = 16
 
 
@@ -32,7 +34,16 @@ class SignalView(Panel):
     selection_changed = Signal()
     moment_clicked = Signal(float, object)  # time, and the channel if one was hit
 
-    def __init__(self, page: Page) -> None:
+    @classmethod
+    def assembled(cls, page: Page) -> Generator[None, None, "SignalView"]:
+        """In steps, since each plot takes a while to make."""
+        plot = WaveformPlot()
+        yield
+        view = cls(page, plot)
+        yield
+        return view
+
+    def __init__(self, page: Page, plot: WaveformPlot) -> None:
         super().__init__()
         self._shelf = page.shelf
         self._info: SignalInfo | None = None
@@ -41,7 +52,7 @@ class SignalView(Panel):
         self._rate, self._length_s = 1.0, 1.0
         self._record_s: float | None = None
         self.selection: Span | None = None
-        self.plot, self.overview = WaveformPlot(), OverviewStrip()
+        self.plot, self.overview = plot, OverviewStrip()
         self.feed = SignalFeed(page, self.plot, self.overview)
         self._caption = ElidedLabel(role="muted")
         self._span_name = Label()
@@ -53,7 +64,7 @@ class SignalView(Panel):
         self.pages.hide()
 
         for box in (self.first, self.last):
-            box.setFixedWidth(88)
+            box.setFixedWidth(100)
             box.valueChanged.connect(self._on_typed)
         self.pages.valueChanged.connect(self._show_lanes)
         self.overview.moment_wanted.connect(self._centre_on)
@@ -87,7 +98,6 @@ class SignalView(Panel):
         self.feed.stop()
         self.pages.setValue(0)
         self.plot.lanes.set([], "")
-        self._caption.setText("")
         self.select(None, finished=False)
         self._draw_bands()
 
@@ -102,7 +112,6 @@ class SignalView(Panel):
         with QSignalBlocker(self.pages):
             self.pages.setMaximum(pages - 1)
         self.pages.setVisible(pages > 1)
-        self._caption.setText(tr("Drag to select. Scroll to zoom."))
         count = min(info.channels, MOST_LANES) if source.channel is None else 1
         if is_new:
             self._length_s = length_s = info.total_samples / self._rate
@@ -111,7 +120,8 @@ class SignalView(Panel):
             self.plot.strip.count_in(self._record_s)
             self.plot.set_extent(length_s, _SHORTEST_VIEW_SAMPLES / self._rate)
             self.overview.set_extent(length_s)
-            self.plot.look_at(0, min(length_s, _FIRST_VIEW_SAMPLES / count / self._rate))
+            is_long = info.total_samples * count > LONG_VALUES
+            self.plot.look_at(0, _FIRST_VIEW_VALUES / count / self._rate if is_long else length_s)
             self.select(None, finished=False)
         self._show_lanes()
 
@@ -154,14 +164,15 @@ class SignalView(Panel):
             span_s = round(first * step, 12), round(last * step, 12)
         self.selection = span_s
         self.plot.show_selection(span_s)
+        self._caption.setText("" if span_s else tr("Drag to select. Scroll to zoom."))
         start, stop = span_s or (0, self._length_s)
-        shown = start, stop, self._length_s
+        decimals = max(0, math.ceil(math.log10(self._rate))) + 1  # enough to tell samples apart
+        shown = [round(seconds, decimals) for seconds in (start, stop, self._length_s)]
         if record := self._record_s:
-            shown = (
+            shown = [
                 round(start / record),
-                round(stop / record) - 1,
-                round(self._length_s / record) - 1,
-            )
+                *(round(s / record) - 1 for s in (stop, self._length_s)),
+            ]
         for box, value in zip((self.first, self.last), shown, strict=False):
             with QSignalBlocker(box):
                 box.setMaximum(shown[2])
@@ -188,8 +199,11 @@ class SignalView(Panel):
         first, last = self.first.value(), self.last.value()
         if last < first or (last == first and not self._record_s):
             last = self.last.maximum()
-        record = self._record_s
-        self.select((first * record, (last + 1) * record) if record else (first, last))
+        step = self._record_s or 1 / self._rate
+        if self._record_s:
+            self.select((first * step, (last + 1) * step))
+        else:  # the boxes are rounded, so each end goes to its nearest sample
+            self.select((round(first / step) * step, round(last / step) * step))
 
     def _on_dragged(self, start_s: float, stop_s: float, finished: bool) -> None:
         self.select((start_s, stop_s), finished)

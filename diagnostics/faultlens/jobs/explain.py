@@ -33,7 +33,8 @@ class ExplainSpec:
     model: Path
     at_s: float  # any moment in the window
     out: Path | None = None
-    verdict: Scanned | None = None  # if it is known already, only an ensemble need be loaded
+    verdict: Scanned | None = None  # if it is known already
+    with_votes: bool = True  # without them, a known verdict loads no network
 
 
 def _window_start(recording: Recording, at_s: float, size: int) -> int:
@@ -56,8 +57,6 @@ def _window_start(recording: Recording, at_s: float, size: int) -> int:
 
 def _votes(judge: "Judge", window: Floats, context: Context) -> tuple[Vote, ...]:
     manifest = judge.manifest
-    if not manifest.members:
-        return ()
     votes = judge.detector.score(window, np.full(1, np.nan), context).votes
     assert votes is not None
     return tuple(
@@ -68,16 +67,14 @@ def _votes(judge: "Judge", window: Floats, context: Context) -> tuple[Vote, ...]
 
 def explain(spec: ExplainSpec, context: Context) -> Reasons:
     """Where each channel is judged apart and none is chosen, it is the strangest one's verdict."""
-    from faultlens.vibration.exemplars import (
-        Exemplars,
-        band_edges_hz,
-        band_levels_db,
-    )  # scipy is slow
+    # Here, since scipy is slow to import.
+    from faultlens.vibration.exemplars import Exemplars, band_edges_hz, band_levels_db
 
     if spec.out:
         check_output(spec.out, [spec.model, spec.source.file])
     model = load_model(spec.model)
-    judge = judge_of(model, spec.model) if model.manifest.members or not spec.verdict else None
+    needs_votes = spec.with_votes and bool(model.manifest.members)
+    judge = judge_of(model, spec.model) if needs_votes or not spec.verdict else None
     expects = model.manifest.expects
     with open_recording(spec.source) as recording:
         factor = factor_to_suit(expects, recording)
@@ -85,7 +82,7 @@ def explain(spec: ExplainSpec, context: Context) -> Reasons:
         start = np.array([_window_start(recording, spec.at_s, expects.window_samples)])
         channels = recording.channels
         windows = read_windows(recording, channels, start, expects.window_samples).scaled(factor)
-        scanned = judged(judge, recording, windows, context) if judge else spec.verdict
+        scanned = spec.verdict or (judge and judged(judge, recording, windows, context))
     assert scanned
     row = int(np.nan_to_num(scanned.verdicts.novelty, nan=-1).argmax())
     scanned, own = scanned.only(slice(row, row + 1)), slice(row, row + expects.channels)
@@ -104,7 +101,7 @@ def explain(spec: ExplainSpec, context: Context) -> Reasons:
         scanned,
         model.manifest.threshold,
         channels[own],
-        _votes(judge, window, context) if judge and levels_db is not None else (),
+        _votes(judge, window, context) if judge and needs_votes and levels_db is not None else (),
     )
     if spec.out:
         write_reasons(reasons, spec.out)

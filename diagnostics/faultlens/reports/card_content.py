@@ -40,7 +40,9 @@ def _basis(card: Card) -> list[str]:
     fresh = sum(sum(row.counts) for row in card.confusion if row.name not in held_out)
     threshold = scale_of(manifest.method).stated(manifest.threshold)
     lines = [tr("The card is for the model's own threshold, {threshold}.", threshold=threshold)]
-    if card.data:
+    if card.data and fresh == card.learnt_windows:
+        lines.append(tr("The model has already met every window of {data}.", data=card.data))
+    elif card.data:
         lines.append(
             tr_count(
                 "Tested on {count} window of {data} that the model has not met.",
@@ -97,6 +99,32 @@ def _left_out(card: Card) -> list[str]:
         else tr("No condition could be left out, so nothing here speaks for a new load or speed.")
     )
     return [by_class, by_condition, *study.skipped]
+
+
+def headline(card: Card) -> list[str]:
+    """The confusion matrix in a sentence or two."""
+    keys, lines = list(map(class_key, card.manifest.class_names)), []
+    if known := [row for row in card.confusion if row.known]:
+        count = sum(sum(row.counts) for row in known)
+        lines.append(
+            tr(
+                "Of {count:,} windows of known classes, {right:.1%} were named rightly "
+                "and {unknown:.1%} called unknown.",
+                count=count,
+                right=sum(row.counts[keys.index(class_key(row.name))] for row in known) / count,
+                unknown=sum(row.counts[-1] for row in known) / count,
+            )
+        )
+    if strangers := [row for row in card.confusion if not row.known]:
+        count = sum(sum(row.counts) for row in strangers)
+        lines.append(
+            tr(
+                "Of {count:,} windows of classes not learnt, {caught:.1%} were caught as unknown.",
+                count=count,
+                caught=sum(row.counts[-1] for row in strangers) / count,
+            )
+        )
+    return lines
 
 
 def statements(card: Card) -> list[str]:
@@ -197,4 +225,5 @@ def charts(card: Card) -> list[Chart]:
 
 
 def card_text(card: Card) -> str:
-    return "\n\n".join(["\n".join(statements(card)), *(t.as_text() for t in study_tables(card))])
+    words = "\n".join([*headline(card), *statements(card)])
+    return "\n\n".join([words, *(table.as_text() for table in study_tables(card))])

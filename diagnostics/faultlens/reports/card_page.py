@@ -7,7 +7,13 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from faultlens.core.card import Card
 from faultlens.core.output import replacing
 from faultlens.core.text import tr
-from faultlens.reports.card_content import charts, confusion_table, statements, study_tables
+from faultlens.reports.card_content import (
+    charts,
+    confusion_table,
+    headline,
+    statements,
+    study_tables,
+)
 from faultlens.reports.drawing import picture, printable
 from faultlens.reports.figures import Table
 from faultlens.reports.wording import model_card
@@ -49,6 +55,8 @@ def write_card_page(card: Card, name: str, path: Path) -> None:
     _add(head, "title", title)
     _add(head, "style", _STYLE)
     _add(body, "h1", title)
+    for line in headline(card):
+        _add(_add(body, "p"), "strong", line)
     for line in model_card(card.manifest).splitlines():
         _add(body, "p", line)
     _add(body, "h2", tr("What was held out"))

@@ -23,7 +23,7 @@ class CatalogueBox(QWidget):
         self._page, self._kind, self._then = page, kind, then
         title = tr("Bearing") if kind is Bearing else tr("Machine")
         names = (
-            (tr("Elements"), tr("Their diameter"), tr("Pitch diameter"), tr("Contact angle"))
+            (tr("Elements"), tr("Element diameter"), tr("Pitch diameter"), tr("Contact angle (°)"))
             if kind is Bearing
             else (tr("A/B (mm/s)"), tr("B/C (mm/s)"), tr("C/D (mm/s)"))
         )
@@ -69,10 +69,8 @@ class CatalogueBox(QWidget):
     @property
     def entry(self) -> Bearing | Zones | None:
         """Raises if the numbers cannot be."""
-        name, (first, second, third, *rest) = (
-            self.name.text().strip(),
-            (b.value() for b in self.numbers),
-        )
+        name = self.name.text().strip()
+        first, second, third, *rest = (box.value() for box in self.numbers)
         if not (first or second or third):
             return None
         return (
@@ -84,7 +82,9 @@ class CatalogueBox(QWidget):
     def _save(self) -> None:
         self._page.banner.clear()
         try:
-            self._page.shelf.edit_catalogue(self._page.banner, EditCatalogueSpec(put=self.entry))
+            if not (entry := self.entry):
+                raise InputError(tr("Type its numbers and its name, and then press Save."))
+            self._page.shelf.edit_catalogue(self._page.banner, EditCatalogueSpec(put=entry))
         except InputError as error:
             self._page.banner.show_error(str(error))
 

@@ -1,5 +1,6 @@
 """The Analysis page: joins the waveform and the tools that work on its selection."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +14,10 @@ from faultlens.core.text import tr
 from faultlens.jobs.analysis.export import ConvertSpec, convert
 from faultlens.jobs.analysis.listen import listen
 from faultlens_desktop.pages.analysis import tools
+from faultlens_desktop.pages.analysis.band_boxes import BandBoxes
+from faultlens_desktop.pages.analysis.level_tools import LevelsTool, TrendTool
 from faultlens_desktop.pages.analysis.spectrum_tool import SpectrumTool
-from faultlens_desktop.pages.analysis.tool import BandBoxes, Tool
+from faultlens_desktop.pages.analysis.tool import Tool
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.pages.signal_view import SignalView
@@ -40,43 +43,45 @@ class AnalysisPage(Page):
     file_wanted = Signal()
 
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf, tr("Analysis"), "chart-bell-curve")
+        super().__init__(shelf, tr("Analysis"))
         self._shown: object = None
-        self._make_parts()
-        self._lay_out()
-        shelf.signal_changed.connect(self._show_signal)
-        shelf.selection_changed.connect(self._show_signal)
+        self._playing = self.lane(self.update_actions)
+        list(self.assemble())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_signal()
 
-    def _make_parts(self) -> None:
-        self._playing = self.lane(self.update_actions)
-        self.view = SignalView(self)
+    def assemble(self) -> Iterator[None]:
+        self.view = yield from SignalView.assembled(self)
         self.view.plot.setMinimumHeight(50)
+        yield from self._make_tools()
+        self._make_actions()
+        self._lay_out()
+        self.shelf.signal_changed.connect(self._show_signal)
+        self.shelf.selection_changed.connect(self._show_signal)
+
+    def _make_tools(self) -> Iterator[None]:
         self.bearing = tools.BearingTool(self, lambda: self.spectrum.redraw())
+        yield
         self.spectrum = SpectrumTool(self, self.bearing.bearing)
-        self.levels = tools.LevelsTool(self, lambda: self.trend.redraw())
-        self.trend = tools.TrendTool(self, self.levels.zones, self.view.show_span)
-        self.spectrogram, self.kurtogram = (
-            tools.SpectrogramTool(self),
-            tools.KurtogramTool(self, self._filter_to),
-        )
+        yield
+        self.spectrogram = tools.SpectrogramTool(self)
+        self.kurtogram = tools.KurtogramTool(self, self._filter_to)
+        yield
         self.cepstrum, self.filtered = tools.CepstrumTool(self), tools.FilterTool(self)
-        self.tools: list[Tool] = [
-            self.spectrum,
-            self.spectrogram,
-            self.kurtogram,
-            self.cepstrum,
-            self.filtered,
-        ]
-        self.tools += [self.bearing, self.levels, self.trend]
+        yield
+        self.levels = LevelsTool(self, lambda: self.trend.redraw())
+        self.trend = TrendTool(self, self.levels.zones, self.view.show_span)
+        yield
+        self.tools: list[Tool] = [self.spectrum, self.spectrogram, self.kurtogram, self.cepstrum]
+        self.tools += [self.filtered, self.bearing, self.levels, self.trend]
         self.tabs = tabs({tool.name: tool for tool in self.tools})
+        yield
+
+    def _make_actions(self) -> None:
         self.summary, self.simulated = ElidedLabel(role="muted"), SimulatedBadge()
-        self.channel, self.band = (
-            choice(tr("Channel"), 12),
-            BandBoxes(tr("Filter"), self._show_signal),
-        )
+        self.channel = choice(tr("Channel"), 12)
+        self.band = BandBoxes(tr("Filter"), self._show_signal)
         self.speed = NumberBox(tr("Speed"), MAX_RPM, " rpm", tr("not stated"))
         self.speed.setFixedWidth(100)
         self.listen = Button(tr("Listen"), self._listen, "volume-high", key="Ctrl+P")

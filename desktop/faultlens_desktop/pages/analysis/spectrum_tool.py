@@ -10,7 +10,8 @@ from faultlens.core.text import tr
 from faultlens.jobs.analysis.spectrum import SpectrumSpec, spectrum
 from faultlens.reports.analysis.spectrum import SpectrumLook, per_hertz, spectrum_analysis
 from faultlens.reports.figures import Analysis
-from faultlens_desktop.pages.analysis.tool import BandBoxes, Tool, Work
+from faultlens_desktop.pages.analysis.band_boxes import BandBoxes
+from faultlens_desktop.pages.analysis.tool import Tool, Work
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.widgets.parts import Button, row
 

@@ -1,5 +1,6 @@
 """What the analyst's tools share: choices on the left, and a chart with its findings."""
 
+import math
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,28 +11,46 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFormLayout,
-    QPlainTextEdit,
     QScrollArea,
+    QTextEdit,
     QWidget,
 )
 
-from faultlens.core.analysis import Band, Selection
+from faultlens.core.analysis import Selection
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr
 from faultlens.jobs.analysis.export import ExportAnalysisSpec, export_analysis
 from faultlens.jobs.runner import Job
 from faultlens.reports.figures import Analysis
+from faultlens.reports.table_file import TABLE_SUFFIXES
 from faultlens_desktop.bridge.lane import Lane
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.plots.analysis import AnalysisPlot
 from faultlens_desktop.widgets.file_dialogs import ask_to_export
 from faultlens_desktop.widgets.numbers import NumberBox
-from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, column, row
+from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, choice, column, row
 
 _FORM_WIDTH_PX = 272
-_FINDINGS_LINES = 4
+_FEWEST_LINES, _MOST_LINES = 2, 8  # of findings
 
 Work = tuple[Job[Any, Any], object]
+
+
+class _Findings(QTextEdit):
+    """As high as its lines, so that the chart has the rest."""
+
+    def __init__(self) -> None:
+        super().__init__(readOnly=True)
+        self.setAccessibleName(tr("Findings"))
+        self.setFrameShape(QTextEdit.Shape.NoFrame)
+        self.viewport().setAutoFillBackground(False)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+    def _fit(self) -> None:
+        line, margins = self.fontMetrics().lineSpacing(), 2 * self.document().documentMargin()
+        fewest, most = (lines * line + margins for lines in (_FEWEST_LINES, _MOST_LINES))
+        self.setFixedHeight(math.ceil(min(most, max(fewest, self.document().size().height()))))
 
 
 class Tool(Panel):
@@ -46,9 +65,7 @@ class Tool(Panel):
         self._lane, self._is_stale = Lane(page.shelf.jobs, self), False
         self._notices: list[str] = []
         self.title, self.plot = ElidedLabel(role="heading"), AnalysisPlot()
-        self.findings = QPlainTextEdit(readOnly=True)
-        self.findings.setAccessibleName(tr("Findings"))
-        self.findings.setFixedHeight(_FINDINGS_LINES * self.fontMetrics().lineSpacing() + 10)
+        self.findings = _Findings()
         self.export = Button(tr("Export…"), self._export, "tray-arrow-down", key="Ctrl+E")
         self.export.setEnabled(False)
         choices, scroll = QWidget(), QScrollArea(widgetResizable=True)
@@ -90,6 +107,9 @@ class Tool(Panel):
         self.form.addRow(box)
         return box
 
+    def hint(self, text: str) -> None:
+        self.form.addRow(Label(text, "muted", wrap=True))
+
     def show_selection(self, selection: Selection | None) -> None:
         if selection != self.selection:
             self.selection = selection
@@ -99,7 +119,8 @@ class Tool(Panel):
         """What is shown goes at once, so that it is never taken for the new selection's."""
         self._lane.drop()
         self.result, self._is_stale, self._notices = None, True, []
-        self._show(None, [])
+        if self.analysis or self.findings.toPlainText():
+            self._show(None, [])
         self._work_if_due()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -151,21 +172,6 @@ class Tool(Panel):
         assert self.analysis
         assert self.selection
         analysis, source = self.analysis, self.selection.source
-        ask_to_export(self, f"{source.file.stem} {self.name}", (".png", ".svg", ".csv"), save)
-
-
-class BandBoxes(QWidget):
-    """Two frequencies. With neither there is no band, and with no upper one it has no top."""
-
-    def __init__(self, name: str, then: Callable[[], None]) -> None:
-        super().__init__()
-        self.low = NumberBox(tr("{band}, from", band=name), 1e9, " Hz", tr("from"))
-        self.high = NumberBox(tr("{band}, to", band=name), 1e9, " Hz", tr("to"))
-        for box in (self.low, self.high):
-            box.setMaximumWidth(90)
-            box.valueChanged.connect(lambda: then())
-        self.setLayout(row(self.low, self.high))
-
-    def band_hz(self, sample_rate_hz: float) -> Band | None:
-        low, high = self.low.value(), self.high.value()
-        return (low, high or sample_rate_hz / 2) if low or high else None
+        ask_to_export(
+            self, f"{source.file.stem} {self.name}", (".png", ".svg", *TABLE_SUFFIXES), save
+        )

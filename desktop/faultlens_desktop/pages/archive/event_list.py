@@ -1,6 +1,7 @@
 """A scan's events."""
 
 from faultlens.core.events import Event
+from faultlens.core.recording import SignalInfo
 from faultlens.core.text import tr
 from faultlens.reports import event_wording
 from faultlens_desktop.pages.event_look import event_look
@@ -13,5 +14,13 @@ def _words(event: Event) -> Cells:
 
 
 def event_list() -> RowTable[Event]:
-    widths = {tr("Verdict"): 0, tr("Time (s)"): 9, tr("What"): 14, tr("Where"): 15, tr("Peak"): 15}
+    widths = {tr("Verdict"): 0, tr("Time (s)"): 9, tr("What"): 18, tr("Where"): 16, tr("Peak"): 16}
     return RowTable(tr("Events"), widths, _words)
+
+
+def event_in_words(event: Event, info: SignalInfo) -> tuple[str, list[str]]:
+    """Where it lies, and all that the table has no room for."""
+    verdict, start_s, nature, sensor, size = _words(event).texts
+    names = [info.channel_name(channel) for channel in range(info.channels)]
+    lines = [verdict, f"{nature}: {size}", *event_wording.explanation(event, names, 0)]
+    return f"{start_s} s, {sensor}", lines

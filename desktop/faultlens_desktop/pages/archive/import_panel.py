@@ -17,6 +17,7 @@ from faultlens_desktop.bridge.jobs import Jobs
 from faultlens_desktop.bridge.lane import Lane
 from faultlens_desktop.pages.archive.signal_form import SignalForm
 from faultlens_desktop.plots.analysis import AnalysisPlot
+from faultlens_desktop.widgets.banner import Banner
 from faultlens_desktop.widgets.parts import Button, Label, Panel, choice, column, row
 
 _PREVIEW_SAMPLES = 20_000
@@ -35,6 +36,7 @@ class ImportPanel(Panel):
         self.source: Source | None = None
         self.title, self.why = Label(role="title", wrap=True), Label(role="muted", wrap=True)
         self.detail, self.preview = Label(wrap=True), AnalysisPlot()
+        self.banner = Banner()
         self.signal, self.form = choice(tr("Signal"), 12), SignalForm()
         self.form.rows.insertRow(0, tr("Signal"), self.signal)
         self.remember = QCheckBox(tr("Remember for files of this kind"))
@@ -48,13 +50,13 @@ class ImportPanel(Panel):
         )
         body = row(choices, (column(self.detail, (self.preview, 1)), 1))
         body.setSpacing(16)
-        self.fill(self.title, self.why, (body, 1))
+        self.fill(self.title, self.why, self.banner, (body, 1))
         self.signal.activated.connect(self._on_signal)
         self.form.edited.connect(self._try)
         self.form.refused.connect(self.show_error)
 
     def show_error(self, message: str) -> None:
-        self.detail.setText(message)
+        self.banner.show_error(message)
 
     def show_notice(self, message: str) -> None:
         """Opening the file says the same."""
@@ -72,6 +74,7 @@ class ImportPanel(Panel):
         self.signal.addItems([info.path for info in self._signals])
         self.as_it_is.setVisible(can_be_left)
         self._try(replace(source, channel=None))
+        (self.open if self.open.isEnabled() else self.form.rate).setFocus()
 
     def _on_signal(self, index: int) -> None:
         assert self.source
@@ -86,6 +89,7 @@ class ImportPanel(Panel):
             self.show_error(f"{source.file.name}: {error}")
             return
         self.source, rate = source, info.sample_rate_hz
+        self.banner.clear()
         self.signal.setCurrentIndex(index)
         self.form.show_signal(source, info)
         self.open.setEnabled(bool(rate))

@@ -1,36 +1,35 @@
 """The Archive page: joins the tree, the plots, the marks and the verdicts."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from faultlens.core.events import Event
-from faultlens.core.examples import Labelled, around_other_marks
-from faultlens.core.recipe import Recipe
+from faultlens.core.examples import Labelled
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.io.archives import ALL_SUFFIXES
-from faultlens.jobs.explain import ExplainSpec
 from faultlens.jobs.imports import Opened
-from faultlens.jobs.scan import ExportEventsSpec, ExportVerdictsSpec, export_events, export_verdicts
-from faultlens.reports.table_file import TABLE_SUFFIXES
 from faultlens.reports.wording import signal_summary
+from faultlens_desktop.pages.archive.event_list import event_in_words
 from faultlens_desktop.pages.archive.import_panel import ImportPanel
 from faultlens_desktop.pages.archive.marks_panel import MarksPanel
 from faultlens_desktop.pages.archive.reasons_panel import ReasonsPanel
+from faultlens_desktop.pages.archive.scan_export import ask_to_export_a_scan
 from faultlens_desktop.pages.archive.scanner import Scanner
 from faultlens_desktop.pages.archive.signal_panel import SignalPanel
 from faultlens_desktop.pages.archive.spectrum_panel import SpectrumPanel
+from faultlens_desktop.pages.archive.teaching_bar import TeachingBar
 from faultlens_desktop.pages.archive.verdict_panel import VerdictPanel
 from faultlens_desktop.pages.archive.welcome import Welcome
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.pages.signal_view import SignalView
-from faultlens_desktop.widgets.file_dialogs import ask_for_folder, ask_to_export, ask_to_open
+from faultlens_desktop.widgets.file_dialogs import ask_for_folder, ask_to_open
 from faultlens_desktop.widgets.parts import (
     Button,
     ElidedLabel,
@@ -48,55 +47,42 @@ class ArchivePage(Page):
     analysis_wanted = Signal()
 
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf, tr("Archive"), "waveform")
+        super().__init__(shelf, tr("Archive"))
         self._spectrum_channel = 0
         self.scanner = Scanner(self, lambda events: self.verdicts.show_events(events))
-        self._make_parts()
+        list(self.assemble())
+
+    def assemble(self) -> Iterator[None]:
+        self.signals, self.marks = SignalPanel(self), MarksPanel(self)
+        self.teaching = TeachingBar(self, self.signals, self.marks.add)
+        yield
+        self.view = yield from SignalView.assembled(self)
+        self.spectrum = SpectrumPanel(self.shelf.jobs, self.analysis_wanted.emit)
+        yield
+        self.reasons = ReasonsPanel(self.shelf.jobs)
+        yield
+        self.importing = ImportPanel(
+            self.shelf.jobs, self.signals.take_import, lambda: self._work.setCurrentIndex(1)
+        )
+        yield
+        self.verdicts = VerdictPanel(self._export)
+        self.welcome = Welcome(self.ask_for_files, self.demo_wanted.emit)
+        self.summary, self.simulated = ElidedLabel(role="muted"), SimulatedBadge()
+        self.recent = QMenu(self)
+        self.model = choice(tr("Model"), 18)
+        self.model.setPlaceholderText(tr("No model yet"))
+        self.scan = Button(tr("Scan"), self.start_scan, "play", primary=True, key="Ctrl+R")
+        yield
         self._lay_out()
         self._connect()
         self._list_models()
 
-    def _make_parts(self) -> None:
-        self.signals, self.marks = SignalPanel(self), MarksPanel(self)
-        self.view, self.spectrum = (
-            SignalView(self),
-            SpectrumPanel(self.shelf.jobs, self.analysis_wanted.emit),
-        )
-        self.verdicts, self.reasons = VerdictPanel(self._export), ReasonsPanel(self.shelf.jobs)
-        self.welcome = Welcome(self.ask_for_files, self.demo_wanted.emit)
-        self.importing = ImportPanel(
-            self.shelf.jobs, self.signals.take_import, lambda: self._work.setCurrentIndex(1)
-        )
-        self.summary = ElidedLabel(role="muted")
-        self.simulated = SimulatedBadge()
-        self.recent = QMenu(self)
-        self.learn = Button(
-            tr("Learn this as normal"),
-            self._learn,
-            "school-outline",
-            hint=tr("Train a model on the selection, less what you marked as something else"),
-            key="Ctrl+L",
-        )
-        self.per_channel = QCheckBox(tr("Each channel apart"))
-        self.per_channel.setToolTip(tr("For an array of like sensors: a verdict for each channel"))
-        self.mark_class = choice(tr("Class"), 10, editable=True)
-        editor = self.mark_class.lineEdit()
-        assert editor
-        editor.setPlaceholderText(tr("Class name"))
-        self.mark_class.setCompleter(None)  # type: ignore[arg-type]
-        hint = tr("Mark the selection as this class")
-        self.mark = Button(tr("Mark"), self._mark, "tag-outline", hint=hint, key="Ctrl+M")
-        self.model = choice(tr("Model"), 18)
-        self.model.setPlaceholderText(tr("No model yet"))
-        self.scan = Button(tr("Scan"), self.start_scan, "play", primary=True, key="Ctrl+R")
-
     def _lay_out(self) -> None:
         side = splitter("archive-side", {self.signals: 480, self.marks: 180}, vertical=True)
-        results = splitter("archive-results", {self.spectrum: 390, self.verdicts: 620})
+        results = splitter("archive-results", {self.spectrum: 320, self.verdicts: 690})
         above = splitter("archive-reasons", {self.view: 560, self.reasons: 450})
         plots = splitter("archive-plots", {above: 395, results: 230}, vertical=True)
-        actions = row(self.learn, self.per_channel, None, self.mark_class, self.mark, None)
-        actions.addLayout(row(Label(tr("Model")), self.model, self.scan))
+        actions = row((self.teaching, 1), Label(tr("Model")), self.model, self.scan)
         self._work = QStackedWidget()
         self._work.addWidget(self.importing)
         self._work.addWidget(plots)
@@ -133,10 +119,8 @@ class ArchivePage(Page):
         self.verdicts.verdict_chosen.connect(self._show_verdict)
         self.verdicts.event_chosen.connect(self._show_event)
         self.marks.mark_chosen.connect(self._show_mark)
-        self.mark_class.editTextChanged.connect(self.update_actions)
         self.model.activated.connect(lambda index: self.shelf.use(self.shelf.models[index]))
         self.shelf.models_changed.connect(self._list_models)
-        self.shelf.marks_changed.connect(self._list_classes)
         self.shelf.scan_changed.connect(self._list_verdicts)
         self.shelf.threshold_changed.connect(self._list_verdicts)
 
@@ -154,9 +138,7 @@ class ArchivePage(Page):
 
     def update_actions(self) -> None:
         ready = bool(self.info and self.info.sample_rate_hz) and not self.is_importing
-        self.learn.setEnabled(ready and not self.training.busy)
-        self.per_channel.setEnabled(bool(self.info and self.info.channels > 1))
-        self.mark.setEnabled(ready and bool(self.mark_class.currentText().strip()))
+        self.teaching.update_actions(ready)
         self.scan.setEnabled(ready and self.shelf.model is not None and not self.scanner.busy)
         self.verdicts.export.setEnabled(self.shelf.scanned is not None and not self.scanner.busy)
 
@@ -168,11 +150,8 @@ class ArchivePage(Page):
 
     def _ask_to_import(self, opened: Opened, source: Source, is_remembered: bool) -> None:
         has_rate = bool(self.info and self.info.sample_rate_hz)
-        self.importing.ask(opened, source, is_remembered, can_be_left=has_rate)
         self._work.setCurrentIndex(0)
-        (
-            self.importing.open if self.importing.open.isEnabled() else self.importing.form.rate
-        ).setFocus()
+        self.importing.ask(opened, source, is_remembered, can_be_left=has_rate)
 
     def _on_channel_wanted(self, channel: int) -> None:
         assert self.source
@@ -191,6 +170,7 @@ class ArchivePage(Page):
         if is_new:
             self.scanner.clear()
             self.view.show_nothing()
+            self.spectrum.show_nothing()
             self._spectrum_channel = 0
         elif source:
             self.scanner.clear_if_outdated(source)
@@ -225,23 +205,6 @@ class ArchivePage(Page):
         else:
             self.spectrum.show_nothing()
 
-    def _mark(self) -> None:
-        label = self.mark_class.currentText().strip()
-        self.marks.add(self.signals.as_labelled(label, self.view.selection))
-
-    def _learn(self) -> None:
-        assert self.info
-        assert self.info.sample_rate_hz
-        normal = self.signals.as_labelled(tr("Normal"), self.view.selection)
-        length_s = self.info.total_samples / self.info.sample_rate_hz
-        spans = around_other_marks(normal, length_s, self.shelf.marks)
-        if not spans:
-            self.banner.show_error(tr("You have marked all of this as something else."))
-            return
-        name = tr("Normal from {file}", file=normal.source.file.stem)
-        recipe = Recipe(per_channel=self.per_channel.isEnabled() and self.per_channel.isChecked())
-        self.train(spans, name, recipe, tr("Press Scan to judge this recording, or open another."))
-
     def _show_mark(self, mark: Labelled) -> None:
         def show() -> bool:
             if is_open := self.signals.tree.choose(mark.source):
@@ -269,31 +232,26 @@ class ArchivePage(Page):
             self._share_the_signal()
 
     def _show_event(self, event: Event) -> None:
+        assert self.info
         self._on_channel_wanted(event.channel)
         lead_s = event.duration_s / 9 if event.kind == "burst" else 0
         self.view.show_span((max(0, event.start_s - lead_s), event.start_s + event.duration_s))
+        self.reasons.tell(*event_in_words(event, self.info))
 
     def _show_verdict(self, verdict: int) -> None:
-        scanned = self.shelf.scanned
+        scanned, model = self.shelf.scanned, self.shelf.scanned_with
         assert scanned
-        assert self.source
-        channel = int(scanned.verdicts.channels[verdict])
-        if channel != ALL_CHANNELS:
-            self._spectrum_channel = channel
-            if self.source.channel is not None:
-                self.signals.tree.choose(replace(self.source, channel=channel))
-            self._share_the_signal()
+        assert model
+        if (channel := int(scanned.verdicts.channels[verdict])) != ALL_CHANNELS:
+            self._on_channel_wanted(channel)
         start, rate = int(scanned.verdicts.starts[verdict]), scanned.sample_rate_hz
         self.view.show_span((start / rate, (start + scanned.window_samples) / rate))
-        source, model = self.scanner.source, self.shelf.scanned_with
-        assert source
-        assert model
-        source = source if channel == ALL_CHANNELS else replace(source, channel=channel)
-        same = (entry.path for entry in self.shelf.models if entry.scores_like(model))
-        path = next(same, None)
-        one = scanned.only(slice(verdict, verdict + 1))
-        spec = ExplainSpec(source, path, start / rate, verdict=one) if path else None
-        self.reasons.explain(spec, in_child=bool(model.manifest.members))
+        place = self.verdicts.rows.place_of(verdict)
+        if spec := self.scanner.to_explain(verdict):
+            self.reasons.explain(place, spec, has_members=bool(model.manifest.members))
+        else:
+            gone = tr("The model that gave this verdict has been removed. Scan again.")
+            self.reasons.tell(place, [gone])
 
     def _list_models(self) -> None:
         shelf = self.shelf
@@ -301,12 +259,6 @@ class ArchivePage(Page):
         self.model.addItems([entry.name for entry in shelf.models])
         self.model.setCurrentIndex(shelf.models.index(shelf.model) if shelf.model else -1)
         self.update_actions()
-
-    def _list_classes(self) -> None:
-        typed = self.mark_class.currentText()
-        self.mark_class.clear()
-        self.mark_class.addItems(sorted({tr("Normal"), *(m.label or "" for m in self.shelf.marks)}))
-        self.mark_class.setEditText(typed)
 
     def _list_verdicts(self) -> None:
         model = self.shelf.scanned_with
@@ -319,25 +271,4 @@ class ArchivePage(Page):
         self.update_actions()
 
     def _export(self) -> None:
-        scanned, model = self.shelf.scanned, self.shelf.scanned_with
-        assert scanned
-        assert model
-        if self.scanner.stopped_early:
-            self.banner.show_notice(tr("The scan stopped early, so its later windows are missing."))
-
-        def save(path: Path) -> None:
-            if path.suffix.casefold() == ".pdf":
-                self.scanner.report(path)
-            elif as_events:
-                self.errands.start(
-                    export_events,
-                    ExportEventsSpec(tuple(self.scanner.events), path),
-                    self.report_saved,
-                )
-            else:
-                spec = ExportVerdictsSpec(scanned, self.shelf.threshold_of(model), path)
-                self.errands.start(export_verdicts, spec, self.report_saved, title=tr("Exporting"))
-
-        as_events = self.verdicts.as_events.isChecked()
-        stem = f"{Path(scanned.file).stem}-{'events' if as_events else 'verdicts'}"
-        ask_to_export(self, stem, (*TABLE_SUFFIXES, ".pdf"), save)
+        ask_to_export_a_scan(self, self.scanner, self.verdicts.as_events.isChecked())

@@ -1,4 +1,7 @@
-"""Why the chosen verdict is what it is."""
+"""Why the chosen verdict is what it is, or how the chosen event arrived."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit
@@ -10,7 +13,7 @@ from faultlens.reports.reasons_wording import evidence, verdict_meaning
 from faultlens_desktop.bridge.jobs import Jobs
 from faultlens_desktop.bridge.lane import Lane
 from faultlens_desktop.plots.likeness import LikenessPlot
-from faultlens_desktop.widgets.parts import IconButton, Label, Panel, choice, row
+from faultlens_desktop.widgets.parts import ElidedLabel, IconButton, Label, Panel, choice, row
 
 
 class ReasonsPanel(Panel):
@@ -20,52 +23,74 @@ class ReasonsPanel(Panel):
         super().__init__()
         self._lane = Lane(jobs, self)
         self._reasons: Reasons | None = None
-        self._threshold = 0.0
-        self.plot = LikenessPlot()
+        self._threshold, self._of_the_votes = 0.0, ""
+        self.plot, self.subject = LikenessPlot(), ElidedLabel(role="muted")
         self.channel = choice(tr("Channel"), 14)
         self.channel.activated.connect(lambda index: self.plot.show_reasons(self._reasons, index))
         self.words = QPlainTextEdit(readOnly=True)
         self.words.setAccessibleName(tr("Reasons"))
         self.words.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.close_button = IconButton("close", tr("Hide the reasons"), self.show_nothing)
-        heading = row(Label(tr("Why"), "heading"), None, self.channel, self.close_button)
+        title = Label(tr("Why"), "heading")
+        heading = row(title, (self.subject, 1), self.channel, self.close_button)
         self.fill(heading, (self.plot, 3), (self.words, 2))
         self.hide()
 
     def show_error(self, message: str) -> None:
-        self._show(None)
-        self.words.setPlainText(message)
+        self._show_words([message])
 
     def show_notice(self, message: str) -> None:
         """The scan has said the same."""
 
     def show_nothing(self) -> None:
         self._lane.drop()
-        self._show(None)
+        self._reasons = None
         self.hide()
 
-    def explain(self, spec: ExplainSpec | None, in_child: bool) -> None:
-        self.show()
+    def tell(self, subject: str, lines: Sequence[str]) -> None:
         self._lane.drop()
-        if in_child:  # it takes seconds, in which the last verdict's reasons must not stand
-            self.show_error(tr("Asking the networks…"))
-        if spec:
-            self._lane.start(explain, spec, self._show, in_child=in_child)
-        else:
-            self.show_error(tr("The model that gave this verdict has been removed. Scan again."))
+        self.subject.setText(subject)
+        self._show_words(lines)
+        self.show()
+
+    def explain(self, subject: str, spec: ExplainSpec, has_members: bool) -> None:
+        """An ensemble's votes take seconds to load, so the rest does not wait for them."""
+
+        def on_reasons(reasons: Reasons) -> None:
+            wants_votes = has_members and reasons.levels_db is not None
+            self._of_the_votes = tr("Asking the networks…") if wants_votes else ""
+            self.subject.setText(subject)
+            self._show(reasons)
+            if wants_votes:
+                self._lane.start(explain, replace(spec, with_votes=True), on_votes, in_child=True)
+
+        def on_votes(reasons: Reasons) -> None:
+            self._reasons, self._of_the_votes = reasons, ""
+            self.show_threshold(self._threshold)
+
+        spec = replace(spec, with_votes=False)
+        self._lane.drop().start(explain, spec, on_reasons, on_abort=lambda: self.tell(subject, ()))
 
     def show_threshold(self, threshold: float) -> None:
         self._threshold = threshold
         if reasons := self._reasons:
             meaning = " ".join(verdict_meaning(reasons.scanned, threshold))
-            self.words.setPlainText("\n".join([meaning, *evidence(reasons)]))
+            lines = meaning, *evidence(reasons), self._of_the_votes
+            self.words.setPlainText("\n".join(lines).strip())
 
-    def _show(self, reasons: Reasons | None) -> None:
-        self._reasons, channel = reasons, reasons.telling_channel if reasons else 0
+    def _show_words(self, lines: Sequence[str]) -> None:
+        self._reasons = None
+        self.plot.hide()
+        self.channel.hide()
+        self.words.setPlainText("\n".join(lines))
+
+    def _show(self, reasons: Reasons) -> None:
+        self._reasons = reasons
         self.channel.clear()
-        self.channel.addItems(reasons.channel_names if reasons else ())
-        self.channel.setCurrentIndex(channel)
+        self.channel.addItems(reasons.channel_names)
+        self.channel.setCurrentIndex(reasons.telling_channel)
         self.channel.setVisible(self.channel.count() > 1)
-        self.plot.show_reasons(reasons, channel)
-        self.words.clear()
+        self.plot.show_reasons(reasons, reasons.telling_channel)
+        self.plot.setVisible(reasons.levels_db is not None)
         self.show_threshold(self._threshold)
+        self.show()

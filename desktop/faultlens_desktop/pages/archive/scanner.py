@@ -3,13 +3,12 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from faultlens.core.events import Event
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
-from faultlens.core.verdicts import Scanned, Verdicts
-from faultlens.jobs.evidence.deferred import ScanReportSpec, report_on_a_scan
+from faultlens.core.verdicts import ALL_CHANNELS, Scanned, Verdicts
+from faultlens.jobs.explain import ExplainSpec
 from faultlens.jobs.models import ModelEntry
 from faultlens.jobs.scan import ScanSpec, ScanSummary, scan
 from faultlens_desktop.pages.page import Page
@@ -67,6 +66,7 @@ class Scanner:
             model.path,
             threshold=self._shelf.threshold_of(model),
             workspace=self._shelf.plant.folder,
+            as_timeline=True,
         )
         self._lane.start(
             scan,
@@ -101,21 +101,17 @@ class Scanner:
         for failure in summary.failures:
             self._page.banner.show_error(failure)
 
-    def report(self, out: Path) -> None:
-        """It scans again, since the page keeps no waveforms."""
-        model = self._shelf.scanned_with
-        assert self.source
-        assert model
-        spec = ScanReportSpec(
-            ScanSpec((self.source,), model.path, threshold=self._shelf.threshold_of(model)), out
-        )
-        self._page.errands.start(
-            report_on_a_scan,
-            spec,
-            lambda _: self._page.report_saved(out),
-            title=tr("Report"),
-            in_child=True,
-        )
+    def to_explain(self, verdict: int) -> ExplainSpec | None:
+        """None if the model that gave the verdict is no longer in the library."""
+        scanned, model, source = self._shelf.scanned, self._shelf.scanned_with, self.source
+        assert scanned
+        assert source
+        one = scanned.only(slice(verdict, verdict + 1))
+        if (channel := int(one.verdicts.channels[0])) != ALL_CHANNELS:
+            source = replace(source, channel=channel)
+        at_s = int(one.verdicts.starts[0]) / one.sample_rate_hz
+        alike = (entry for entry in self._shelf.models if entry.scores_like(model))
+        return next((ExplainSpec(source, entry.path, at_s, verdict=one) for entry in alike), None)
 
     def _on_abort(self) -> None:
         self.stopped_early = True

@@ -1,5 +1,6 @@
 """What the user says of a signal where its file is silent or wrong."""
 
+import re
 from dataclasses import replace
 from itertools import permutations
 from typing import Any
@@ -13,6 +14,9 @@ from faultlens.core.recording import CHANNELS, RECORDS, SAMPLES, Layout, SignalI
 from faultlens.core.text import tr
 from faultlens.reports.wording import rate_origin
 from faultlens_desktop.widgets.parts import ElidedLabel, choice
+
+_PREFIXES = {"k": 10**3, "K": 10**3, "M": 10**6}
+_PREFIXED_RATE = re.compile(r"([\d.,]+)\s*([kKM])(?i:hz)?")
 
 
 def _layout_text(layout: Layout) -> str:
@@ -41,11 +45,12 @@ class SignalForm(QWidget):
         self.sensitivity.setToolTip(
             tr("For a file in volts: the millivolts that the sensor gives for each unit")
         )
-        self.axes = choice(tr("Layout"), 6)
+        self.axes = choice(tr("Layout"), 16)  # with no room beside its label, it goes beneath
         self._origin = ElidedLabel(role="muted")
         form = self.rows = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(4)
+        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         form.addRow(tr("Rate (Hz)"), self.rate)
         form.addRow(self._origin)
         form.addRow(tr("Unit"), self.unit)
@@ -77,11 +82,17 @@ class SignalForm(QWidget):
         self._layouts = [layout for layout in orders if SAMPLES in layout]
         self.axes.clear()
         self.axes.addItems(list(map(_layout_text, self._layouts)))
+        self.rows.setRowVisible(self.axes, len(self._layouts) > 1)
         self.axes.setCurrentIndex(self._layouts.index(info.layout))
         self.axes.setToolTip(" × ".join(f"{length:,}" for length in info.shape))
 
     def _on_rate(self) -> None:
-        self._on_number(self.rate.currentText().strip(), "sample_rate_hz", tr("The rate"), "hz")
+        typed = self.rate.currentText().strip()
+        if prefixed := _PREFIXED_RATE.fullmatch(typed):
+            number, prefix = prefixed.groups()
+            self._on_number(number, "sample_rate_hz", tr("The rate"), "", _PREFIXES[prefix])
+        else:
+            self._on_number(typed, "sample_rate_hz", tr("The rate"), "hz")
 
     def _on_speed(self) -> None:
         self._on_number(self.speed.currentText().strip(), "rpm", tr("The speed"), "rpm")
@@ -90,19 +101,22 @@ class SignalForm(QWidget):
         typed = self.sensitivity.currentText().strip().partition("/")[0]
         self._on_number(typed, "sensitivity_mv", tr("The sensitivity"), "mv")
 
-    def _on_number(self, text: str, field: str, name: str, unit: str) -> None:
+    def _on_number(self, text: str, field: str, name: str, unit: str, times: int = 1) -> None:
         if not self._shown:
             return
         source, info = self._shown
-        if text == _number_text(getattr(info, field, None) or getattr(source, field)):
+        if times == 1 and text == _number_text(
+            getattr(info, field, None) or getattr(source, field)
+        ):
             return
         try:
-            told: dict[str, Any] = {field: parse_number(text, name, unit) if text else None}
+            value = float(f"{times * parse_number(text, name, unit):.15g}") if text else None
         except InputError as error:
             self.show_signal(*self._shown)
             self.refused.emit(str(error))
             return
-        self.edited.emit(replace(self._shown[0], **told))
+        told: dict[str, Any] = {field: value}
+        self.edited.emit(replace(source, **told))
 
     def _on_unit(self) -> None:
         unit = self.unit.currentText().strip() or None

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from faultlens.core.limits import MAX_CHANNELS
@@ -37,6 +38,10 @@ class SignalTree(QTreeWidget):
 
     def _on_current(self, item: _Item | None) -> None:
         self.chosen.emit(item.source if item else None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())  # the boxes beneath come and go
 
     def add_file(self, file: Path, signals: tuple[SignalInfo, ...]) -> None:
         self._remove(file)

@@ -23,6 +23,7 @@ class SpectrumPanel(Panel):
         super().__init__()
         self._lane = Lane(jobs, self)
         self.found: Spectrum | None = None
+        self._selection: Selection | None = None
         self._notice = ""
         self.plot = AnalysisPlot()
         self.title = ElidedLabel(tr("Spectrum"), "heading")
@@ -31,7 +32,8 @@ class SpectrumPanel(Panel):
         self.logarithmic.setChecked(True)
         self.logarithmic.toggled.connect(self._draw)
         self.more = IconButton("open-in-new", tr("Analyse the selection"), on_more)
-        self.fill(row((self.title, 1), self.logarithmic, self.more), (self.plot, 1), self._detail)
+        below = row((self._detail, 1), self.logarithmic)
+        self.fill(row((self.title, 1), self.more), (self.plot, 1), below)
 
     def show_error(self, message: str) -> None:
         self.found = None
@@ -42,6 +44,7 @@ class SpectrumPanel(Panel):
         self._notice = message
 
     def show_nothing(self) -> None:
+        self._selection = None
         self._lane.drop()
         self.title.setText(tr("Spectrum"))
         self.show_error("")
@@ -52,14 +55,14 @@ class SpectrumPanel(Panel):
             self.title.setText(tr("Spectrum of {channel}", channel=channel_name))
             self._draw()
 
-        self._notice = ""
-        self._lane.drop().start(
-            spectrum, SpectrumSpec(selection, most_frames=_MOST_FRAMES), on_done
-        )
+        if selection != self._selection:
+            self._selection, self._notice = selection, ""
+            spec = SpectrumSpec(selection, most_frames=_MOST_FRAMES)
+            self._lane.drop().start(spectrum, spec, on_done)
 
     def _draw(self) -> None:
         if self.found:
             look = SpectrumLook(scale="log" if self.logarithmic.isChecked() else "linear")
             analysis = spectrum_analysis(self.found, look)
             self.plot.show_chart(analysis.chart)
-            self._detail.setText(f"{analysis.findings[-1]}. {self._notice}".strip())
+            self._detail.setText(". ".join(filter(None, (analysis.findings[-1], self._notice))))

@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QCheckBox, QHeaderView, QTableView
 
 from faultlens.core.events import Event
 from faultlens.core.recording import SignalInfo
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned
-from faultlens.reports.event_wording import explanation
 from faultlens.reports.reasons_wording import verdict_meaning
 from faultlens.reports.wording import verdict_counts
 from faultlens_desktop.pages.archive.event_list import event_list
@@ -18,7 +17,7 @@ from faultlens_desktop.pages.archive.verdict_rows import Column, VerdictRows
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, row
 from faultlens_desktop.widgets.tables import make_plain
 
-_CHARACTERS = {Column.TIME: 11, Column.CHANNEL: 16, Column.STATUS: 13, Column.CONFIDENCE: 11}
+_CHARACTERS = {Column.TIME: 10, Column.CHANNEL: 16, Column.STATUS: 12, Column.CONFIDENCE: 11}
 
 
 class VerdictPanel(Panel):
@@ -30,7 +29,7 @@ class VerdictPanel(Panel):
         self._scanned: Scanned | None = None
         self._threshold = 0.0
         self._chosen: int | None = None
-        self._scrolled_to = 0
+        self._scrolled_to, self._chosen_by_the_press = 0, False
         self.rows = VerdictRows()
         self.counts = ElidedLabel(role="heading")
         self.meaning = ElidedLabel(role="muted")
@@ -73,7 +72,7 @@ class VerdictPanel(Panel):
         table.sortByColumn(Column.TIME, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
         table.selectionModel().currentRowChanged.connect(self._on_row)
-        table.clicked.connect(self._on_row)
+        table.clicked.connect(self._on_click)
         return table
 
     def show_scan(self, scanned: Scanned | None, info: SignalInfo | None, threshold: float) -> None:
@@ -83,7 +82,7 @@ class VerdictPanel(Panel):
             self.counts.setText(tr("No verdicts yet"))
         else:
             self.counts.setText(verdict_counts(scanned.verdicts.counts(threshold).tolist()))
-            self.table.setColumnHidden(Column.CHANNEL, not scanned.per_channel)
+        self.table.setColumnHidden(Column.CHANNEL, not (scanned and scanned.per_channel))
         self.rows.show_scan(scanned, info, threshold)
         self._explain()
 
@@ -99,7 +98,9 @@ class VerdictPanel(Panel):
     def _on_event(self) -> None:
         for event in self.events.chosen:
             self.event_chosen.emit(event)
-            self.meaning.setText(" ".join(explanation(event, (), 0)))
+        self._chosen = None
+        self._highlight()
+        self._explain()
 
     def show_origin(self, model_name: str, stopped_early: bool) -> None:
         self.origin.setText(tr("Judged by {model}", model=model_name) if model_name else "")
@@ -112,7 +113,14 @@ class VerdictPanel(Panel):
         self.table.scrollTo(self.table.currentIndex())
         self._explain()
 
+    def _on_click(self, index: QModelIndex) -> None:
+        """A click on the row that was chosen already goes back to it."""
+        if not self._chosen_by_the_press:
+            self._on_row(index)
+        self._chosen_by_the_press = False
+
     def _on_row(self, index: QModelIndex) -> None:
+        self._chosen_by_the_press = QApplication.mouseButtons() != Qt.MouseButton.NoButton
         if index.isValid():
             self._chosen = int(self.rows.order[index.row()])
             self._explain()

@@ -14,10 +14,16 @@ from faultlens.core.verdicts import ALL_CHANNELS, Defect, Scanned, Status
 from faultlens.reports.reasons_wording import note_words
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.verdict_look import is_normal, status_word
+from faultlens_desktop.widgets.parts import tip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
+# Qt asks every cell for many roles, and an enum is slow to look up.
+_TEXT, _TIP, _ICON, _COLOUR = (
+    int(role)
+    for role in (_Role.DisplayRole, _Role.ToolTipRole, _Role.DecorationRole, _Role.ForegroundRole)
+)
 
 
 class Column(IntEnum):
@@ -42,16 +48,15 @@ class VerdictRows(QAbstractTableModel):
         self._scanned: Scanned | None = None
         self._info: SignalInfo | None = None
         self._status: Integers = np.zeros(0, int)
-        self._ranked: Integers | None = (
-            None  # kept while the threshold moves, since sorting is slow
-        )
+        self._threshold = 0.0
+        self._ranked: Integers | None = None  # kept while the threshold moves: sorting is slow
         self._show = Show.ALL
         self._sorting = Column.TIME, Qt.SortOrder.AscendingOrder
 
     def show_scan(self, scanned: Scanned | None, info: SignalInfo | None, threshold: float) -> None:
         if scanned is not self._scanned:
             self._ranked = None
-        self._scanned, self._info = scanned, info
+        self._scanned, self._info, self._threshold = scanned, info, threshold
         self._status = scanned.verdicts.status(threshold) if scanned else np.zeros(0, int)
         self._arrange()
 
@@ -100,17 +105,40 @@ class VerdictRows(QAbstractTableModel):
         return 0 if parent.isValid() else len(Column)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation != Qt.Orientation.Horizontal or role != _Role.DisplayRole:
+        if role not in (_TEXT, _TIP) or orientation != Qt.Orientation.Horizontal:
             return None
+        if role == _TIP:
+            return self._meaning_of(Column(section))
         when = tr("Record") if self._scanned and self._scanned.record_samples else tr("Time (s)")
         rest = tr("Channel"), tr("Verdict"), tr("Class"), tr("Confidence"), tr("Novelty")
         return (when, *rest)[section]
 
+    def _meaning_of(self, column: Column) -> str | None:
+        if column == Column.NOVELTY and self._scanned:
+            return tr(
+                "Higher is stranger. A window above {threshold:.2f} is called unknown.",
+                threshold=self._threshold,
+            )
+        if column == Column.CONFIDENCE:
+            return tr("How sure the model is of this class, among those that it knows.")
+        return None
+
+    def place_of(self, verdict: int) -> str:
+        when, channel = (self._text(verdict, own) for own in (Column.TIME, Column.CHANNEL))
+        is_stack = self._scanned and self._scanned.record_samples
+        when = tr("record {number}", number=when) if is_stack else f"{when} s"
+        return f"{when}, {channel}" if channel else when
+
     def data(self, index: Index, role: int = 0) -> Any:
+        if role not in (_TEXT, _TIP, _ICON, _COLOUR):
+            return None
         verdict, column = int(self.order[index.row()]), Column(index.column())
-        if role == _Role.DisplayRole:
+        if role == _TEXT:
             return self._text(verdict, column)
-        if column != Column.STATUS or role not in (_Role.DecorationRole, _Role.ForegroundRole):
+        if role == _TIP:  # names can be longer than their columns
+            is_a_name = column in (Column.CHANNEL, Column.LABEL)
+            return tip(self._text(verdict, column)) if is_a_name else None
+        if column != Column.STATUS:
             return None
         colours = THEME.colours
         icon, colour = (
@@ -118,7 +146,7 @@ class VerdictRows(QAbstractTableModel):
             ("close-circle-outline", colours.error),
             ("help-circle", colours.unknown),
         )[self._status[verdict]]
-        return THEME.icon(icon, colour) if role == _Role.DecorationRole else QColor(colour)
+        return THEME.icon(icon, colour) if role == _ICON else QColor(colour)
 
     def _text(self, verdict: int, column: Column) -> str:
         assert self._scanned

@@ -9,7 +9,13 @@ from faultlens.core.card import Card
 from faultlens.core.text import tr
 from faultlens.jobs.card import CardSpec, ExportCardSpec, export_card, latest_card, make_card
 from faultlens.jobs.models import ModelEntry
-from faultlens.reports.card_content import charts, confusion_table, statements, study_tables
+from faultlens.reports.card_content import (
+    charts,
+    confusion_table,
+    headline,
+    statements,
+    study_tables,
+)
 from faultlens_desktop.pages.figure_sheet import FigureSheet
 from faultlens_desktop.pages.models.data_picker import DataPicker
 from faultlens_desktop.pages.page import Page
@@ -24,13 +30,14 @@ class CardPanel(Panel):
         self._model: ModelEntry | None = None
         self.card: Card | None = None
         self._loading, self._making = page.lane(), page.lane(self.update_actions)
-        self.words, self.simulated = Label(wrap=True), SimulatedBadge()
+        self.headline, self.words = Label(role="heading", wrap=True), Label(role="muted", wrap=True)
+        self.simulated = SimulatedBadge()
         self.leave_out = QCheckBox(tr("Leave out classes and conditions"))
         self.leave_out.setToolTip(tr("Trains afresh without each, up to 20: minutes for a network"))
         hint = tr("Test the model on the data chosen above")
         self.make = Button(tr("Fill in the card"), self._make, "clipboard-check-outline", hint=hint)
         self.export = Button(tr("Export card…"), self._export, "tray-arrow-down")
-        self.sheet = FigureSheet(self.words)
+        self.sheet = FigureSheet(self.headline, self.words)
         self.fill(row(self.make, self.leave_out, None, self.simulated, self.export), self.sheet)
         data.changed.connect(self.update_actions)
         self._show(None)
@@ -83,10 +90,10 @@ class CardPanel(Panel):
     def _draw(self) -> None:
         card, self._is_drawn = self.card, True
         next_step = tr("Choose labelled data above, and press “Fill in the card”.")
-        lines = [*(statements(card) if card else ()), *([] if card and card.data else [next_step])]
-        self.words.setText(
-            "\n".join(lines) if self._model else tr("Train or import a model first.")
-        )
+        lines = [*(headline(card) if card else ()), *([] if card and card.data else [next_step])]
+        no_model = tr("Train or import a model first.")
+        self.headline.setText("\n".join(lines) if self._model else no_model)
+        self.words.setText(" ".join(statements(card)) if card else "")
         self.simulated.setVisible(bool(card and card.simulated))
         tables = [confusion_table(card), *study_tables(card)] if card else []
         self.sheet.show_figures(tables, charts(card) if card else [])

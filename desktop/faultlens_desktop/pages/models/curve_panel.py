@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, QTimer
 
 from faultlens.core.arrays import Floats
 from faultlens.core.rejection import Group, Trial, rejected_share
@@ -24,6 +24,8 @@ from faultlens_desktop.widgets.parts import (
     choice,
     row,
 )
+
+_BREATH_MS = 10
 
 
 class CurvePanel(Panel):
@@ -52,12 +54,16 @@ class CurvePanel(Panel):
         self.save = Button(tr("Keep it"), on_save, hint=tr("Save a copy of the model with it"))
         self.export = Button(tr("Export curves…"), on_export, "tray-arrow-down")
 
+        # A change of model brings several changes at once, and each plot is slow to draw.
+        self._curves_due, self._histogram_due = (QTimer(self, singleShot=True) for _ in range(2))
+        self._curves_due.timeout.connect(self._draw_curves)
+        self._histogram_due.timeout.connect(self._draw_histogram)
         for plot in (self.plot, self.histogram):
             plot.threshold_dragged.connect(lambda at: self._move(float(self._scale.at_place(at))))
         self.typed.valueChanged.connect(lambda value: self._move(self._scale.novelty(value)))
         self.showing.currentIndexChanged.connect(self._on_showing)
         shelf.threshold_changed.connect(self._show_threshold)
-        shelf.scan_changed.connect(self._show_threshold)
+        shelf.scan_changed.connect(self._show_consequences)
         title = Label(tr("Rejection curve"), "heading")
         self.fill(
             row(title, self.simulated, None, self.showing, self.export),
@@ -133,22 +139,36 @@ class CurvePanel(Panel):
         elif self._shelf.model:
             self._shelf.move_threshold(self._shelf.model, threshold)
 
-    def _redraw(self) -> None:
-        trial, model = self._round or self._test, self._shelf.model
-        groups, known_name = trial.groups if trial else [], tr("Known classes")
+    def _groups(self) -> tuple[list[Group], str]:
+        """And what to call the known ones."""
+        trial = self._round or self._test
+        groups = trial.groups if trial else []
         lacks_known = not groups or groups[0].unknown_class is not None
         if lacks_known and self._held_out is not None and not self._round:
-            groups, known_name = [Group(None, self._held_out), *groups], tr("Known (held out)")
+            return [Group(None, self._held_out), *groups], tr("Known (held out)")
+        return groups, tr("Known classes")
+
+    def _draw_histogram(self) -> None:
+        scale, furthest = self._scale, max(self._own_threshold, self.threshold)
+        self.histogram.show_chart(histogram_chart(self._groups()[0], furthest, scale))
+        self.histogram.show_threshold(float(scale.place(self.threshold)))
+
+    def _redraw(self) -> None:
+        self.export.setEnabled(bool(self.trials_to_export))
+        self._curves_due.start(0)
+
+    def _draw_curves(self) -> None:
+        trial, model = self._round or self._test, self._shelf.model
+        groups, known_name = self._groups()
         scale, furthest = self._scale, max(self._own_threshold, self.threshold)
         self.plot.show_chart(rejection_chart("", groups, furthest, scale, known_name))
-        self.histogram.show_chart(histogram_chart(groups, furthest, scale))
+        self._histogram_due.start(_BREATH_MS)
         self._symbol.setText(scale.symbol)
         with QSignalBlocker(self.typed):
             self.typed.setMaximum(scale.highest)
         of_model = bool(model and model.manifest.simulated and not self._round)
         self.simulated.setVisible(of_model or bool(trial and trial.simulated))
         self.typed.setEnabled(bool(groups))
-        self.export.setEnabled(trial is not None)
         self._show_threshold()
 
     def _show_threshold(self) -> None:
@@ -165,14 +185,16 @@ class CurvePanel(Panel):
             self.results.show_training(model.manifest if model else None)
         if self._round:
             self.origin.setText(tr("Each round sets its own threshold on held-out windows"))
-            self.counts.setText(
-                tr("Knowing {classes}", classes=", ".join(self._round.known_classes))
-            )
         else:
             self.origin.setText(threshold_origin(model.manifest, threshold) if model else "")
-            self.counts.setText(" ".join(self._consequences(threshold)))
+        self._show_consequences()
+
+    def _show_consequences(self) -> None:
+        self.counts.setText(" ".join(self._consequences(self.threshold)))
 
     def _consequences(self, threshold: float) -> list[str]:
+        if self._round:
+            return [tr("Knowing {classes}", classes=", ".join(self._round.known_classes))]
         shelf, sentences = self._shelf, []
         if self._held_out is not None:
             share = float(rejected_share(self._held_out, threshold))

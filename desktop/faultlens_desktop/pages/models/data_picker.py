@@ -34,7 +34,7 @@ class DataPicker(QWidget):
         self.pick_file = IconButton(
             "file-table-outline",
             tr("Choose a labels table or a labelled stack"),
-            self._ask_for_file,
+            self.ask_for_file,
         )
         folder_hint = tr("Choose a folder with a subfolder for each class")
         self.pick_folder = IconButton(
@@ -44,7 +44,7 @@ class DataPicker(QWidget):
         shelf.marks_changed.connect(self._on_choice)
         self._on_choice()
 
-    def _ask_for_file(self) -> None:
+    def ask_for_file(self) -> None:
         ask_to_open(self, tr("Labels"), TABLE_SUFFIXES + SUFFIXES, self.use)
 
     def _on_choice(self) -> None:

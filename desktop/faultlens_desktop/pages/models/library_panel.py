@@ -22,7 +22,7 @@ class LibraryPanel(Panel):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._on_row)
         self._hint = Label(tr("None yet. Train one below, or import one."), "muted", wrap=True)
-        self.import_button = Button(tr("Import…"), self._ask_to_import, "tray-arrow-up")
+        self.import_button = Button(tr("Import…"), self.ask_to_import, "tray-arrow-up")
         self.export = Button(tr("Export…"), self._export, "tray-arrow-down")
         self.remove = IconButton("delete-outline", tr("Move this model to the bin"), self._remove)
         heading = row(Label(tr("Your models"), "heading"), None, self.remove)
@@ -47,7 +47,7 @@ class LibraryPanel(Panel):
         if index >= 0:
             self._shelf.use(self._shelf.models[index])
 
-    def _ask_to_import(self) -> None:
+    def ask_to_import(self) -> None:
         ask_to_open(self, tr("FaultLens models"), (SUFFIX,), self.import_file, several=True)
 
     def import_file(self, file: Path) -> None:

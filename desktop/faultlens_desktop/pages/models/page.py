@@ -1,8 +1,9 @@
 """The Models page: joins the library, training, the threshold and the reports."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from faultlens.core.loss import LossPoint
 from faultlens.core.rejection import Trial
@@ -37,17 +38,23 @@ from faultlens_desktop.widgets.parts import (
     splitter,
     tabs,
 )
+from faultlens_desktop.widgets.prompt import Prompt
 
 
 class ModelsPage(Page):
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf, tr("Models"), "brain")
+        super().__init__(shelf, tr("Models"))
         self._shown: ModelEntry | None = None
         self._loading, self._testing = self.lane(), self.lane(self.update_actions)
-        self.library = LibraryPanel(self)
-        self.form = TrainingForm(shelf, self._train, self._run_rounds)
+        list(self.assemble())
+
+    def assemble(self) -> Iterator[None]:
+        shelf = self.shelf
         self.curves = CurvePanel(shelf, self._keep_threshold, self._export_curves)
-        self.loss = LossPlot()
+        yield
+        self.library, self.loss = LibraryPanel(self), LossPlot()
+        self.form = TrainingForm(shelf, self._train, self._run_rounds)
+        yield
         self.summary = ElidedLabel(role="muted")
         self.test_data = DataPicker(shelf, tr("Test data"))
         self.test_data.rate.setFixedWidth(140)
@@ -61,13 +68,14 @@ class ModelsPage(Page):
         )
         self.card = CardPanel(self, self.test_data)
         self.comparison = ComparePanel(self, self.test_data, self.form)
+        yield
         self._lay_out()
         for picker in (self.form.data, self.test_data):
             picker.changed.connect(self.update_actions)
         self.test_data.box.currentIndexChanged.connect(self._clear_test)
         shelf.models_changed.connect(self._show_model)
         shelf.loss_reported.connect(self._show_loss)
-        self.update_actions()
+        self._show_model()
 
     def _lay_out(self) -> None:
         side = QWidget()
@@ -78,9 +86,23 @@ class ModelsPage(Page):
         parts: dict[QWidget, int] = {Panel(self.curves.results): 520, Panel(self.small_plots): 410}
         below = splitter("models-results", parts)
         plots = splitter("models-plots", {self.curves: 370, below: 230}, vertical=True)
+        self.prompt = Prompt(
+            tr("No model yet"),
+            tr("Choose labelled data and press Train, or mark spans on the Archive page first."),
+            Button(
+                tr("Choose labelled data…"),
+                self.form.data.ask_for_file,
+                "file-table-outline",
+                primary=True,
+            ),
+            Button(tr("Import a model…"), self.library.ask_to_import, "tray-arrow-up"),
+        )
+        self._threshold_tab = QStackedWidget()
+        self._threshold_tab.addWidget(self.prompt)
+        self._threshold_tab.addWidget(plots)
         self.tabs = tabs(
             {
-                tr("Threshold"): plots,
+                tr("Threshold"): self._threshold_tab,
                 tr("Report card"): self.card,
                 tr("Compare methods"): self.comparison,
             }
@@ -100,6 +122,8 @@ class ModelsPage(Page):
         self.form.rounds.setEnabled(can_train)
         can_test = bool(self.shelf.model and self.test_data.labels) and not self._testing.busy
         self.test.setEnabled(can_test)
+        has_curves = bool(self.shelf.model or self.training.busy or self.curves.trials_to_export)
+        self._threshold_tab.setCurrentIndex(has_curves)
 
     def use_labels(self, path: Path) -> None:
         self.form.data.use(path)

@@ -6,12 +6,13 @@ from faultlens.core.manifest import Manifest
 from faultlens.core.rejection import ClassResult, Trial
 from faultlens.core.text import tr
 from faultlens.reports.wording import class_title
+from faultlens_desktop.widgets.parts import tip
 from faultlens_desktop.widgets.tables import make_plain
 
 
 def _cells(result: ClassResult) -> list[str]:
     return [
-        result.name or tr("All known classes"),
+        result.name or tr("All known"),
         tr("yes") if result.known else tr("no"),
         f"{result.windows:,}",
         f"{result.rejected:.1%}",
@@ -52,7 +53,8 @@ class ResultsTable(QTableWidget):
         self.setRowCount(len(rows))
         for row, cells in enumerate(rows):
             for column, text in enumerate(cells):
-                self.setItem(row, column, QTableWidgetItem(text))
+                self.setItem(row, column, item := QTableWidgetItem(text))
+                item.setToolTip("" if column else tip(text))
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for column in range(1, len(header)):
             self.horizontalHeader().setSectionResizeMode(

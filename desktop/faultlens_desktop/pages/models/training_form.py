@@ -33,6 +33,9 @@ class TrainingForm(Panel):
         self.seed = QSpinBox(maximum=MAX_SEED)
         self.steps = QSpinBox(maximum=10**7, singleStep=100)
         self.steps.setSpecialValueText(tr("usual"))
+        self.steps.setToolTip(tr("How long the VAE or the ensemble learns. Signatures need none."))
+        self.seed.setToolTip(tr("The same examples and seed give the same model"))
+        self.window_s.setToolTip(tr("The length of signal that gets one verdict"))
         self.per_channel = QCheckBox(tr("Judge each channel apart"))
         self.train = Button(tr("Train"), on_train, "school-outline", primary=True, key="Ctrl+T")
         self.rounds = Button(
