@@ -79,12 +79,12 @@ def read_windows(
         block = recording.read(channels, int(run[0]), int(run[-1]) + size)
         every_start = np.lib.stride_tricks.sliding_window_view(block, size, axis=1)
         hops = np.unique(np.diff(run))
-        is_even = as_views and len(hops) == 1
+        is_even = len(hops) == 1 and hops[0] > 0
         parts.append(
             every_start.swapaxes(0, 1)[slice(None, None, hops[0]) if is_even else run - run[0]]
         )
     samples = parts[0] if len(parts) == 1 else np.concatenate(parts)
-    return Windows(samples if as_views else np.ascontiguousarray(samples), starts)
+    return Windows(samples if as_views else np.require(samples, requirements="CW"), starts)
 
 
 def read_grid(

@@ -24,7 +24,8 @@ def band_means(values: np.ndarray, edges: Integers) -> np.ndarray:
 
 
 def power_of(lines: np.ndarray) -> Floats:
-    return np.asarray(np.square(lines.real) + np.square(lines.imag))
+    squares = np.square(lines.view(lines.real.dtype))
+    return np.asarray(squares[..., ::2] + squares[..., 1::2])
 
 
 def floored_log(relative_power: Floats) -> Floats:

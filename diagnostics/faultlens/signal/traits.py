@@ -15,7 +15,7 @@ _WIDENING = 1.35
 _HIGHEST_ORDER = 40
 _QUANTILES = np.array([0.25, 0.5, 0.75, 0.9, 0.97, 0.999])
 _CHANNELS_IN_FULL = 6  # more channels get less detail each, so that the row stays short
-_BLOCK_SAMPLES = 2**17  # stays in the processor's cache
+_BLOCK_SAMPLES = 2**18  # stays in the processor's cache
 
 
 def _log_quantiles(power: Floats) -> Floats:
