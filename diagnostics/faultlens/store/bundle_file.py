@@ -1,8 +1,5 @@
 """An evidence bundle: a zip of JSON, raw samples and model files. Nothing in it can run."""
 
-import json
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,19 +9,19 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from faultlens.core.change import Change
-from faultlens.core.errors import InputError, naming
 from faultlens.core.events import Capture, Character
 from faultlens.core.limits import MAX_BUNDLE_BYTES, MAX_LIVE_CHANNELS, MAX_MODEL_BYTES, MAX_RATE_HZ
 from faultlens.core.manifest import Frozen
 from faultlens.core.stream import Position
 from faultlens.core.text import tr
+from faultlens.store.versioned_zip import VersionedZip, ZipKind, opened
 
 SUFFIX = ".flbundle"
 CONTENTS = "contents.json"
 Time = Annotated[float, Field(gt=0, lt=7e9)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Span = tuple[float, float]
-_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, TypeError, ValueError
+_KIND = ZipKind(CONTENTS, 1, MAX_BUNDLE_BYTES, MAX_MODEL_BYTES)
 
 
 class PackedWaveform(Frozen):
@@ -111,34 +108,21 @@ class Contents(Frozen):
 
 
 class Bundle:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
-        sizes = [member.file_size for member in archive.infolist()]
-        if sum(sizes) > MAX_BUNDLE_BYTES or max(sizes) > MAX_MODEL_BYTES:
-            raise InputError(
-                tr("unpacks to more than {limit} MiB.", limit=MAX_BUNDLE_BYTES // 2**20)
-            )
-        fields = json.loads(archive.read(CONTENTS))
-        if fields["format_version"] > 1:
-            raise InputError(tr("was made by a later FaultLens. Upgrade to open it."))
-        self.contents = Contents.model_validate(fields)
+    def __init__(self, file: VersionedZip) -> None:
+        self._file, self.contents = file, Contents.model_validate(file.fields)
 
     def model(self, model: PackedModel) -> bytes:
-        return self._archive.read(f"models/{model.version}")
+        return self._file.read(f"models/{model.version}")
 
     def capture(self, event: PackedEvent) -> Capture | None:
         if not event.waveform:
             return None
         about = dict(event.waveform)
-        samples = np.frombuffer(self._archive.read(f"waveforms/{event.number}"), "<f4")
+        samples = np.frombuffer(self._file.read(f"waveforms/{event.number}"), "<f4")
         return Capture(samples.reshape(about.pop("shape")), **about)
 
 
 @contextmanager
 def opened_bundle(path: Path) -> Iterator[Bundle]:
-    with naming(path):
-        try:
-            with zipfile.ZipFile(path) as archive:
-                yield Bundle(archive)
-        except _DAMAGE as error:
-            raise InputError(tr("is damaged, or is not an evidence bundle.")) from error
+    with opened(path, _KIND, tr("is damaged, or is not an evidence bundle.")) as file:
+        yield Bundle(file)

@@ -31,9 +31,9 @@ def read_limits(path: Path | None = None) -> GasLimits:
     with naming(path := path or limits_in_use()):
         try:
             return GasLimits.model_validate(tomllib.loads(path.read_text("utf-8-sig", "replace")))
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(tr("these limits cannot be read: {cause}", cause=error)) from error
         except ValidationError as error:
             first = error.errors()[0]
             cause = f"{'.'.join(map(str, first['loc']))} {first['msg']}"
             raise InputError(tr("these limits cannot be read: {cause}", cause=cause)) from error
+        except (ValueError, RecursionError) as error:
+            raise InputError(tr("these limits cannot be read: {cause}", cause=error)) from error

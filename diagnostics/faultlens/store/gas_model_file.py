@@ -7,18 +7,16 @@ from typing import TypeVar
 import numpy as np
 
 from faultlens.core.gas_card import GAS_FORMAT_VERSION, GasCard
-from faultlens.core.output import replacing
 from faultlens.core.text import tr
-from faultlens.store.model_zip import ARRAYS, opened, read_arrays, zipped
+from faultlens.store.versioned_zip import ARRAYS, ZipKind, opened, save_model_zip, zipped
 
 GAS_SUFFIX = ".flgas"
-_CARD = "card.json"
+_KIND = ZipKind("card.json", GAS_FORMAT_VERSION)
 _Built = TypeVar("_Built")
 
 
 def save_gas_model(card: GasCard, arrays: Mapping[str, np.ndarray], path: Path) -> None:
-    with replacing(path, is_model=True) as draft:
-        draft.write_bytes(zipped(_CARD, card, {ARRAYS: arrays}, compress=True))
+    save_model_zip(zipped(_KIND, card, {ARRAYS: arrays}, compress=True), path)
 
 
 def load_gas_model(
@@ -28,5 +26,5 @@ def load_gas_model(
 ) -> _Built:
     """A file whose arrays `build` cannot use is reported as damaged."""
     damaged = tr("is damaged, or is not a FaultLens gas model. Train it again.")
-    with opened(path, _CARD, GAS_FORMAT_VERSION, damaged, content) as (archive, fields):
-        return build(GasCard.model_validate(fields), read_arrays(archive))
+    with opened(path, _KIND, damaged, content) as file:
+        return build(GasCard.model_validate(file.fields), file.arrays())

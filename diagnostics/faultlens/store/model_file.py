@@ -3,34 +3,38 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from zipfile import ZipFile
 
 import numpy as np
 
 from faultlens.core.manifest import FORMAT_VERSION, Manifest, Model
-from faultlens.core.output import replacing
 from faultlens.core.text import tr
-from faultlens.store.model_zip import ARRAYS, opened, read_arrays, zipped
+from faultlens.store.versioned_zip import (
+    ARRAYS,
+    VersionedZip,
+    ZipKind,
+    opened,
+    save_model_zip,
+    zipped,
+)
 
 SUFFIX = ".flmodel"
-_MANIFEST = "manifest.json"
+_KIND = ZipKind("manifest.json", FORMAT_VERSION)
 _EXAMPLES = "examples.safetensors"  # apart, since a scan need not read them
 
 
 def model_bytes(model: Model) -> bytes:
-    return zipped(_MANIFEST, model.manifest, {ARRAYS: model.arrays, _EXAMPLES: model.kept})
+    return zipped(_KIND, model.manifest, {ARRAYS: model.arrays, _EXAMPLES: model.kept})
 
 
 def save_model(model: Model, path: Path) -> None:
-    with replacing(path, is_model=True) as draft:
-        draft.write_bytes(model_bytes(model))
+    save_model_zip(model_bytes(model), path)
 
 
 @contextmanager
-def _opened(path: Path, content: bytes | None = None) -> Iterator[tuple[ZipFile, Manifest]]:
+def _opened(path: Path, content: bytes | None = None) -> Iterator[tuple[VersionedZip, Manifest]]:
     damaged = tr("is damaged, or is not a FaultLens model. Export or train it again.")
-    with opened(path, _MANIFEST, FORMAT_VERSION, damaged, content) as (archive, fields):
-        yield archive, Manifest.model_validate(fields)
+    with opened(path, _KIND, damaged, content) as file:
+        yield file, Manifest.model_validate(file.fields)
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -40,10 +44,9 @@ def read_manifest(path: Path) -> Manifest:
 
 def load_model(path: Path, content: bytes | None = None, with_examples: bool = False) -> Model:
     """Given its `content`, the path only names it."""
-    with _opened(path, content) as (archive, manifest):
-        has_examples = with_examples and _EXAMPLES in archive.namelist()
-        kept = read_arrays(archive, _EXAMPLES) if has_examples else None
-        model = Model(manifest, read_arrays(archive), kept)
+    with _opened(path, content) as (file, manifest):
+        kept = file.arrays(_EXAMPLES) if with_examples and file.has(_EXAMPLES) else None
+        model = Model(manifest, file.arrays(), kept)
         finite = all(np.isfinite(array).all() for array in model.arrays.values())
         if not (finite and len(model.held_out_novelty) and len(model.fingerprints)):
             raise ValueError("an array is empty or not finite")

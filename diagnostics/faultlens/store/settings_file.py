@@ -21,7 +21,7 @@ def read_file(name: str, if_absent: Content) -> Content:
     with naming(path):
         try:
             return if_absent.model_validate_json(path.read_bytes())
-        except ValidationError as error:
+        except (ValidationError, OverflowError) as error:
             raise InputError(
                 tr(
                     "is damaged, or was saved by a later FaultLens. It has been left as it is: "

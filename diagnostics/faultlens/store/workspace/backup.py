@@ -10,6 +10,7 @@ from faultlens.core.errors import InputError, naming
 from faultlens.core.output import replacing, unused_path
 from faultlens.core.text import tr
 from faultlens.store.workspace.database import FILE, Workspace, reporting, version_of
+from faultlens.store.workspace.migrations import MIGRATIONS
 
 SUFFIX = ".flbackup"
 _PAGES_AT_A_TIME = 2000
@@ -52,6 +53,37 @@ def _set_aside(folder: Path, context: Context) -> Path | None:
     return kept
 
 
+def _shape(connection: sqlite3.Connection) -> set[tuple[str, ...]]:
+    """Each table's columns, and each trigger."""
+    return set(
+        connection.execute(
+            "SELECT own.type, own.name, part.name FROM sqlite_master AS own "
+            "LEFT JOIN pragma_table_info(own.name) AS part WHERE own.type IN ('table', 'trigger')"
+        )
+    )
+
+
+def _is_sound(source: sqlite3.Connection, backup: Path) -> bool:
+    """It must be found wanting now, and not once it has taken the workspace's place."""
+    try:
+        version, shape = version_of(source, backup), _shape(source)
+        if version < 1 or source.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+            return False
+    except UnicodeDecodeError:
+        return False
+    except sqlite3.OperationalError as error:
+        if getattr(error, "sqlite_errorname", "SQLITE_ERROR") != "SQLITE_ERROR":
+            raise
+        return False
+    with closing(sqlite3.connect(":memory:")) as fresh:
+        fresh.executescript(";".join(MIGRATIONS[:version]))
+        wanted = _shape(fresh)
+        fresh.executescript(";".join(MIGRATIONS[version:]))
+        names = {name for _, name, _ in _shape(fresh) | wanted}
+    # A table that the user has added for queries of their own does no harm.
+    return wanted == {part for part in shape if part[0] == "trigger" or part[1] in names}
+
+
 def restore(backup: Path, folder: Path, context: Context) -> Path | None:
     """Returns where the workspace that it replaces is kept."""
     with naming(backup):
@@ -60,10 +92,7 @@ def restore(backup: Path, folder: Path, context: Context) -> Path | None:
     address = f"{backup.resolve().as_uri()}?mode=ro"
     with reporting(backup), closing(sqlite3.connect(address, uri=True)) as source:
         context.progress(0, tr("Checking the backup"))
-        if (
-            not version_of(source, backup)
-            or source.execute("PRAGMA quick_check").fetchone()[0] != "ok"
-        ):
+        if not _is_sound(source, backup):
             raise InputError(tr("{file}: is damaged, or is not a FaultLens backup.", file=backup))
         kept = _set_aside(folder, context.part(0, 0.5))
         with Workspace(folder, create=True) as workspace, reporting(workspace.file):
