@@ -12,6 +12,7 @@ import sys
 import time
 import traceback
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
@@ -24,9 +25,23 @@ from faultlens.core.errors import InputError
 from faultlens.io.probe import Probe
 from fuzz.mutations import mutated
 
-MEMORY_BYTES = 2**30  # beyond what the child holds after it has read the sound samples
-FILE_BYTES = 2**28
-CPU_S, WALL_S = 5, 120
+
+@dataclass(frozen=True)
+class Target:
+    read: Callable  # a path, in FaultLens's home
+    samples: Mapping  # by name, a sound file's content or a function that writes it
+    is_slow_to_load: bool = False
+
+
+@dataclass(frozen=True)
+class Caps:
+    cpu_s: float = 5
+    wall_s: int = 120
+    memory_bytes: int = 2**30  # beyond what the child holds once it has read the sound files
+    file_bytes: int = 2**28
+
+
+USUAL_CAPS = Caps()
 
 
 @dataclass
@@ -66,7 +81,10 @@ def _outcome(read, path):
 def _touched_much():
     """Asking for a vast block and being refused at once is not running away."""
     now = psutil.Process().memory_info().rss
-    return 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > now + MEMORY_BYTES / 2
+    return (
+        1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        > now + USUAL_CAPS.memory_bytes / 2
+    )
 
 
 def _in_a_fresh_home(folder, name, data):
@@ -90,13 +108,13 @@ def _probe_here(tell):
     Probe.ask = ask
 
 
-def _child(target, sound, numbers, seed, folder, cpu_s, tell):
+def _child(target, sound, numbers, seed, folder, caps, tell):
     _probe_here(tell)
     for name, data in sound:  # they must be read, and they load what the reader needs
         target.read(_in_a_fresh_home(folder, name, data))
-    most = psutil.Process().memory_info().vms + MEMORY_BYTES
+    most = psutil.Process().memory_info().vms + caps.memory_bytes
     resource.setrlimit(resource.RLIMIT_AS, (most, most))
-    resource.setrlimit(resource.RLIMIT_FSIZE, (FILE_BYTES, FILE_BYTES))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (caps.file_bytes, caps.file_bytes))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with (folder / "stack.txt").open("w") as stack:
         os.dup2(stack.fileno(), 2)
@@ -109,8 +127,8 @@ def _child(target, sound, numbers, seed, folder, cpu_s, tell):
         name, data = random.choice(sound)
         path = _in_a_fresh_home(folder, name, mutated(data, random))
         tell("begin", number, name)
-        signal.setitimer(signal.ITIMER_PROF, cpu_s)
-        signal.alarm(WALL_S)
+        signal.setitimer(signal.ITIMER_PROF, caps.cpu_s)
+        signal.alarm(caps.wall_s)
         outcome = _outcome(target.read, path)
         signal.setitimer(signal.ITIMER_PROF, 0)
         if outcome not in ("read", "refused"):
@@ -148,7 +166,7 @@ def _forked(work):
         os._exit(1)
 
 
-def fuzz(target, seed, folder, cases, seconds, cpu_s=CPU_S):
+def fuzz(target, seed, folder, cases, seconds, caps=USUAL_CAPS):
     """Until either the cases or the seconds are spent. Files that show a fault stay in `folder`."""
     folder.mkdir(parents=True)
     sound, tally, first = list(_bytes_of(target.samples, folder)), Tally(), 0
@@ -162,7 +180,7 @@ def fuzz(target, seed, folder, cases, seconds, cpu_s=CPU_S):
 
     while first < cases and time.monotonic() < until:
         numbers = takewhile(lambda _: time.monotonic() < until, range(first, cases))
-        child, lines = _forked(partial(_child, target, sound, numbers, seed, folder, cpu_s))
+        child, lines = _forked(partial(_child, target, sound, numbers, seed, folder, caps))
         name, depth = None, 0
         with lines:
             for step, *words in map(json.loads, lines):

@@ -12,6 +12,7 @@ import h5py
 import numpy as np
 import safetensors.numpy
 
+MOST_ADDED_BYTES = 2**20  # a larger file may rightly take longer than the cap
 WORDS = [
     "", " ", "-", "0", "-0", "1", "-1", "1e308", "-1e308", "1e999", "1e-320", "nan", "inf",
     "2147483648", "9" * 19, "9" * 400, "9" * 5000, "0." + "0" * 400 + "1", "1,234", "1.234",
@@ -226,5 +227,6 @@ def _changed(data, random):
 
 def mutated(data, random):
     for _ in range(random.choice([1, 1, 1, 2, 2, 4])):
-        data = _changed(data, random)
+        if len(changed := _changed(data, random)) < len(data) + MOST_ADDED_BYTES:
+            data = changed
     return data

@@ -51,7 +51,7 @@ SIGNAL_TEXTS = {
         "Pump 7\nSample rate: 2.5 kHz\nDrive end,Fan end,rpm\n(g),mm/s,\n", "{x},{x},9"
     ),
     "clock.csv": lines("", "9,39,39,{n}100,{x},{x}"),
-    #    "units.txt": lines("time\tx\ty\n", "{n} ms\t{x} g\t1,{n}00.5"),
+    "units.txt": lines("time\tx\ty\n", "{n} ms\t{x} g\t1,{d:02}0.5"),
     "paused.csv": lines("time,x\n", "{t},{x}") + lines("", "1{t},{x}"),
 }
 SIGNAL_ARCHIVES = {

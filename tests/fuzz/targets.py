@@ -1,8 +1,7 @@
 """Every reader of users' files, with samples of what it reads. A file lies in FaultLens's home."""
 
-from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -30,16 +29,10 @@ from faultlens.store.gas_limits import read_limits
 from faultlens.store.marks import read_marks
 from faultlens.store.model_file import load_model
 from fuzz import samples
+from fuzz.harness import Target
 from support import write_archive
 
 QUIET = Context()
-
-
-@dataclass(frozen=True)
-class Target:
-    read: Callable
-    samples: Mapping
-    is_slow_to_load: bool = False  # and so left out of the test suite's run
 
 
 def signals(path):

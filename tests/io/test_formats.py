@@ -7,6 +7,7 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
+import soundfile
 from nptdms import ChannelObject, GroupObject, TdmsWriter
 
 from faultlens.core.cache import trim_cache
@@ -15,8 +16,9 @@ from faultlens.core.errors import Cancelled, InputError
 from faultlens.core.home import home
 from faultlens.core.recording import Source
 from faultlens.io.archives import describe, open_recording, survey
+from faultlens.jobs.info import list_signals
 from signal_files import DATA, RATE, WRITERS
-from support import write_archive
+from support import Listener, write_archive
 
 
 def read(path, **told):
@@ -101,7 +103,11 @@ def test_lost_rows_and_empty_cells_are_missing_and_never_silence(tmp_path):
         ("12,5\n11,25\n13,75\n12,5\n" * 9, "decimal comma, or two columns"),
         ("Dear all,\nthe pump is fine.\n", "no table of numbers"),
         ("t,x\n0,about 3\n" + rows("{t},{x}"), "line 2: “about 3” is not a number"),
-        (rows("{t},{x},{x} g"), "line 1: “-0.5 g” is not a number"),
+        (rows("{t},{x}") + "0.04,3 mg\n", "line 41: the unit of “3 mg” does not fit"),
+        ("t,x\n" + rows("{t},{n}0m") + "0.04,1.2\n", "line 42: the unit of “1.2” does not fit"),
+        ("t,x\n" + rows("{t},{x} g") + "0.04,3 V\n", "line 42: the unit of “3 V” does not fit"),
+        ("t;x\n" + rows("{t};{n},5") + "0.04;1.2.5\n", "line 42: “1.2.5” is not a number"),
+        ("t;x\n" + rows("{t};{x}").replace(".", ",") + "0,04;1 2\n", "“1 2” is not a number"),
         ("time,x\n" + "".join(f"{46000 + n / 86400},{n % 7}\n" for n in range(40)), "days"),
         ("Angle (deg),x\n" + rows("{t},{x}"), "does not state"),
         (
@@ -237,3 +243,63 @@ def test_a_folder_is_one_timeline_in_order_of_time(tmp_path):
     assert values[:, 0] == pytest.approx([9, 10, 11])
     assert np.isnan(values).sum(1).tolist() == [100, 0, 0]
     assert recording.info.left_out == ("broken.h5", "other.h5")
+
+
+COUNTS = np.random.default_rng(1).integers(-3000, 3000, 60)
+
+
+def in_german(text):
+    return text.translate(str.maketrans(",.", ".,"))
+
+
+@pytest.mark.parametrize(
+    ("row", "scale", "unit"),
+    [
+        (lambda t, n: f'{t},"{n * 1.5:,}"', 1.5, None),
+        (lambda t, n: f"{t}\t{n:,}", 1, None),
+        (lambda t, n: f"{1000 * t:.0f} ms\t{n:,}", 1, None),
+        (lambda t, n: in_german(f"{t};{n * 1.5:,}"), 1.5, None),
+        (lambda t, n: in_german(f"{t};{n:,}"), 1, None),
+        (lambda t, n: f"{t}\t{n * 1.5:,}".replace(",", " "), 1.5, None),
+        (lambda t, n: f"{t};{n * 1000:,}".replace(",", "'"), 1000, None),
+        (lambda t, n: f"{t};" + in_german(f"{n / 1000:.3f}"), 0.001, None),
+        (lambda t, n: f"{t} s,{n / 8} g", 0.125, "g"),
+        (lambda t, n: f"{t}\t{n}mm/s", 1, "mm/s"),
+        (lambda t, n: f"{t},{n / 1000} V" if n % 2 or not t else f"{t},{n} mV", 0.001, "V"),
+    ],
+)
+def test_thousands_and_units_in_cells_are_read(tmp_path, row, scale, unit):
+    lines = [row(number / 1000, count) for number, count in enumerate(COUNTS.tolist())]
+    separator = next(mark for mark in "\t;," if mark in lines[0])
+    info, values = read(table(tmp_path, "\n".join([f"time{separator}x", *lines])))
+    assert (info.sample_rate_hz, info.unit, info.channel_names) == (1000, unit, ("x",))
+    assert values[0] == pytest.approx(COUNTS * scale)
+
+
+def test_a_table_of_many_blocks_reads_as_one(tmp_path):
+    lines = [f"{n % 7},{n % 5}" for n in range(3 * 2**15)]
+    lines[2**15 - 2 : 2**15 + 2] = [""] * 4  # passed over
+    lines[2**16 - 3 : 2**16 + 4] = [","] * 7  # lost samples
+    values = read(table(tmp_path, "x,y\n" + "\n".join(lines) + "\n" * 9), sample_rate_hz=1)[1]
+    expected = [float(line[0]) if len(line) > 1 else np.nan for line in lines if line]
+    np.testing.assert_array_equal(values[0], expected)
+
+
+def test_a_column_that_only_begins_like_a_clock_stays_a_channel(tmp_path):
+    speeds = np.minimum(np.arange(160_000), 140_000) / 2
+    text = "".join(f"{n % 7},{speed}\n" for n, speed in enumerate(speeds.tolist()))
+    assert describe(Source(table(tmp_path, "x,drive\n" + text))).channel_names == ("x", "drive")
+
+
+@pytest.mark.parametrize("kind", ["WAV", "RF64", "W64", "TDMS"])
+def test_a_recording_that_is_cut_short_says_so(tmp_path, kind):
+    path = tmp_path / "a.rec"
+    if kind == "TDMS":
+        WRITERS["a.tdms"](path)
+    else:
+        soundfile.write(path, DATA.T, RATE, format=kind)
+    assert not describe(Source(path)).is_cut_short
+    path.write_bytes(path.read_bytes()[:-400])
+    listener = Listener()
+    assert list_signals(Source(path), listener.context)[0].is_cut_short
+    assert "a.rec: holds less than its header says" in listener.notices

@@ -157,12 +157,6 @@ def test_oddities_do_not_hide_the_rest_of_the_tree(tmp_path):
     assert [info.path for info in survey(path).signals] == ["signal", "sparse"]
 
 
-def test_a_pause_in_the_times_gives_no_rate_rather_than_a_wrong_one(tmp_path):
-    times = 1.7e9 + np.arange(40_000) / 1000 + 10 * (np.arange(40_000) > 30_000)
-    path = write_archive(tmp_path / "a.h5", np.ones(40_000), rate=None, beside={"time": times})
-    assert describe(Source(path)).sample_rate_hz is None
-
-
 @pytest.mark.parametrize(("name", "rate"), [("records", 8000), ("data", 8000), ("records", None)])
 def test_a_time_for_each_record_is_not_a_time_for_each_sample(tmp_path, name, rate):
     times = {"timestamps": 1.7e9 + 60 * np.arange(200)}

@@ -9,6 +9,7 @@ from faultlens.core.arrays import Floats
 from faultlens.core.limits import MAX_RATE_HZ, MIN_RATE_HZ
 from faultlens.core.recording import StatedRate
 from faultlens.core.text import tr
+from faultlens.io.tables.names import words_in
 
 SECONDS = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds", "秒"), 1.0),
@@ -26,13 +27,9 @@ _SPREADSHEET_DAYS = (36_526, 54_789)  # from 2000 to 2050
 _SLOWEST_TAKEN_AS_SECONDS_HZ = 100  # times in milliseconds would give less
 
 
-def words_of(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", name.casefold().replace("μ", "u"))
-
-
 def names_time(name: str) -> bool:
     """Such as "t", "Time (ms)" or "gps_time", but not "time_data" or "X097_DE_time"."""
-    words = words_of(name.partition(" - ")[0])  # LabVIEW puts the plot's name after a dash
+    words = words_in(name.partition(" - ")[0])  # LabVIEW puts the plot's name after a dash
     rest = [word for word in words if word not in _UNITS and word != "in"]
     return bool(_TIME_WORD.fullmatch("".join(rest))) or words in (["seconds"], ["ms"])
 
@@ -46,7 +43,7 @@ def is_a_time_column(name: str, values: np.ndarray) -> bool:
 
 
 def unit_in(name: str) -> float | None:
-    return next((_UNITS[word] for word in words_of(name) if word in _UNITS), None)
+    return next((_UNITS[word] for word in words_in(name) if word in _UNITS), None)
 
 
 def is_rate(hz: float) -> bool:
@@ -68,18 +65,22 @@ class Ticks:
     doubt: float  # as a share of the step
 
     @classmethod
-    def of(cls, times: Floats, numbers: np.ndarray | None = None) -> "Ticks | None":
+    @np.errstate(all="ignore")
+    def of(
+        cls, times: Floats, numbers: np.ndarray | None = None, resolution: float | None = None
+    ) -> "Ticks | None":
         """`numbers` are the times' sample numbers, where they are not all there."""
         places = np.arange(len(times)) if numbers is None else numbers
         if len(times) < 3 or not np.isfinite(times).all() or not times[-1] > times[0]:
             return None
-        since, span = times - times[0], float(times[-1] - times[0])
-        step, start = np.polyfit(places, since, 1)
-        stray = float(np.abs(since - start - step * places).max())
-        moves = np.diff(since)
+        since, span, moves = times - times[0], float(times[-1] - times[0]), np.diff(times)
+        centred = places - places.mean()
+        step = np.sum(centred * since) / np.sum(centred**2)
+        stray = float(np.abs(since - since.mean() - step * centred).max())
         # A coarse clock repeats each value, and so strays by half of its own resolution.
-        resolution = float(moves[moves > 0].min()) if (moves == 0).any() else step
-        if (moves < 0).any() or stray > 0.6 * resolution or span < 8 * stray:
+        resolution = resolution or (float(moves[moves > 0].min()) if not moves.all() else step)
+        is_even = 0 < step < np.inf and stray <= 0.6 * resolution and span >= 8 * stray
+        if (moves < 0).any() or not is_even:
             return None
         return cls(float(times[0]), float(step), min(max(2 * stray / span, _LEAST_DOUBT), 1e-3))
 
@@ -107,5 +108,5 @@ class Ticks:
                 tr("{column}, if in seconds", column=origin): 1.0,
                 tr("{column}, if in milliseconds", column=origin): 1e-3,
             }
-        rates = ((1 / (self.step * seconds), name) for name, seconds in choices.items())
+        rates = ((1 / self.step / seconds, name) for name, seconds in choices.items())
         return [StatedRate(tidy_rate(hz, self.doubt), name) for hz, name in rates if is_rate(hz)]

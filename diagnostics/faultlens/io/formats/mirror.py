@@ -4,17 +4,22 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 import h5py
 import numpy as np
 
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_CHANNELS
+from faultlens.core.pauses import Pauses
 from faultlens.core.recording import StatedRate
 from faultlens.core.text import tr
-from faultlens.io.hdf5.attributes import plain_name
+from faultlens.io.tables.names import plain
 
-BLOCK_VALUES = 2**21
+BLOCK_VALUES = 2**20
+_NO_PAUSES = Pauses()
 
 
 def _text(value: str) -> str:
@@ -33,6 +38,10 @@ class Mirror:
 
     def within(self, name: str) -> "Mirror":
         return Mirror(self.group.create_group(self._free_name(name)), self.progress)
+
+    def scratch_file(self) -> IO[bytes]:
+        """Beside the copy, since the system's folder for such files may lie in memory."""
+        return TemporaryFile(dir=Path(self.group.file.filename).parent)
 
     def _dataset(self, name: str, shape: tuple[int, ...], kind: np.dtype) -> h5py.Dataset:
         dataset = self.group.create_dataset(self._free_name(name), shape, kind)
@@ -61,9 +70,10 @@ class Mirror:
         read: Callable[[int, int], np.ndarray],
         rates: Sequence[StatedRate],
         facts: Mapping[str, str | float | Sequence[str] | None],
+        pauses: Pauses = _NO_PAUSES,
     ) -> None:
         """Channels x samples whose meaning is certain. `facts` are native attributes."""
-        channels, samples = shape
+        channels, samples = shape[0], shape[1] + pauses.samples
         if channels > MAX_CHANNELS:
             raise InputError(
                 tr(
@@ -74,13 +84,13 @@ class Mirror:
             )
         if not math.prod(shape):
             return
-        dataset = self._dataset(name, shape, np.dtype(np.float32))
+        dataset = self._dataset(name, (channels, samples), np.dtype(np.float32))
         dataset.attrs["layout"] = "channels,samples"
         if rates:
             dataset.attrs["faultlens_rates"] = [rate.hz for rate in rates]
             dataset.attrs["faultlens_origins"] = [_text(rate.origin) for rate in rates]
         for key, value in facts.items():
-            if plain_name(key) in ("", "layout", "scale", "scalefactor", "offset", "addoffset"):
+            if plain(key) in ("", "layout", "scale", "scalefactor", "offset", "addoffset"):
                 continue  # the values are final, whatever a remark says
             if isinstance(value, str | float):
                 dataset.attrs[_text(key)[:200]] = _text(value) if isinstance(value, str) else value
@@ -90,5 +100,6 @@ class Mirror:
         for first in range(0, samples, step):
             last = min(first + step, samples)
             with np.errstate(over="ignore"):  # infinity is judged as missing
-                dataset[:, first:last] = np.asarray(read(first, last), np.float32)
+                block = pauses.read(read, channels, first, last)
+                dataset[:, first:last] = np.ascontiguousarray(block, np.float32)
             self.progress(last / samples)

@@ -11,16 +11,14 @@ import numpy as np
 from faultlens.core.limits import MAX_CHANNELS
 from faultlens.core.recording import StatedRate
 from faultlens.io.hdf5.access import LIBRARY_ERRORS
+from faultlens.io.tables.names import plain
 from faultlens.io.times import SECONDS, is_rate
 
+CUT_SHORT = "faultlenscutshort"  # of a copy
 HERTZ = {"": 1.0, "hz": 1.0, "sps": 1.0, "ss": 1.0, "khz": 1e3, "kss": 1e3, "mhz": 1e6}
 _RATE_NAME = re.compile(r"(?:fs|sr|sampl(?:e|ing)(?:rate|frequency|freq)|采样率|采样频率)(\w*)")
 _INTERVAL_NAME = re.compile(r"(?:dt|deltat|timestep|sampl(?:e|ing)(?:interval|period))(\w*)")
-_NUMBER_AND_UNIT = re.compile(r"\s*([\d.]+(?:[eE][-+]?\d+)?)\s*([^\d,]*)")
-
-
-def plain_name(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold().replace("μ", "u"))
+_NUMBER_AND_UNIT = re.compile(r"([\d.]++(?:[eE][-+]?\d+)?)\s*+([^\d,]*)")
 
 
 def text_of(value: object) -> str:
@@ -62,7 +60,7 @@ def attributes_of(node: h5py.Group | h5py.Dataset) -> Attributes:
             value = node.attrs[name]
             if not isinstance(value, h5py.Empty) and 0 < np.size(value) <= MAX_CHANNELS:
                 origin = f"{text_of(node.name).rstrip('/')}@{text_of(name)}".lstrip("/")
-                found[plain_name(text_of(name))] = Attribute(origin, np.ravel(value))
+                found[plain(text_of(name))] = Attribute(origin, np.ravel(value))
     return found
 
 
@@ -78,7 +76,7 @@ def _rate_hz(name: str, level: Attributes) -> float | None:
     if named and value:
         units = HERTZ if as_rate else SECONDS | {"": 1.0}
         beside = first_of([level], f"{name}unit", f"{name}units")
-        unit = plain_name(value[2] or (beside and beside.text) or "") or named[1]
+        unit = plain(value[2] or (beside and beside.text) or "") or named[1]
         if named[1] in units and unit in units:
             with suppress(ValueError, ZeroDivisionError):
                 quantity = float(value[1]) * units[unit]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 
 import h5py
 import numpy as np
@@ -14,6 +15,7 @@ from faultlens.core.recording import CHANNELS, RECORDS, SAMPLES, Recording, Sign
 from faultlens.core.text import tr
 from faultlens.io.hdf5.access import open_file, reporting_damage, require_filters
 from faultlens.io.hdf5.attributes import attributes_of, first_of, text_of
+from faultlens.io.hdf5.contents import whole
 from faultlens.io.hdf5.gaps import Box, Gaps, relative_to
 from faultlens.io.hdf5.tables import as_matrix
 from faultlens.io.hdf5.walk import RECORD_STARTS
@@ -44,6 +46,9 @@ class Hdf5Recording(Recording):
             yield
 
     def read_stored(self, channels: range, start: int, stop: int) -> Floats:
+        return self.info.pauses.read(partial(self._read_rows, channels), len(channels), start, stop)
+
+    def _read_rows(self, channels: range, start: int, stop: int) -> Floats:
         size = self.info.record_samples
         # At most three boxes: the end of one record, whole records, and the start of another.
         head_stop = min(stop, -(-start // size) * size)
@@ -109,7 +114,8 @@ class Hdf5Recording(Recording):
         with self._reporting():
             starts = self._dataset.parent.get(RECORD_STARTS)
             fits = isinstance(starts, h5py.Dataset) and starts.shape == (self.info.records,)
-            return np.asarray(starts[()], np.float64) if fits else None
+            is_numbers = fits and starts.dtype.kind in "iuf"
+            return np.asarray(whole(starts), np.float64) if is_numbers else None
 
     def record_labels(self) -> tuple[list[str], Integers]:
         with self._reporting():
@@ -125,8 +131,7 @@ class Hdf5Recording(Recording):
                     tr("has more than {limit:,} labelled records.", limit=MAX_LABELLED_RECORDS)
                 )
             dataset = self._file[self.info.labels_path]
-            require_filters(dataset)
-            values, codes = np.unique(np.ravel(dataset[()]), return_inverse=True)
+            values, codes = np.unique(np.ravel(whole(dataset)), return_inverse=True)
             names = {v: k for k, v in (h5py.check_enum_dtype(dataset.dtype) or {}).items()}
             if listed := first_of([attributes_of(dataset)], "classnames", "labelnames"):
                 names = dict(enumerate(listed.values))

@@ -12,23 +12,15 @@ from typing import Any
 import h5py
 import numpy as np
 
-from faultlens.core.errors import InputError
-from faultlens.core.limits import MAX_TABLE_CELLS, MAX_TABLE_COLUMNS
-from faultlens.core.text import tr
-from faultlens.io.hdf5.access import open_file, require_filters
+from faultlens.core.limits import MAX_TABLE_COLUMNS
+from faultlens.io.hdf5.access import open_file
 from faultlens.io.hdf5.attributes import attributes_of, first_of, text_of
+from faultlens.io.hdf5.contents import was_written, whole
 from faultlens.io.hdf5.tables import texts_in_a_pickle
 from faultlens.io.hdf5.walk import walk
 
 _Columns = list[tuple[str, np.ndarray]]
 _NAMES = "columns", "columnnames", "colnames", "names", "header", "fields", "channelnames"
-
-
-def _whole(dataset: h5py.Dataset) -> np.ndarray:
-    if dataset.size * len(dataset.dtype.names or " ") > MAX_TABLE_CELLS:
-        raise InputError(tr("holds more than {limit:,} values.", limit=MAX_TABLE_CELLS))
-    require_filters(dataset)
-    return np.asarray(dataset[()])
 
 
 def _timed(values: np.ndarray, *kinds: object) -> np.ndarray:
@@ -38,7 +30,7 @@ def _timed(values: np.ndarray, *kinds: object) -> np.ndarray:
 
 
 def _of_compound(dataset: h5py.Dataset) -> _Columns:
-    rows, columns = _whole(dataset), _Columns()
+    rows, columns = whole(dataset), _Columns()
     for field in dataset.dtype.names:
         kinds = dataset.attrs.get(f"{field}_dtype"), dataset.attrs.get(f"{field}_kind")
         block = _timed(np.ascontiguousarray(rows[field]), *kinds).reshape(len(rows), -1).T
@@ -55,7 +47,7 @@ def _of_matrix(dataset: h5py.Dataset) -> _Columns:
         if min(dataset.shape) > MAX_TABLE_COLUMNS:
             return []
         names = [""] * min(dataset.shape)
-    values = _whole(dataset)
+    values = whole(dataset)
     return list(zip(names, values.T if values.shape[1] == len(names) else values, strict=True))
 
 
@@ -85,14 +77,14 @@ def _unpickled(block: h5py.Dataset) -> np.ndarray:
 def _of_frame(group: h5py.Group) -> _Columns:
     """In pandas' fixed format."""
     index = group.get("axis1")
-    columns = [] if index is None else [("index", _timed(_whole(index), index.attrs.get("kind")))]
+    columns = [] if index is None else [("index", _timed(whole(index), index.attrs.get("kind")))]
     for number in range(int(group.attrs["nblocks"])):
         names, block = (
-            list(map(text_of, group[f"block{number}_items"])),
+            list(map(text_of, whole(group[f"block{number}_items"]))),
             group[f"block{number}_values"],
         )
         is_pickled = "PSEUDOATOM" in block.attrs
-        values = _unpickled(block) if is_pickled else _whole(block)
+        values = _unpickled(block) if is_pickled else whole(block)
         values = _timed(values, block.attrs.get("value_type")).reshape(-1, len(names))
         columns += zip(names, values.T, strict=True)
     return columns
@@ -113,14 +105,14 @@ def _tables_of(group: h5py.Group) -> Iterator[tuple[str, _Columns]]:
         return
     by_length: dict[int, _Columns] = defaultdict(list)
     for name, node in group.items():
-        if not isinstance(node, h5py.Dataset) or not node.size:
+        if not isinstance(node, h5py.Dataset) or not was_written(node):
             continue
         if node.ndim == 1 and node.dtype.names:
             yield group.name if "pandas_type" in group.attrs else node.name, _of_compound(node)
         elif node.ndim == 1:
             unit = first_of([attributes_of(node)], "unit", "units")
             title = f"{name} ({unit.text})" if unit and unit.text else name
-            by_length[len(node)].append((title, _whole(node)))
+            by_length[len(node)].append((title, whole(node)))
         elif node.ndim == 2 and (columns := _of_matrix(node)):
             by_length[len(columns[0][1])] += columns
     yield from ((group.name, columns) for columns in by_length.values())

@@ -22,17 +22,20 @@ from faultlens.core.recording import (
 )
 from faultlens.io.hdf5.access import LIBRARY_ERRORS, open_file, reporting_damage, require_filters
 from faultlens.io.hdf5.attributes import (
+    CUT_SHORT,
     Attributes,
     attributes_of,
     first_of,
-    plain_name,
     stated_rates,
     stated_scaling,
     text_of,
 )
 from faultlens.io.hdf5.layout import guess_layout
-from faultlens.io.hdf5.tables import columns_of, pandas_names_and_rates
+from faultlens.io.hdf5.tables import columns_of, pandas_names_and_times
 from faultlens.io.hdf5.walk import Group, walk
+from faultlens.io.pauses import Times
+from faultlens.io.tables.names import plain
+from faultlens.io.times import is_rate
 
 Each = TypeVar("Each")
 _OUTWEIGHS = 10  # so many times larger, and a dataset is plainly the signal
@@ -46,9 +49,9 @@ def _rates(levels: list[Attributes]) -> list[StatedRate]:
     if native := stated_rates({key: own[key] for key in own.keys() & {"sampleratehz"}}):
         return native
     rates = [rate for level in levels for rate in stated_rates(level)]
-    if "faultlensrates" in own:
-        origins = map(text_of, own["faultlensorigins"].values)
-        copied = list(map(StatedRate, own["faultlensrates"].values.tolist(), origins))
+    if "faultlensrates" in own and "faultlensorigins" in own:
+        pairs = zip(own["faultlensrates"].numbers, own["faultlensorigins"].values, strict=False)
+        copied = [StatedRate(hz, text_of(origin)) for hz, origin in pairs if is_rate(hz)]
         return rates if rates and len(copied) > 1 else copied + rates
     return rates
 
@@ -72,8 +75,8 @@ def _layout(
     )
     far_slower = (
         length
-        for length, ticks in siblings.times.items()
-        if rates and len(ticks) == 1 and ticks[0].hz * MIN_WINDOW_SAMPLES <= rates[0].hz
+        for length, own in siblings.times.items()
+        if rates and len(own.rates) == 1 and own.rates[0].hz * MIN_WINDOW_SAMPLES <= rates[0].hz
     )
     return guess_layout(
         name,
@@ -94,12 +97,19 @@ def _with_units(info: SignalInfo, units: tuple[str, ...]) -> SignalInfo:
     return replace(info, unit=", ".join(filter(None, units)), channel_units=units)
 
 
+def _with_times(info: SignalInfo, times: Times) -> SignalInfo:
+    """A rate that is stated outright comes first."""
+    rates = info.stated_rates or tuple(times.rates)
+    has_pauses = not (info.is_stack or info.pauses.rows) and times.keep_to(rates)
+    return replace(info, stated_rates=rates, pauses=times.pauses if has_pauses else info.pauses)
+
+
 def _as_a_table(info: SignalInfo, dataset: h5py.Dataset, siblings: Group) -> SignalInfo | None:
     """With its columns of times and counters set apart. None if no channel is left."""
     is_compound = bool(dataset.dtype.names)
     if "pandastype" in siblings.attributes and not is_compound:
-        names, rates = pandas_names_and_rates(dataset)
-        info = replace(info, channel_names=names, stated_rates=info.stated_rates or tuple(rates))
+        names, times = pandas_names_and_times(dataset)
+        info = _with_times(replace(info, channel_names=names), times)
     is_matrix = set(info.layout) == {CHANNELS, SAMPLES} and 1 < info.channels <= MAX_JOINT_CHANNELS
     if not (is_compound or is_matrix):
         return info
@@ -125,7 +135,7 @@ def _as_a_table(info: SignalInfo, dataset: h5py.Dataset, siblings: Group) -> Sig
         offset=kept(info.offset),
         rpm=info.rpm or columns.rpm,
     )
-    return replace(info, stated_rates=info.stated_rates or tuple(columns.rates))
+    return _with_times(info, columns.times)
 
 
 def _positions_m(own: Attributes) -> tuple[tuple[float, float, float], ...]:
@@ -142,10 +152,9 @@ def _describe(
     """The signal, and how strongly the file points to it."""
     own, siblings = attributes_of(dataset), parents[0]
     levels = [own, *(group.attributes for group in parents)]
-    name, rates = plain_name(PurePosixPath(path).name), _rates(levels)
+    name, rates = plain(PurePosixPath(path).name), _rates(levels)
     layout = _layout(name, dataset.shape, levels, siblings, rates)
     strength = 2 * (name == "signal") + bool(rates)
-    rates = rates or siblings.times.get(dataset.shape[layout.index(SAMPLES)], [])
     # Floats beside a group's scale have most likely been scaled already.
     scale, offset = stated_scaling(levels if dataset.dtype.kind in "iu" else [own])
     unit, names = first_of(levels, "unit", "units", "单位"), first_of(levels, "channelnames")
@@ -164,7 +173,9 @@ def _describe(
         positions_m=_positions_m(own),
         label_lists=dict(siblings.labels),
         simulated=bool(simulated and simulated.text in ("True", "true", "1")),
+        is_cut_short=CUT_SHORT in own and bool(own[CUT_SHORT].number),
     )
+    info = _with_times(info, siblings.times.get(info.record_samples, Times()))
     found: SignalInfo | None = _with_units(info, tuple(map(text_of, unit.values)) if unit else ())
     is_settled = "layout" in own or (name == "signal" and "sampleratehz" in own)
     if found and (dataset.dtype.names or not is_settled):

@@ -9,13 +9,16 @@ import h5py
 import numpy as np
 
 from faultlens.core.arrays import Floats
-from faultlens.core.recording import StatedRate
+from faultlens.core.limits import MAX_CHANNELS
+from faultlens.core.pauses import Pauses
 from faultlens.io.formats.columns import find_roles, name_and_unit
 from faultlens.io.hdf5.access import LIBRARY_ERRORS
 from faultlens.io.hdf5.attributes import text_of
-from faultlens.io.times import SECONDS, Ticks
+from faultlens.io.hdf5.contents import is_small
+from faultlens.io.pauses import HEAD_ROWS, Times, Timing, stored_timing
+from faultlens.io.times import SECONDS
 
-HEAD_ROWS = 10_000
+_BLOCK_VALUES = 2**21
 PANDAS_PARTS = re.compile(r"axis\d|block\d+_items|index")
 
 
@@ -24,7 +27,7 @@ class Columns:
     channels: tuple[int, ...]
     names: tuple[str, ...]
     units: tuple[str, ...]
-    rates: list[StatedRate]
+    times: Times
     rpm: float | None
 
 
@@ -55,56 +58,51 @@ def _pandas_time_name(kind: object) -> str:
 
 def _field_names(table: h5py.Dataset) -> list[str]:
     names = []
-    for field in number_fields(table.dtype):
-        width = int(np.prod(table.dtype[field].shape))
-        own = texts_in_a_pickle(table.attrs.get(f"{field}_kind"))
-        if field == "index" and "index_kind" in table.attrs:
+    for part in number_fields(table.dtype):
+        width = int(np.prod(table.dtype[part].shape))
+        own = texts_in_a_pickle(table.attrs.get(f"{part}_kind"))
+        if part == "index" and "index_kind" in table.attrs:
             own = [_pandas_time_name(table.attrs["index_kind"])]
-        elif "time" in text_of(table.attrs.get(f"{field}_dtype")):
-            own = [_pandas_time_name(table.attrs[f"{field}_dtype"])] * width
-        numbered = [field] if width == 1 else [f"{field} {number}" for number in range(width)]
+        elif "time" in text_of(table.attrs.get(f"{part}_dtype")):
+            own = [_pandas_time_name(table.attrs[f"{part}_dtype"])] * width
+        numbered = [part] if width == 1 else [f"{part} {number}" for number in range(width)]
         names += own if len(own) == width else numbered
     return names
 
 
-def ticks_of(head: Floats, last: float, count: int) -> Ticks | None:
-    """From the first times and the last. A pause further on leaves no single rate."""
-    places = np.arange(len(head))
-    if count > len(head) and Ticks.of(head):
-        head, places = np.append(head, last), np.append(places, count - 1)
-        stretched = (last - head[0]) / (count - 1) * (len(head) - 2) / (head[-2] - head[0])
-        if abs(stretched - 1) < 1e-3:  # a clock may wander by more than a sample
-            return Ticks.of(head, places) or Ticks.of(head[:-1])
-        return None
-    return Ticks.of(head, places)
-
-
 def columns_of(dataset: h5py.Dataset, samples_axis: int, names: tuple[str, ...]) -> Columns | None:
     """None if the dataset cannot be read here, or every column of a plain array is a channel."""
-    count = dataset.shape[samples_axis]
-    ends = [slice(HEAD_ROWS), slice(count - 1, count)]
+    count, kind = dataset.shape[samples_axis], dataset.dtype
+    width = max(1, dataset.size * kind.itemsize // count // 8)  # in values of 8 bytes
+
+    def read(first: int, last: int) -> np.ndarray:
+        if kind.names:
+            return as_matrix(dataset[first:last]).T
+        return np.asarray(dataset[:, first:last] if samples_axis else dataset[first:last].T)
+
+    def times(first: int, last: int) -> Floats:
+        starts = range(first, last, step)
+        return np.concatenate([roles.times_in(read(n, min(last, n + step))) for n in starts])
+
+    if width > 2 * MAX_CHANNELS:
+        return None
+    step = max(1, _BLOCK_VALUES // width)
     try:
-        if dataset.dtype.names:
-            head, last = (as_matrix(dataset[end]).T for end in ends)
-            names = tuple(_field_names(dataset))
-        else:
-            head, last = (dataset[:, end] if samples_axis else dataset[end].T for end in ends)
+        head = read(0, min(step, HEAD_ROWS))
+        names = tuple(_field_names(dataset)) if kind.names else names
+        names = names if len(names) == len(head) else ("",) * len(head)
+        roles = find_roles(names, list(head.astype(np.float64)))
+        if not kind.names and len(roles.channels) in (0, len(head)):
+            return None
+        timing = stored_timing(times, count, width) if roles.clock else Timing()
     except LIBRARY_ERRORS:
         return None
-    names = names if len(names) == len(head) else ("",) * len(head)
-    roles = find_roles(names, list(head.astype(np.float64)))
-    if not dataset.dtype.names and len(roles.channels) in (0, len(head)):
-        return None
-    times, ticks = roles.times, None
-    if times is not None:
-        own = next((n for n in range(len(head)) if np.array_equal(head[n], times)), None)
-        ticks = Ticks.of(times) if own is None else ticks_of(times, float(last[own, 0]), count)
     titles = [name_and_unit(names[n]) for n in roles.channels]
     return Columns(
         tuple(roles.channels),
         tuple(title for title, _ in titles),
         tuple(unit for _, unit in titles),
-        roles.rates(ticks),
+        Times(roles.rates(timing.ticks), Pauses() if roles.clocks_differ else timing.pauses),
         None if roles.speed is None else float(np.median(head[roles.speed])),
     )
 
@@ -113,19 +111,24 @@ def holds_pandas_times(block: h5py.Dataset) -> bool:
     return "time" in text_of(block.attrs.get("value_type"))
 
 
-def pandas_names_and_rates(values: h5py.Dataset) -> tuple[tuple[str, ...], list[StatedRate]]:
+def pandas_names_and_times(values: h5py.Dataset) -> tuple[tuple[str, ...], Times]:
     """Of a block of a frame, or of a series, in pandas' fixed format."""
     group = values.parent
     items = group.get(values.name.replace("_values", "_items"))
-    index = next(filter(holds_pandas_times, group.values()), group.get("axis1", group.get("index")))
-    names = tuple(map(text_of, items[()])) if items and items != values else ()
-    if index is None or not index.ndim or index.dtype.kind not in "iuf":
-        return names, []
+    has_names = isinstance(items, h5py.Dataset) and items != values and is_small(items)
+    names = tuple(map(text_of, np.ravel(items[()]))) if has_names else ()
+    members = (own for own in group.values() if isinstance(own, h5py.Dataset))
+    index = next(filter(holds_pandas_times, members), group.get("axis1", group.get("index")))
+    is_numbers = isinstance(index, h5py.Dataset) and index.size and index.dtype.kind in "iuf"
+    if not is_numbers or index.shape[:1] != values.shape[:1]:
+        return names, Times()
     name = _pandas_time_name(index.attrs.get("kind", index.attrs.get("value_type")))
-    head, last = (
-        index[end].reshape(-1, index.size // len(index))[:, 0]
-        for end in (slice(HEAD_ROWS), slice(-1, None))
-    )
-    ticks = ticks_of((head - head[0]).astype(np.float64), float(last[0] - head[0]), len(index))
-    unit = SECONDS.get(name.partition("(")[2].rstrip(")"))
-    return names, ticks.rates(index.name.lstrip("/"), unit, name == "time") if ticks else []
+    rest = (0,) * (index.ndim - 1)
+
+    def since(first: int, last: int) -> Floats:
+        return np.asarray(index[first:last, *rest] - index[0, *rest], np.float64)
+
+    timing, unit = stored_timing(since, len(index)), SECONDS.get(name.partition("(")[2].rstrip(")"))
+    ticks = timing.ticks
+    rates = ticks.rates(index.name.lstrip("/"), unit, name == "time") if ticks else []
+    return names, Times(rates, Pauses() if name == "index" else timing.pauses)

@@ -1,7 +1,6 @@
 """An archive's groups, with their members sorted by what they can be. Runs in the probe."""
 
 import re
-from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -9,24 +8,24 @@ from pathlib import PurePosixPath
 import h5py
 import numpy as np
 
-from faultlens.core.limits import MAX_ARCHIVE_OBJECTS, MAX_CHANNELS, MAX_NESTING, MIN_WINDOW_SAMPLES
-from faultlens.core.recording import StatedRate
+from faultlens.core.arrays import Floats
+from faultlens.core.limits import MAX_ARCHIVE_OBJECTS, MAX_NESTING, MIN_WINDOW_SAMPLES
 from faultlens.io.hdf5.access import LIBRARY_ERRORS, too_deep, too_many_objects
 from faultlens.io.hdf5.attributes import (
     Attribute,
     Attributes,
     attributes_of,
     first_of,
-    plain_name,
     text_of,
 )
+from faultlens.io.hdf5.contents import is_small
 from faultlens.io.hdf5.tables import (
-    HEAD_ROWS,
     PANDAS_PARTS,
     holds_pandas_times,
     number_fields,
-    ticks_of,
 )
+from faultlens.io.pauses import Times, stored_timing
+from faultlens.io.tables.names import plain
 from faultlens.io.times import names_time, unit_in
 
 RECORD_STARTS = "record_start_s"
@@ -39,7 +38,7 @@ class Group:
     attributes: Attributes
     arrays: list[str] = field(default_factory=list)
     labels: dict[int, str] = field(default_factory=dict)  # by length
-    times: dict[int, list[StatedRate]] = field(default_factory=lambda: defaultdict(list))
+    times: dict[int, Times] = field(default_factory=dict)  # by length
     record_counts: list[int] = field(default_factory=list)
 
 
@@ -51,16 +50,20 @@ class Tree:
     entered: set[h5py.h5g.GroupID] = field(default_factory=set)
 
 
-def _rate_of_times(path: str, times: h5py.Dataset) -> list[StatedRate]:
+def _times_of(path: str, times: h5py.Dataset) -> Times:
     if times.size < 2 or times.dtype.kind not in "iuf":
-        return []
-    head = np.ravel(times[(slice(HEAD_ROWS),) * times.ndim]).astype(np.float64)
-    ticks = ticks_of(head, float(times[(-1,) * times.ndim]), times.size)
+        return Times()
+
+    def read(first: int, last: int) -> Floats:
+        box = tuple(slice(first, last) if length > 1 else 0 for length in times.shape)
+        return np.asarray(times[box], np.float64)
+
+    timing = stored_timing(read, times.size)
     stated = first_of([attributes_of(times)], "unit", "units")
     unit = unit_in(stated.text or "" if stated else PurePosixPath(path).name)
-    if ticks is None or (stated and unit is None):
-        return []
-    return ticks.rates(path, unit, usually_seconds=True)
+    if timing.ticks is None or (stated and unit is None):
+        return Times()
+    return Times(timing.ticks.rates(path, unit, usually_seconds=True), timing.pauses)
 
 
 def _names_channels(name: str, texts: h5py.Dataset) -> bool:
@@ -72,7 +75,7 @@ def _names_channels(name: str, texts: h5py.Dataset) -> bool:
 
 def _sort_into(group: Group, path: str, dataset: h5py.Dataset) -> None:
     last = PurePosixPath(path).name
-    name = plain_name(last)
+    name = plain(last)
     is_an_index = "pandastype" in group.attributes and PANDAS_PARTS.fullmatch(last)
     if not dataset.size or is_an_index or holds_pandas_times(dataset):
         return
@@ -83,19 +86,21 @@ def _sort_into(group: Group, path: str, dataset: h5py.Dataset) -> None:
     if is_number and "layout" in dataset.attrs and 0 < dataset.ndim <= 3:
         group.arrays.append(path)
     elif text_of(dataset.attrs.get("MATLAB_class")) == "char":
-        if dataset.size < 1000:
+        if dataset.size < 1000 and is_number:
             text = "".join(map(chr, np.ravel(dataset[()])))
             group.attributes.setdefault(name, Attribute(path, np.array([text])))
     elif last == RECORD_STARTS:
         group.record_counts.append(dataset.size)
-    elif dataset.size == 1 and (is_text or is_number):
+    elif dataset.size == 1 and is_small(dataset) and (is_text or is_number):
         group.attributes.setdefault(name, Attribute(path, np.ravel(dataset[()])))
-    elif is_list and is_text and dataset.size <= MAX_CHANNELS and _names_channels(name, dataset):
+    elif is_list and is_text and is_small(dataset) and _names_channels(name, dataset):
         group.attributes.setdefault("channelnames", Attribute(path, np.ravel(dataset[()])))
     elif is_list and _LABEL_NAME.fullmatch(name):
         group.labels[dataset.size] = path
     elif is_list and names_time(last):
-        group.times[dataset.size] += _rate_of_times(path, dataset)
+        own, other = _times_of(path, dataset), group.times.get(dataset.size, Times())
+        pauses = other.pauses if other.rates else own.pauses
+        group.times[dataset.size] = Times(other.rates + own.rates, pauses)
     elif is_long and (dataset.ndim <= 3 if is_number else _is_table(dataset)):
         group.arrays.append(path)
 

@@ -9,9 +9,9 @@ import numpy as np
 from faultlens.core.arrays import Floats
 from faultlens.core.numbers import LIKE_THOUSANDS
 
-_PLAIN = {mark: re.compile(rf"[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)(e[-+]?\d+)?") for mark in ".,"}
+PLAIN = {mark: re.compile(rf"[-+]?(\d++[{mark}]?\d*|[{mark}]\d+)(e[-+]?\d+)?") for mark in ".,"}
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹①-⑳]")
-_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\s+(?=\d)(?!\d{3}(?!\d))")
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d)\s++(?=\d)(?!\d{3}(?!\d))")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other}']\d{{3}})+([{mark}]\d*)?")
     for mark, other in (".,", ",.")
@@ -30,7 +30,7 @@ def is_in_doubt(text: str) -> bool:
 
 
 def value_of(text: str, mark: str) -> float | None:
-    if _PLAIN[mark].fullmatch(text):
+    if PLAIN[mark].fullmatch(text):
         return float(text.replace(",", "."))
     if _GROUPED[mark].fullmatch(text):
         return float(re.sub(rf"[^-\d{mark}]", "", text).replace(",", "."))

@@ -3,8 +3,9 @@
 import csv
 import io
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -35,10 +36,16 @@ class Sheet:
     is_on_its_side: bool = False
     first_line: int = 1
 
+    @cached_property
+    def has_nul(self) -> bool:
+        return b"\0" in self.data
+
     def reader(self) -> tuple[Any, io.BytesIO]:
         """A `csv.reader`, and the bytes beneath it."""
         content = io.BytesIO(self.data)
-        text = io.TextIOWrapper(content, self.encoding, errors="replace")
+        text: Iterable[str] = io.TextIOWrapper(content, self.encoding, errors="replace")
+        if self.has_nul:  # a logger that loses power leaves them, and numpy mishandles them
+            text = (line.rstrip("\0").replace("\0", "\ufffd") for line in text)
         return csv.reader(text, delimiter=self.separator, skipinitialspace=True), content
 
     def top(self, count: int = TOP_ROWS) -> list[list[str]]:
