@@ -129,6 +129,30 @@ def test_a_baseline_is_brought_to_the_same_unit(tool, tmp_path):
     assert (found["value"][100], found["baseline"][100]) == pytest.approx((1, 0.5), rel=1e-3)
 
 
+def test_a_baseline_may_have_its_own_name_and_rate(tool, tmp_path):
+    write_archive(tmp_path / "old.h5", sine(100), "earlier")
+    own = "--baseline-signal", "earlier", "--baseline-rate", 2 * RATE
+    _, found = tool("spectrum", sine(100), "--signal", "signal", "--baseline", "old.h5", *own)
+    assert (found["value"].argmax(), found["baseline"].argmax()) == (100, 200)
+
+
+def test_a_spectrum_with_no_output_prints_its_peaks(faultlens, tmp_path):
+    write_archive(tmp_path / "a.h5", sine(100) + sine(700, 2))
+    assert "#1: 700 Hz" in faultlens("spectrum", "a.h5")
+    assert "need a cursor" in faultlens("spectrum", "a.h5", "--harmonics")
+    assert "must end in .png" in faultlens("spectrum", "a.h5", "--out", "a.pdf", code=2)
+
+
+def test_any_float32_is_written_so_that_it_reads_back_the_same(faultlens, tmp_path):
+    values = np.random.default_rng(1).integers(2**32, size=5000, dtype=np.uint32).view(np.float32)
+    values = np.float32([0.1, 0, -250, np.nan, *values[np.isfinite(values)]])
+    write_archive(tmp_path / "a.h5", values)
+    faultlens("convert", "a.h5", "--out", "a.csv")
+    texts = [row["Channel 0"] for row in read_csv(tmp_path / "a.csv")]
+    assert texts[:4] == ["0.1", "0.0", "-250.0", "nan"]
+    assert np.array_equal(np.float32(texts), values, equal_nan=True)
+
+
 def test_levels_and_the_zone_of_a_sine(tool):
     said, found = tool(
         "levels", [sine(159.155) + 5, sine(159.155, 0.3)], "--machine", "Large-Rigid", unit="g"

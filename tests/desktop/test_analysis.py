@@ -28,6 +28,21 @@ def test_a_spike_and_a_gap_reach_the_screen(user, tmp_path):
     assert not view.plot.plotItem.menuEnabled()
 
 
+def test_a_signal_of_the_demos_size_is_first_shown_whole(user, tmp_path):
+    user.drop(write_archive(tmp_path / "a.h5", np.ones((13, 700_001), np.int8), rate=50_000))
+    view = user.archive.view
+    assert view.plot.visible_s == pytest.approx((0, 14), abs=1e-3)
+
+
+def test_typing_one_end_of_a_selection_leaves_the_other_on_its_sample(user, tmp_path):
+    user.drop(write_archive(tmp_path / "a.h5", machine("healthy", 2), rate=12_000))
+    view = user.archive.view
+    view.select((0, 12_002 / 12_000))
+    assert view.last.text() == "1.000167"
+    user.type(view.first, 0.5)
+    assert np.multiply(view.selection, 12_000) == pytest.approx((6000, 12_002))
+
+
 def test_a_million_records_and_many_channels_scroll(user, tmp_path):
     with h5py.File(tmp_path / "a.h5", "w") as file:
         records = file.create_dataset("records", (10**6, 20, 64), "i2", chunks=(1000, 1, 64))
@@ -57,7 +72,7 @@ def test_import_choices_are_previewed_and_offered_for_the_next_file_of_the_kind(
     assert not panel.open.isEnabled()
     raw = panel.preview.chart.y.high
     user.choose(panel.signal, "X1_FE")
-    user.type(panel.form.rate, 8000)
+    user.type(panel.form.rate, "8 kHz")
     user.type(panel.form.sensitivity, "100 mV/g")
     assert (panel.preview.chart.y.name, panel.preview.chart.y.high) == (
         "g",
@@ -118,6 +133,8 @@ def test_the_tools_follow_the_selection_the_channel_and_the_filter(analyst, tmp_
     analyst.choose(page.bearing.catalogue.box, "6205")
     analyst.wait()
     assert page.bearing.findings.toPlainText().startswith("Fault found: Outer race.")
+    assert page.bearing.findings.toPlainText().count("\n") == 4
+    assert page.bearing.findings.verticalScrollBar().maximum() == 0
     analyst.choose(page.channel, "Channel 1")
     analyst.wait()
     assert page.bearing.findings.toPlainText().startswith("No fault is named")
@@ -125,6 +142,10 @@ def test_the_tools_follow_the_selection_the_channel_and_the_filter(analyst, tmp_
     analyst.open_tab(page.tabs, page.levels)
     analyst.wait()
     whole = page.levels.result.values["rms"]
+    page.levels.all_channels.setChecked(True)
+    analyst.wait()
+    assert page.levels.result.values["rms"][:, 1:] == pytest.approx(whole)
+    page.levels.all_channels.setChecked(False)
     analyst.type(page.band.low, 1000)
     assert page.levels.result.values["rms"] < whole / 2
     for tool in page.tools:

@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 
 from faultlens_desktop.pages.archive.verdict_rows import Column
@@ -23,6 +24,13 @@ def test_a_click_on_a_verdict_shows_why_and_follows_the_threshold(user, rig, mod
 
     user.window.shelf.move_threshold(user.window.shelf.model, 1e9)
     assert "Like the “healthy” examples" in why.words.toPlainText()
+    assert why.subject.text() == "0.2 s"
+
+    user.click(archive.verdicts.as_events)
+    user.click_cell(archive.verdicts.events, 0)
+    assert why.subject.text().startswith(cells(archive.verdicts.events, 1)[0])
+    assert "examples" not in why.words.toPlainText()
+    assert not why.plot.isVisible()
     user.drop(rig / "healthy.h5")
     assert not why.isVisible()
 
@@ -56,7 +64,11 @@ def test_an_ensemble_shows_its_votes_and_its_histogram(user, rig, ensemble_model
 
     user.drop(rig / "fresh-whine.h5")
     user.click(archive.scan)
-    user.click_cell(archive.verdicts.table, 0)
+    archive.verdicts.table.selectRow(0)
+    user.until(lambda: "Most similar example" in archive.reasons.words.toPlainText())
+    assert archive.reasons.words.toPlainText().endswith("Asking the networks…")
+    user.wait()
+    assert "Asking" not in archive.reasons.words.toPlainText()
     assert archive.reasons.words.toPlainText().count(" votes “") == 5
 
 
@@ -65,11 +77,21 @@ def test_a_card_is_filled_in_kept_and_exported(
 ):
     user = open_window()
     models, card = user.models, user.models.card
+    user.turn_to(models)
+    assert models.prompt.isVisible()
     user.drop(geared_model, geared_rig)
+    assert not models.prompt.isVisible()
     user.open_tab(models.tabs, card)
     assert cells(card.sheet.tables[0].table, 0) == ["1. healthy", "2. inner", "3. outer"]
     user.click(card.make)
     assert cells(card.sheet.tables[2].table, 0) == ["Mean", "at 1200", "at 1500", "at 2100"]
+    matrix = [cells(card.sheet.tables[0].table, column) for column in range(1, 5)]
+    counts = np.array([[int(cell or 0) for cell in column] for column in matrix])
+    assert card.headline.text() == (
+        f"Of {counts.sum()} windows of known classes, {counts[1:].trace() / counts.sum():.1%} were "
+        f"named rightly and {counts[0].sum() / counts.sum():.1%} called unknown."
+    )
+    assert "already met every window" in card.words.text()
     assert [len(chart.plot.curves) for chart in card.sheet.charts] == [1, 1, 3, 3]
     user.choose_file(card.export, tmp_path / "card")
     assert "Leaving one condition out" in (tmp_path / "card.html").read_text("utf-8")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from faultlens.cli.console import Command, Reply
 from faultlens.cli.sources import source_of
-from faultlens.core.analysis import Selection
+from faultlens.core.analysis import Selection, Spectrum
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.machinery import Bearing, Zones
@@ -14,11 +14,14 @@ from faultlens.core.numbers import parse_number
 from faultlens.core.output import check_output
 from faultlens.core.text import tr
 from faultlens.jobs.analysis import bearing, export, levels, listen, spectrum
+from faultlens.jobs.analysis.saving import ExportAnalysisSpec, export_analysis
 from faultlens.reports.analysis import traces
 from faultlens.reports.analysis.bearing import bearing_analysis, frequency_table
 from faultlens.reports.analysis.levels import levels_analysis, trend_analysis
 from faultlens.reports.analysis.spectrum import SpectrumLook, spectrum_analysis
 from faultlens.reports.figures import Analysis, Table
+
+_PEAKS = 5  # printed where nothing else is asked for
 
 
 def _selection(options: Namespace) -> Selection:
@@ -33,9 +36,7 @@ def _reported(tool: Callable[[Namespace, Context], Analysis]) -> Command:
             check_output(options.out, [source.file])
         analysis = tool(options, context)
         if options.out:
-            export.export_analysis(
-                export.ExportAnalysisSpec(analysis, options.out, source), context
-            )
+            export_analysis(ExportAnalysisSpec(analysis, options.out, source), context)
         return Reply("\n".join(analysis.findings))
 
     return command
@@ -64,6 +65,28 @@ def _levels_spec(options: Namespace) -> levels.LevelsSpec:
     return levels.LevelsSpec(_selection(options), zones or None, getattr(options, "step", None))
 
 
+def _baseline(
+    options: Namespace, spec: spectrum.SpectrumSpec, found: Spectrum, context: Context
+) -> Spectrum:
+    """Of all of the earlier recording, on the same lines and in the same band."""
+    if options.out:
+        check_output(options.out, [options.baseline])
+    source = replace(
+        source_of(options.baseline, options),
+        signal=options.baseline_signal or options.signal,
+        sample_rate_hz=options.rate if options.baseline_rate is None else options.baseline_rate,
+    )
+    alike = replace(
+        spec,
+        selection=Selection(source, passband_hz=spec.selection.passband_hz),
+        resolution_hz=float(found.frequencies_hz[1]),
+        lines=None,
+        band_hz=found.band_hz,
+        find_band=False,
+    )
+    return spectrum.spectrum(alike, context)
+
+
 def _spectrum(options: Namespace, context: Context) -> Analysis:
     spec = spectrum.SpectrumSpec(
         _selection(options),
@@ -77,28 +100,21 @@ def _spectrum(options: Namespace, context: Context) -> Analysis:
         options.band and tuple(options.band),
         options.find_band,
     )
-    own_bearing, found, baseline = _bearing_of(options), spectrum.spectrum(spec, context), None
-    if options.baseline:
-        earlier = Selection(
-            source_of(options.baseline, options), passband_hz=spec.selection.passband_hz
-        )
-        check_output(options.out, [options.baseline])
-        alike = replace(spec, resolution_hz=float(found.frequencies_hz[1]), lines=None)
-        alike = replace(alike, selection=earlier, band_hz=found.band_hz, find_band=False)
-        baseline = spectrum.spectrum(alike, context)
+    own_bearing, found = _bearing_of(options), spectrum.spectrum(spec, context)
+    usual_peaks = _PEAKS if options.out is None and options.cursor is None else 0
     look = SpectrumLook(
         rms=options.rms,
         scale=options.scale,
         axis=options.axis,
         quantity=options.quantity,
         high_pass_hz=options.high_pass,
-        peaks=max(0, options.peaks),
+        peaks=usual_peaks if options.peaks is None else max(0, options.peaks),
         cursor_hz=options.cursor,
         harmonics=options.harmonics,
         sideband_hz=options.sidebands,
         bearing=own_bearing,
         teeth=options.teeth,
-        baseline=baseline,
+        baseline=_baseline(options, spec, found, context) if options.baseline else None,
     )
     return spectrum_analysis(found, look)
 

@@ -44,7 +44,7 @@ def _add_machine(parser: ArgumentParser) -> None:
 
 def _spectrum(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    _add_result(parser, required=True)
+    _add_result(parser)
     add("--kind", choices=("amplitude", "psd", "envelope"), default="amplitude")
     _add_frames(parser)
     add(
@@ -70,11 +70,13 @@ def _spectrum(parser: ArgumentParser) -> None:
         metavar="HZ",
         help=tr("before integrating (default: 2)"),
     )
-    add("--peaks", type=int, default=0, metavar="N", help=tr("print the highest peaks"))
+    add("--peaks", type=int, metavar="N", help=tr("print the highest peaks"))
     add("--cursor", type=float, metavar="HZ", help=tr("print the peak at this frequency"))
     add("--harmonics", action="store_true", help=tr("and its harmonics"))
     add("--sidebands", type=float, metavar="HZ", help=tr("and its sidebands, so far apart"))
     add("--baseline", type=Path, metavar="FILE", help=tr("an earlier recording to lay beneath"))
+    add("--baseline-signal", metavar="PATH", help=tr("where it differs from --signal"))
+    add("--baseline-rate", type=float, metavar="HZ", help=tr("where it differs from --rate"))
     _add_machine(parser)
     _add_selection(parser)
 

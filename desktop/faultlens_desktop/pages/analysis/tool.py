@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from faultlens.core.analysis import Selection
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr
-from faultlens.jobs.analysis.export import ExportAnalysisSpec, export_analysis
+from faultlens.jobs.analysis.saving import ExportAnalysisSpec, export_analysis
 from faultlens.jobs.runner import Job
 from faultlens.reports.figures import Analysis
 from faultlens.reports.table_file import TABLE_SUFFIXES

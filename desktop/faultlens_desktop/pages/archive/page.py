@@ -15,9 +15,11 @@ from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.io.archives import ALL_SUFFIXES
 from faultlens.jobs.imports import Opened
 from faultlens.reports.wording import signal_summary
+from faultlens_desktop.pages.archive.batch_panel import BatchPanel
 from faultlens_desktop.pages.archive.event_list import event_in_words
 from faultlens_desktop.pages.archive.import_panel import ImportPanel
 from faultlens_desktop.pages.archive.marks_panel import MarksPanel
+from faultlens_desktop.pages.archive.model_chooser import model_chooser
 from faultlens_desktop.pages.archive.reasons_panel import ReasonsPanel
 from faultlens_desktop.pages.archive.scan_export import ask_to_export_a_scan
 from faultlens_desktop.pages.archive.scanner import Scanner
@@ -35,7 +37,6 @@ from faultlens_desktop.widgets.parts import (
     ElidedLabel,
     Label,
     SimulatedBadge,
-    choice,
     column,
     row,
     splitter,
@@ -66,16 +67,20 @@ class ArchivePage(Page):
         )
         yield
         self.verdicts = VerdictPanel(self._export)
-        self.welcome = Welcome(self.ask_for_files, self.demo_wanted.emit)
+        yield
+        self.batch = BatchPanel(self, self._open_and_scan, self._turn_to_the_signal)
+        self.to_batch = Button(
+            tr("Scan a folder"), self._turn_to_the_batch, hint=tr("Its files, and their verdicts")
+        )
+        self.welcome = Welcome(self.ask_for_files, self._turn_to_the_batch, self.demo_wanted.emit)
         self.summary, self.simulated = ElidedLabel(role="muted"), SimulatedBadge()
         self.recent = QMenu(self)
-        self.model = choice(tr("Model"), 18)
-        self.model.setPlaceholderText(tr("No model yet"))
+        self.model = model_chooser(self.shelf)
         self.scan = Button(tr("Scan"), self.start_scan, "play", primary=True, key="Ctrl+R")
         yield
         self._lay_out()
         self._connect()
-        self._list_models()
+        self.update_actions()
 
     def _lay_out(self) -> None:
         side = splitter("archive-side", {self.signals: 480, self.marks: 180}, vertical=True)
@@ -94,6 +99,7 @@ class ArchivePage(Page):
         self._body = QStackedWidget()
         self._body.addWidget(self.welcome)
         self._body.addWidget(body)
+        self._body.addWidget(self.batch)
         recent = Button(
             tr("Recent"), lambda: self.recent.popup(recent.mapToGlobal(recent.rect().bottomLeft()))
         )
@@ -102,7 +108,8 @@ class ArchivePage(Page):
             tr("Open folder…"), self._ask_for_a_folder, hint=tr("Its snapshots as one timeline")
         )
         title = Label(self.title, "title")
-        header = row(title, self.simulated, (self.summary, 1), recent, folder, open_button)
+        buttons = self.to_batch, recent, folder, open_button
+        header = row(title, self.simulated, (self.summary, 1), *buttons)
         header.setSpacing(10)
         self.setLayout(column(header, self.banner, (self._body, 1)))
 
@@ -119,8 +126,7 @@ class ArchivePage(Page):
         self.verdicts.verdict_chosen.connect(self._show_verdict)
         self.verdicts.event_chosen.connect(self._show_event)
         self.marks.mark_chosen.connect(self._show_mark)
-        self.model.activated.connect(lambda index: self.shelf.use(self.shelf.models[index]))
-        self.shelf.models_changed.connect(self._list_models)
+        self.shelf.models_changed.connect(self.update_actions)
         self.shelf.scan_changed.connect(self._list_verdicts)
         self.shelf.threshold_changed.connect(self._list_verdicts)
 
@@ -165,6 +171,37 @@ class ArchivePage(Page):
         assert self.source
         self.signals.tell(replace(self.source, rpm=rpm))
 
+    def _turn_to_the_signal(self) -> None:
+        source, info = self.source, self.info
+        self._body.setCurrentIndex(1 if source else 0)
+        self.simulated.setVisible(bool(info and info.simulated))
+        self.summary.setText(
+            f"{source.file.name}: {signal_summary(info)}" if source and info else ""
+        )
+        self.to_batch.setText(
+            tr("Back to the list") if self.batch.results.found else tr("Scan a folder")
+        )
+        self.to_batch.show()
+
+    def _turn_to_the_batch(self) -> None:
+        self._body.setCurrentWidget(self.batch)
+        self.summary.setText("")
+        self.simulated.hide()
+        self.to_batch.hide()
+
+    def _open_and_scan(self, source: Source) -> None:
+        def scan() -> None:
+            assert self.source
+            self.signals.tree.choose(replace(source, signal=source.signal or self.source.signal))
+            self.signals.tell(
+                replace(
+                    self.source, sample_rate_hz=source.sample_rate_hz or self.source.sample_rate_hz
+                )
+            )
+            self.start_scan()
+
+        self.signals.open_file(source.file, then=scan)
+
     def _show_signal(self, is_new: bool) -> None:
         source, info = self.source, self.info
         if is_new:
@@ -174,11 +211,7 @@ class ArchivePage(Page):
             self._spectrum_channel = 0
         elif source:
             self.scanner.clear_if_outdated(source)
-        self._body.setCurrentIndex(1 if source else 0)
-        self.simulated.setVisible(bool(info and info.simulated))
-        self.summary.setText(
-            f"{source.file.name}: {signal_summary(info)}" if source and info else ""
-        )
+        self._turn_to_the_signal()
         self._work.setCurrentIndex(1 if info and info.sample_rate_hz else 0)
         if source and info and info.sample_rate_hz:
             self.view.show_signal(source, info)
@@ -252,13 +285,6 @@ class ArchivePage(Page):
         else:
             gone = tr("The model that gave this verdict has been removed. Scan again.")
             self.reasons.tell(place, [gone])
-
-    def _list_models(self) -> None:
-        shelf = self.shelf
-        self.model.clear()
-        self.model.addItems([entry.name for entry in shelf.models])
-        self.model.setCurrentIndex(shelf.models.index(shelf.model) if shelf.model else -1)
-        self.update_actions()
 
     def _list_verdicts(self) -> None:
         model = self.shelf.scanned_with

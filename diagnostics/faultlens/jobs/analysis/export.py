@@ -1,16 +1,16 @@
-"""Write a selection as a native archive, a sound, a table or a picture; or write an analysis."""
+"""Write a selection as a native archive, a sound, a table or a picture."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from faultlens.core.analysis import Selection
+from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.output import check_output, replacing
-from faultlens.core.recording import Recording, Source
+from faultlens.core.recording import Recording
 from faultlens.core.text import tr
 from faultlens.io.archives import HDF5_SUFFIXES
 from faultlens.jobs.analysis.reading import opened, read_blocks, subject_of
@@ -18,42 +18,17 @@ from faultlens.jobs.waveform import shrunk
 from faultlens.reports.analysis.traces import waveform_analysis
 from faultlens.reports.drawing import PICTURE_SUFFIXES, write_picture
 from faultlens.reports.figures import Analysis
-from faultlens.reports.table_file import write_table
+from faultlens.reports.table_file import table_file
 
 _PICTURE_COLUMNS, _MOST_PICTURED = 1500, 16
 _WAV_BYTES = 2**32 - 2**16
-_CSV_ROWS = 20_000
+_VALUES_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
 class ConvertSpec:
     selection: Selection
     out: Path
-
-
-@dataclass(frozen=True)
-class ExportAnalysisSpec:
-    analysis: Analysis
-    out: Path
-    source: Source
-
-
-def export_analysis(spec: ExportAnalysisSpec, context: Context) -> Path:
-    check_output(spec.out, [spec.source.file])
-    analysis = spec.analysis
-    if spec.out.suffix.casefold() in PICTURE_SUFFIXES:
-        write_picture([analysis.chart], spec.out)
-    else:
-        write_table(spec.out, list(analysis.columns), _table_rows(analysis, context))
-    return spec.out
-
-
-def _table_rows(analysis: Analysis, context: Context) -> Iterator[list[object]]:
-    columns = [column.ravel() for column in np.broadcast_arrays(*analysis.columns.values())]
-    for first in range(0, len(columns[0]), _CSV_ROWS):
-        context.progress(first / len(columns[0]), tr("Exporting"))
-        for row in zip(*(own[first : first + _CSV_ROWS].tolist() for own in columns), strict=True):
-            yield [None if cell != cell else cell for cell in row]  # NaN is an empty cell
 
 
 def trace(selection: Selection, context: Context) -> Analysis:
@@ -130,21 +105,31 @@ def _write_sound(recording: Recording, span: range, out: Path, context: Context)
             sound.write(block.T / np.float32(max(1, peak)))
 
 
+def _in_few_digits(samples: Floats) -> Floats:
+    """Each float32 as a float64 with a short text that reads back the same."""
+    shortest = exact = samples.astype(np.float64)
+    with np.errstate(all="ignore"):
+        to_one_digit = -np.floor(np.log10(np.abs(exact)))
+        for more in (8, 7, 6, 5):
+            scale = 10.0 ** (to_one_digit + more)
+            rounded = np.round(exact * scale) / scale
+            shortest = np.where(rounded.astype(np.float32) == samples, rounded, shortest)
+    return shortest
+
+
 def _write_samples(recording: Recording, span: range, out: Path, context: Context) -> None:
-    def rows() -> Iterator[tuple[object, ...]]:
-        start = span.start
+    info, start = recording.info, span.start
+    titles = ((info.channel_name(channel), info.unit_of(channel)) for channel in recording.channels)
+    with table_file(out, ["time_s", *(f"{n} ({u})" if u else n for n, u in titles)]) as table:
         for block in read_blocks(recording, span, context, tr("Exporting")):
-            for part in np.array_split(block, 1 + block.size // _CSV_ROWS, axis=1):
+            for part in np.array_split(block, 1 + block.size // _VALUES_AT_ONCE, axis=1):
                 context.check()
                 times = np.arange(start, start + part.shape[1]) / recording.sample_rate_hz
-                # A float32's own text is the shortest that reads back the same.
-                values = part.astype(str).astype(np.float64)
-                yield from zip(times.round(12).tolist(), *values.tolist(), strict=True)
+                # In a list, a missing sample is written as nan and not left blank.
+                values = (v if np.isfinite(v).all() else v.tolist() for v in _in_few_digits(part))
+                table.write_columns([times.round(12), *values])
+                table.commit()
                 start += part.shape[1]
-
-    info = recording.info
-    titles = ((info.channel_name(channel), info.unit_of(channel)) for channel in recording.channels)
-    write_table(out, ["time_s", *(f"{n} ({unit})" if unit else n for n, unit in titles)], rows())
 
 
 def convert(spec: ConvertSpec, context: Context) -> Path:

@@ -1,6 +1,8 @@
 """Overall levels: of a selection as a whole, or step by step as a trend."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,10 +15,12 @@ from faultlens.core.limits import MAX_JOINT_CHANNELS, MAX_TREND_STEPS
 from faultlens.core.machinery import Zones
 from faultlens.core.recording import Recording
 from faultlens.core.text import tr, tr_count
+from faultlens.core.threads import side_by_side
 from faultlens.core.windows import Grid, read_grid
 from faultlens.jobs.analysis.reading import MOST_SAMPLES, opened, read_blocks, subject_of
 from faultlens.signal.levels import Moments, velocity_band_hz, velocity_mm_s, why_no_velocity
 
+Result = TypeVar("Result")
 _VELOCITY_FRAME_S = 4
 _USUAL_STEP_S, _FEWEST_STEPS = 1.0, 10
 
@@ -41,23 +45,39 @@ class _Velocity:
         causes = [why_no_velocity(unit, rate, size / rate, self.rpm) for unit in self.units]
         (low, high), passed = velocity_band_hz(self.rpm), selection.passband_hz
         if passed and (passed[0] > low / 2 or passed[1] < min(2 * high, rate / 2)):
-            causes = [tr("the filter cuts into {low}–{high:,} Hz", low=low, high=high)] * len(
-                causes
-            )
+            cut = tr("the filter cuts into {low}–{high:,} Hz", low=low, high=high)
+            causes = [cut] * len(causes)
         self.rows = [row for row, cause in enumerate(causes) if not cause]
         self.why_not = "" if self.rows else causes[0]
-        self._average = SpectrumAverage(size, rate) if self.rows else None
+        if self.rows:
+            self._average = SpectrumAverage(size, rate)
+            all_hz = self._average.frequencies_hz
+            self._hz = all_hz[all_hz <= high]
+            self._to_density = self._average.psd(np.ones(len(all_hz)))[: len(self._hz)]
 
     def __call__(self, frames: Floats) -> Floats:
         """Frames x channels, with NaN where data is missing."""
         values = np.full(frames.shape[:2], np.nan)
         for row in self.rows:
-            assert self._average
             sound = np.isfinite(frames[:, row]).all(-1)
-            density = self._average.psd(self._average.power(frames[sound, row]))
-            hz = self._average.frequencies_hz
-            values[sound, row] = velocity_mm_s(density, hz, self.units[row], self.rpm)
+            power = self._average.power(frames[:, row] if sound.all() else frames[sound, row])
+            density = power[:, : len(self._hz)] * self._to_density
+            values[sound, row] = velocity_mm_s(density, self._hz, self.units[row], self.rpm)
         return values
+
+
+def _measured(
+    measure: Callable[[Floats], Result],
+    recording: Recording,
+    grid: Grid,
+    size: int,
+    context: Context,
+) -> Iterator[Result]:
+    """For each block of frames in turn, on every core."""
+    blocks = read_grid(recording, recording.channels, grid, size, as_views=True)
+    for share, found in side_by_side(lambda block: (block[0], measure(block[1].samples)), blocks):
+        context.progress(share, tr("Measuring the levels"))
+        yield found
 
 
 def _levels(
@@ -94,15 +114,12 @@ def levels(spec: LevelsSpec, context: Context) -> Levels:
             )
         longest = min(round(_VELOCITY_FRAME_S * recording.sample_rate_hz), MOST_SAMPLES)
         size = max(1, min(longest, len(span), recording.info.record_samples))
-        velocity, found = (
-            _Velocity(recording, size, spec.selection),
-            [np.full((1, len(channels)), np.nan)],
-        )
-        # A quarter apart, Hann frames weigh every sample alike.
-        grid = Grid.over(recording, span, size, max(1, size // 4))
-        for share, windows in read_grid(recording, channels, grid, size) if velocity.rows else ():
-            found.append(velocity(windows.samples))
-            context.progress(0.5 + share / 2, tr("Measuring the levels"))
+        velocity = _Velocity(recording, size, spec.selection)
+        found = [np.full((1, len(channels)), np.nan)]
+        if velocity.rows:
+            # A quarter apart, Hann frames weigh every sample alike.
+            grid = Grid.over(recording, span, size, max(1, size // 4))
+            found += _measured(velocity, recording, grid, size, context.part(0.5, 1))
         squares = np.ma.masked_invalid(np.concatenate(found)) ** 2
         values = moments.levels() | {"velocity_mm_s": np.sqrt(squares.mean(0).filled(np.nan))}
         values["velocity_mm_s"][~(values["rms"] > 0)] = np.nan
@@ -140,21 +157,21 @@ def trend(spec: LevelsSpec, context: Context) -> Trend:
         _check_channels(recording)
         info, rate = recording.info, recording.sample_rate_hz
         size = _step_samples(recording, span, spec.step_s)
-        grid, velocity, parts = (
+        grid, velocity = (
             Grid.over(recording, span, size),
             _Velocity(recording, size, spec.selection),
-            [],
         )
         if not grid:
             raise InputError(
                 tr("{file}: the span holds no whole step.", file=recording.source.file)
             )
-        for share, windows in read_grid(recording, recording.channels, grid, size):
-            own = Moments.of(windows.samples).levels()
-            own["velocity_mm_s"], is_dead = velocity(windows.samples), ~(own["rms"] > 0)
+
+        def measure(steps: Floats) -> dict[str, Floats]:
+            own = Moments.of(steps).levels() | {"velocity_mm_s": velocity(steps)}
             # A dead sensor must not pass for a quiet machine.
-            parts.append({name: np.where(is_dead, np.nan, each) for name, each in own.items()})
-            context.progress(share, tr("Measuring the levels"))
+            return {name: np.where(own["rms"] > 0, each, np.nan) for name, each in own.items()}
+
+        parts = list(_measured(measure, recording, grid, size, context))
         values = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         starts = grid.starts(np.arange(len(grid)))
         records, within = np.divmod(starts, info.record_samples)

@@ -55,18 +55,23 @@ class _Filtered(Recording):
             self._sections = butter(_FILTER_ORDER, edges[0], kind, output="sos", fs=rate)
         self._margin = int(_SETTLING_CYCLES * rate / min([*edges, high - low]))
 
-    def read(self, channels: range, start: int, stop: int) -> Floats:
+    def _filter_in_place(self, row: Floats) -> None:
         from scipy.signal import sosfiltfilt
 
+        there, padding = np.isfinite(row), min(self._margin, len(row) - 1)
+        if there.all():
+            row[:] = sosfiltfilt(self._sections, row, padlen=padding)
+        elif there.any():
+            bridged = np.interp(np.arange(len(row)), np.flatnonzero(there), row[there])
+            row[there] = sosfiltfilt(self._sections, bridged, padlen=padding)[there]
+
+    def read(self, channels: range, start: int, stop: int) -> Floats:
         size, parts = self.info.record_samples, []
         for record in range(start // size * size, stop, size):
             first, last = max(record, start - self._margin), min(record + size, stop + self._margin)
             block = self._inner.read(channels, first, last).astype(np.float64)
             for row in block if len(self._sections) else ():
-                if (there := np.isfinite(row)).any():
-                    bridged = np.interp(np.arange(len(row)), np.flatnonzero(there), row[there])
-                    padding = min(self._margin, len(row) - 1)
-                    row[there] = sosfiltfilt(self._sections, bridged, padlen=padding)[there]
+                self._filter_in_place(row)
             parts.append(block[:, max(0, start - first) : stop - first])
         return np.concatenate(parts, axis=1, dtype=np.float32)
 

@@ -1,21 +1,19 @@
 """The averaged spectrum of one channel, and what follows from it."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from faultlens.core.analysis import Band, Selection, Spectrum, Subject
-from faultlens.core.arrays import Floats
+from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.findings import Kurtogram, Spectrogram
 from faultlens.core.recording import Recording
 from faultlens.core.text import tr
-from faultlens.core.windows import read_grid
+from faultlens.core.threads import side_by_side
+from faultlens.core.windows import Windows, read_grid
 from faultlens.jobs.analysis.reading import (
     FEWEST_SAMPLES,
     MOST_SAMPLES,
@@ -28,9 +26,7 @@ from faultlens.jobs.analysis.reading import (
     subject_of,
 )
 
-Part = TypeVar("Part")
 _KURTOGRAM_FRAMES, _KURTOGRAM_SAMPLES = (8, 64), (1024, 2**15)
-_THREADS = 2
 _COLUMNS, _WATERFALL_TRACES = 1000, 40
 _MOST_CELLS = 2**24
 
@@ -91,20 +87,8 @@ def _kurtogram(recording: Recording, span: range, context: Context) -> Kurtogram
 
 def find_kurtogram(selection: Selection, context: Context) -> tuple[Subject, Kurtogram]:
     with opened(selection, context) as (recording, span):
-        return subject_of(recording, recording.channels[:1], selection), _kurtogram(
-            recording, span, context
-        )
-
-
-def _in_threads(work: Callable[[Floats], Part], blocks: Iterable[Floats]) -> Iterator[Part]:
-    """In order, and only a few blocks ahead of whoever takes them."""
-    with ThreadPoolExecutor(_THREADS) as pool:
-        waiting: list[Future[Part]] = []
-        for block in blocks:
-            waiting.append(pool.submit(work, block))
-            if len(waiting) > _THREADS:
-                yield waiting.pop(0).result()
-        yield from (future.result() for future in waiting)
+        subject = subject_of(recording, recording.channels[:1], selection)
+        return subject, _kurtogram(recording, span, context)
 
 
 def spectrum(spec: SpectrumSpec, context: Context) -> Spectrum:
@@ -126,7 +110,7 @@ def spectrum(spec: SpectrumSpec, context: Context) -> Spectrum:
             return average.gathered(envelope(frames, rate, band) if band else frames)
 
         blocks = sound_frames(recording, grid, size, spec.most_frames, context)
-        for share in _in_threads(gathered, blocks):
+        for share in side_by_side(gathered, blocks):
             average.take(*share)
         subject = subject_of(recording, recording.channels[:1], spec.selection)
     values = average.frequencies_hz, average.amplitude(), average.psd(), average.is_doubled
@@ -163,12 +147,17 @@ def spectrogram(spec: SpectrogramSpec, context: Context) -> Spectrogram:
             columns = int((last - first) / width) + 1
         power, counts = np.zeros((columns, len(average.frequencies_hz))), np.zeros(columns)
         join = np.maximum if peak_hold else np.add
-        for share, windows in read_grid(recording, recording.channels[:1], grid, size):
-            if (sound := is_sound(windows.samples[:, 0])).any():
-                places = ((windows.starts[sound] - first + 0.5) / width).astype(int)
-                own, edges, sizes = np.unique(places, return_index=True, return_counts=True)
-                more = join.reduceat(average.power(windows.samples[sound, 0]), edges)
-                power[own], counts[own] = join(power[own], more), counts[own] + sizes
+
+        def by_column(block: tuple[float, Windows]) -> tuple[float, Integers, Floats, Integers]:
+            share, windows = block
+            sound = is_sound(windows.samples[:, 0])
+            places = ((windows.starts[sound] - first + 0.5) / width).astype(int)
+            own, edges, sizes = np.unique(places, return_index=True, return_counts=True)
+            return share, own, join.reduceat(average.power(windows.samples[sound, 0]), edges), sizes
+
+        blocks = read_grid(recording, recording.channels[:1], grid, size, as_views=True)
+        for share, own, more, sizes in side_by_side(by_column, blocks):
+            power[own], counts[own] = join(power[own], more), counts[own] + sizes
             context.progress(share, tr("Making the spectrogram"))
         if not counts.any():
             raise no_signal(recording.source.file)

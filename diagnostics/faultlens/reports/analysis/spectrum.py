@@ -210,6 +210,7 @@ def spectrum_analysis(spectrum: Spectrum, look: SpectrumLook) -> Analysis:
     )
     if spectrum.band_hz:
         detail += ", " + tr("envelope of {band}", band=band_words(spectrum.band_hz))
-    return Analysis(
-        chart, columns, [*(shown.reading(name, peak) for name, _, peak in cursors), detail]
-    )
+    readings = [shown.reading(name, peak) for name, _, peak in cursors]
+    if look.cursor_hz is None and (look.harmonics or look.sideband_hz):
+        readings.append(tr("Harmonics and sidebands need a cursor."))
+    return Analysis(chart, columns, [*readings, detail])
