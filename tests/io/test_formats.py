@@ -303,3 +303,29 @@ def test_a_recording_that_is_cut_short_says_so(tmp_path, kind):
     listener = Listener()
     assert list_signals(Source(path), listener.context)[0].is_cut_short
     assert "a.rec: holds less than its header says" in listener.notices
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("Time [ms] left (g) right (g)", ("left", "right")),
+        ("# time_ms left right", ("left", "right")),
+        ("Time (ms)   Drive end   Fan end", ("Drive end", "Fan end")),
+        ("time_ms left right\n(ms) (g) (g)", ("left", "right")),
+    ],
+)
+def test_spaces_within_a_header_do_not_shift_its_names(tmp_path, header, names):
+    info = describe(Source(table(tmp_path, f"{header}\n" + rows("{n} {x} {x}"))))
+    assert (info.channel_names, info.sample_rate_hz) == (names, 1000)
+
+
+@pytest.mark.parametrize("end", ["END\n", "\n", "9\n"])
+def test_rows_may_be_shorter_than_the_header_in_any_block(tmp_path, end):
+    info = describe(Source(table(tmp_path, "x,y,note\n" + rows("{x},{x}", 2**15) + end)))
+    assert info.shape == (2, 2**15 + (end == "9\n"))
+
+
+def test_empty_rows_between_times_that_run_on_leave_the_rate(tmp_path):
+    text = rows("{t},{x}").replace("0.02,", "\n" * 9 + "0.02,")
+    info = describe(Source(table(tmp_path, text)))
+    assert (info.sample_rate_hz, info.channels) == (1000, 1)

@@ -57,8 +57,9 @@ def _blocks(read: ReadTimes, rows: int) -> Iterator[tuple[Floats, Integers]]:
 
 
 def _shortened(rows: Integers, lengths: Floats, stored: int) -> Pauses:
+    rows, lengths = rows[lengths > 0], lengths[lengths > 0]
     if stored + lengths.sum() > _MOST_FILLED * stored:
-        lengths = np.minimum(lengths, max(1, (_MOST_FILLED - 1) * stored // len(rows)))
+        lengths = np.minimum(lengths, _MOST_FILLED * stored // len(rows))
     return Pauses(tuple(rows.tolist()), tuple(lengths.astype(int).tolist()))
 
 
@@ -84,8 +85,9 @@ def timing_of(read: ReadTimes, rows: int) -> Timing:
         if not is_coarse and count <= MAX_PAUSES:
             steps = moves / apart
             usual = usual or steps[steps <= 1.5 * np.median(steps)].mean()
-            absent = np.round(moves / usual) - apart
-            found.append((places[1:][absent > 0], absent[absent > 0]))
+            # Fewer than none are absent where empty rows stand between two times that run on.
+            absent = np.maximum(1, np.round(moves / usual)) - apart
+            found.append((places[1:][absent != 0], absent[absent != 0]))
             count += len(found[-1][0])
     if not fitted:
         return Timing()

@@ -10,7 +10,7 @@ from faultlens.core.arrays import Floats
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr
 from faultlens.core.units import conversion_factor, is_unit
-from faultlens.io.tables.numbers import is_in_doubt, marks_in_use, tidy, value_of
+from faultlens.io.tables.numbers import PLAIN, is_in_doubt, marks_in_use, tidy, value_of
 from faultlens.io.times import SECONDS
 
 if TYPE_CHECKING:
@@ -51,6 +51,8 @@ class NumberColumn:
     def __init__(self, name: str, table_mark: str, unit: str, unit_is_in_cells: bool) -> None:
         self._name, self._table_mark = name, table_mark
         self._unit, self._unit_is_in_cells = unit, unit_is_in_cells
+        ending = f"(?:{re.escape(unit)}){'' if unit_is_in_cells else '?'}"
+        self._usual = re.compile(rf"((?ai:{PLAIN[table_mark].pattern})) *+{ending} *|#.*|\D*")
         self._marks: set[str] = set()
         self._has_whole_numbers = False
 
@@ -88,7 +90,16 @@ class NumberColumn:
             )
         raise InputError(words)
 
+    def _usual_values(self, cells: Sequence[str]) -> Floats | None:
+        """Quickly, if each is a plain number in the column's unit, or has no digit."""
+        found = list(map(self._usual.fullmatch, cells))
+        if not all(found) or self._marks - {self._table_mark}:
+            return None
+        return np.array([float((own[1] or "nan").replace(",", ".")) for own in found if own])
+
     def values(self, cells: Sequence[str], lines: Sequence[int]) -> Floats:
+        if (usual := self._usual_values(cells)) is not None:
+            return usual
         first_lines = dict(zip(reversed(cells), reversed(lines), strict=True))
         parts = {cell: number_and_unit(cell.strip().translate(HALF_WIDTH)) for cell in first_lines}
         parts = {cell: (tidy(number), unit) for cell, (number, unit) in parts.items()}

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
+from statistics import mode
 
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_CHANNELS
@@ -15,7 +17,7 @@ from faultlens.io.formats.cells import (
     is_like_a_number,
     number_and_unit,
 )
-from faultlens.io.formats.separators import cells_of, separator_and_mark
+from faultlens.io.formats.separators import SPACES, cells_of, separator_and_mark
 from faultlens.io.tables.names import words_in
 
 _GAP = re.compile(r"|nan?|n/a|-+|[-+]?inf(inity)?|#.*", re.IGNORECASE)
@@ -73,6 +75,13 @@ def _remark(line: str, separator: str, mark: str) -> tuple[str, str] | None:
     return found[1], value
 
 
+def _titles(line: str, width: int) -> list[str]:
+    """Where spaces separate the cells, one may also stand within a name or before its unit."""
+    line = line.strip().lstrip("#% ")
+    ways = (re.split(between, line) for between in (r"\s++(?![(\[])", r"\s+", r"\s\s+|\t"))
+    return next((cells for cells in ways if len(cells) == width), [])
+
+
 def _names(above: list[list[str]], columns: tuple[int, ...]) -> tuple[str, ...]:
     def has_units(row: list[str]) -> bool:
         cells = [cell.strip("()[] ") for cell in row]
@@ -91,7 +100,7 @@ def _names(above: list[list[str]], columns: tuple[int, ...]) -> tuple[str, ...]:
 def _cell_units(rows: list[list[str]], columns: tuple[int, ...]) -> dict[int, str]:
     def unit_of(column: int) -> str:
         cells = (number_and_unit(row[column]) for row in rows if column < len(row))
-        return next((unit for number, unit in cells if number), "")
+        return mode([*islice((unit for number, unit in cells if number), _RUN + 1)] or [""])
 
     return {column: unit for column in columns if (unit := unit_of(column))}
 
@@ -130,7 +139,11 @@ def find_dialect(lines: list[str]) -> Dialect:
         raise InputError(tr("has a header but no rows."))
     first_line = list(rows)[start]
     remarks = tuple(filter(None, (_remark(line, separator, mark) for line in lines[:first_line])))
-    names = _names(listed[:start], numbers)
+    above = listed[:start]
+    if separator == SPACES:
+        width = mode(map(len, listed[start:]))
+        above = [_titles(lines[number], width) for number in list(rows)[:start]]
+    names = _names(above, numbers) if any(map(any, listed[:start])) else ()
     # A channel may begin late or end early. One that stays empty is dropped once all is read.
     filled = {
         i for row in listed[start:] for i, c in enumerate(row) if c and not is_like_a_number(c)

@@ -4,7 +4,7 @@ import gzip
 import io
 import warnings
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -18,9 +18,10 @@ from faultlens.core.arrays import Flags, Floats
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_LINE_CHARACTERS, MAX_TEXT_VALUES
 from faultlens.core.text import tr
-from faultlens.io.formats.cells import ClockColumn, NumberColumn
+from faultlens.io.formats.cells import ClockColumn, NumberColumn, is_like_a_number
 from faultlens.io.formats.dialect import Dialect, find_dialect
 from faultlens.io.formats.mirror import BLOCK_VALUES, Mirror
+from faultlens.io.formats.separators import SPACES
 from faultlens.io.formats.spool import Spool
 from faultlens.io.formats.table_signal import write_signal
 from faultlens.io.tables.binary import workbook_sheets
@@ -30,13 +31,18 @@ _HEAD_LINES, _ENCODING_BYTES = 1000, 2**16
 _BLOCK_ROWS = 2**15  # few, since a cell that is not a plain number takes much room
 
 
-class _Text(io.TextIOWrapper):
-    """pandas would hold a line of any length, and a small gzip file can unpack to a vast one."""
+class _Rows(io.TextIOBase):
+    """The text as pandas needs it: under a header as wide as any row, and with no vast line."""
 
-    _unbroken = 0
+    def __init__(self, text: IO[str], dialect: Dialect, width: int) -> None:
+        for _ in range(dialect.first_line):
+            text.readline()
+        separator = " " if dialect.separator == SPACES else dialect.separator
+        self._text, self._header = text, separator.join(map(str, range(width))) + "\n"
+        self._unbroken = 0
 
     def read(self, size: int | None = -1, /) -> str:
-        text = super().read(size)
+        text, self._header = self._header or self._text.read(size or -1), ""
         self._unbroken = 0 if "\n" in text else self._unbroken + len(text)
         if self._unbroken >= MAX_LINE_CHARACTERS:
             raise InputError(
@@ -71,11 +77,10 @@ def _numbers(block: pd.DataFrame, dialect: Dialect, number: int, column: NumberC
     if (cells := block[number]).dtype.kind in "iuf":
         return cells.to_numpy(np.float64)
     lines = (block.index + dialect.first_line + 1).tolist()
-    if number in dialect.sparse and pd.to_numeric(_texts(cells), errors="coerce").isna().all():
-        with suppress(InputError):
-            return column.values(_texts(cells).tolist(), lines)
-        return np.full(len(cells), np.nan)  # it is for comments
-    return column.values(_texts(cells).tolist(), lines)
+    texts = _texts(cells).tolist()
+    if number in dialect.sparse and not any(map(is_like_a_number, texts)):  # it is for comments
+        return np.full(len(cells), np.nan)
+    return column.values(texts, lines)
 
 
 def _read_rows(
@@ -86,13 +91,11 @@ def _read_rows(
     columns, clock = {n: dialect.column(n) for n in dialect.numbers}, ClockColumn()
     with reopen() as lines, reopen() as text, warnings.catch_warnings(action="ignore"):
         blanks = _BlankLines(lines, dialect)
-        for _ in range(dialect.first_line):
-            text.readline()
         for block in pd.read_csv(
-            text,
+            cast(IO[str], _Rows(text, dialect, wanted[-1] + 1)),
             sep=dialect.separator,
             decimal=dialect.decimal_mark,
-            header=None,
+            header=0,
             names=range(wanted[-1] + 1),
             usecols=wanted,
             index_col=False,
@@ -140,7 +143,7 @@ def copy_text(path: Path, mirror: Mirror, is_packed: bool) -> None:
             return cast(IO[bytes], gzip.open(files[-1])) if is_packed else files[-1]
 
         def reopen() -> IO[str]:
-            return _Text(from_the_start(), encoding, errors="replace")
+            return io.TextIOWrapper(from_the_start(), encoding, errors="replace")
 
         encoding, size = encoding_of(from_the_start().read(_ENCODING_BYTES)), path.stat().st_size
         _copy_table("table", reopen, mirror, lambda: files[-1].tell() / size)
