@@ -10,7 +10,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.tables import TableSource
 from faultlens.io.charger_log import read_faults, read_log
 from faultlens.io.charger_tables import read_orders, read_ready_table, read_weather
-from faultlens.jobs.chargers.files import likeliest_part
+from faultlens.jobs.chargers.guessing import likeliest_part
 
 CLEAN = [("A", "2025-03-13T08:00:00", "Trip"), ("B", "2025-03-14T21:30:00", "Boot")]
 

@@ -270,3 +270,17 @@ def test_reports_never_share_a_file():
     stems = file_stems(["A/1", "a:1", "A 1 (2)", "A?1", "B"])
     assert list(stems) == ["DGA A 1", "DGA a 1 (2)", "DGA A 1 (2) (2)", "DGA A 1 (3)", "DGA B"]
     assert list(file_stems(["A"] * 50_000))[-1] == "DGA A (50000)"
+
+
+def test_a_removed_sample_stays_out_until_it_is_asked_for(faultlens, table, fleet):
+    unnamed = table(f"{GASES}\n{ARCING}", "lone.csv")
+    faultlens("dga", "import", table(), unnamed)
+    for name, sample in (("South", 4), ("=1+1", 5), ("lone, line 2", 6)):
+        faultlens("dga", "remove", name, "--sample", sample)
+    faultlens("dga", "edit", "South", "--rename", "North")
+    said = faultlens("dga", "import", table(), unnamed)
+    assert "0 samples were added. 3 were there already. 2 that you removed stay out." in said
+    assert fleet("transformer", "diagnosis") == [("North", "NF")]
+    assert "2 samples were added" in faultlens("dga", "import", table(), "--with-removed")
+    assert "5 were there already" in faultlens("dga", "import", table())
+    assert fleet("diagnosis") == [("D2",), ("T3",)]

@@ -12,11 +12,12 @@ from faultlens.core.forecasts import USUAL_VISITS, Study
 from faultlens.core.tables import TableSource
 from faultlens.core.text import tr
 from faultlens.io.charger_headers import Part, table_kind
-from faultlens.jobs.chargers import demo, forecasting, kept
+from faultlens.jobs.chargers import demo, forecasting, importing, kept
 from faultlens.jobs.chargers.files import FleetFiles
 from faultlens.jobs.chargers.timeline import TimelineSpec, charger_timeline
 from faultlens.reports.chargers import wording
 from faultlens.reports.chargers.files import group_table
+from faultlens.reports.figures import Table
 
 _OPTIONS: dict[Part, str] = {
     "log": "events",
@@ -60,6 +61,7 @@ def _files(options: Namespace) -> FleetFiles:
             for file in getattr(options, _OPTIONS[part])
         ),
         options.faults,
+        options.time_zone,
     )
 
 
@@ -84,8 +86,8 @@ def _study(options: Namespace, context: Context) -> tuple[Study, int]:
             raise InputError(tr("Name the alarm log too, or a fleet to add these to with --fleet."))
         forecasting.check_plan(plan)
         outputs.check(files.paths)
-        spec_in = kept.ImportSpec(_address(options), files)
-        options.fleet = kept.import_files(spec_in, context.part(0, 0.2))[0]
+        spec_in = importing.ImportSpec(_address(options), files)
+        options.fleet = importing.import_files(spec_in, context.part(0, 0.2))[0]
         plan = replace(plan, looks_back=True)
     spec_kept = kept.KeptForecastSpec(_address(options), plan, outputs)
     return kept.forecast_kept(spec_kept, context.part(0.2, 1)), visits
@@ -122,18 +124,24 @@ def _backtest(options: Namespace, context: Context) -> Reply:
 def _import(options: Namespace, context: Context) -> Reply:
     if not (files := _files(options)).paths:
         raise InputError(tr("Name something to import."))
-    name, entries = kept.import_files(
-        kept.ImportSpec(_address(options), files, (), options.by), context
+    name, entries = importing.import_files(
+        importing.ImportSpec(_address(options), files, (), options.by), context
     )
     return Reply(wording.imported(name, entries))
+
+
+def _undo(options: Namespace, context: Context) -> Reply:
+    spec = importing.UndoSpec(_address(options), options.id, options.by)
+    return Reply(wording.undone(*importing.undo_import(spec, context)))
 
 
 def _list(options: Namespace, context: Context) -> Reply:
     blocks = []
     for fleet in kept.list_fleets(folder_of(options), context):
-        view = kept.view_fleet(kept.Address(folder_of(options), fleet.name), context)
+        entries = kept.list_imports(kept.Address(folder_of(options), fleet.name))
+        rows = [[str(entry.id), *wording.import_row(entry)] for entry in entries]
         title = f"{fleet.name}: {wording.fleet_state(fleet)}"
-        blocks.append(wording.import_table(title, view.imports).as_text())
+        blocks.append(Table(title, ["ID", *wording.import_header()], rows).as_text())
     return Reply("\n\n".join(blocks) or tr("There is no fleet yet."))
 
 
@@ -163,6 +171,7 @@ _ACTIONS: dict[str, Command] = {
     "forecast": _forecast,
     "backtest": _backtest,
     "import": _import,
+    "undo": _undo,
     "list": _list,
     "timeline": _timeline,
     "remove": _remove,

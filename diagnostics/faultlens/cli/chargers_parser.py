@@ -39,6 +39,12 @@ def _add_files(parser: ArgumentParser, about: str) -> None:
         ("--chargers", tr("a list with each one's site, model or quality")),
     ):
         add(name, type=Path, nargs="+", action="extend", default=[], metavar="TABLE", help=words)
+    add(
+        "--time-zone",
+        default="",
+        metavar="ZONE",
+        help=tr("whose days count, for times such as 08:00Z (default: the log's own offset)"),
+    )
     add_table_options(parser)
 
 
@@ -84,6 +90,12 @@ def _import(parser: ArgumentParser) -> None:
     _add_fleet(parser, acts=True)
 
 
+def _undo(parser: ArgumentParser) -> None:
+    hint = tr("as list shows it (default: the latest)")
+    parser.add_argument("id", type=int, nargs="?", metavar="ID", help=hint)
+    _add_fleet(parser, acts=True)
+
+
 def _timeline(parser: ArgumentParser) -> None:
     parser.add_argument("charger", metavar="CHARGER")
     parser.add_argument("--days", type=int, default=365, help=tr("default: %(default)s"))
@@ -110,6 +122,7 @@ def add_chargers(parser: ArgumentParser) -> None:
         ("forecast", _forecast, tr("rank the chargers by their risk of a fault")),
         ("backtest", _backtest, tr("forecast each past day from its own past, and score that")),
         ("import", _import, tr("add tables to a fleet in the workspace")),
+        ("undo", _undo, tr("take one import out of a fleet again")),
         ("list", add_workspace, tr("list the workspace's fleets and their imports")),
         ("timeline", _timeline, tr("one charger's alarms, repairs, weather and risk")),
         ("remove", _remove, tr("remove a fleet, with its forecasts")),

@@ -58,12 +58,13 @@ def _sample(options: Namespace, context: Context) -> Reply:
 def _import(options: Namespace, context: Context) -> Reply:
     lines, failures = [], []
     for number, file in enumerate(options.tables):
-        spec = register.ImportSpec(folder_of(options), _table(file, options), options.by)
+        table = _table(file, options)
+        spec = register.ImportSpec(
+            folder_of(options), table, options.by, with_removed=options.with_removed
+        )
         try:
             done = register.import_samples(spec, context.step(number, len(options.tables)))
-            lines.append(
-                f"{file}: {wording.import_words(done.added, done.known, len(done.bad_rows))}"
-            )
+            lines.append(f"{file}: {done.words}")
         except InputError as error:
             failures.append(str(error))
     return Reply("\n".join(lines), tuple(failures))

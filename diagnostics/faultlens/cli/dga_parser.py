@@ -54,6 +54,8 @@ def _sample(parser: ArgumentParser) -> None:
 
 def _import(parser: ArgumentParser) -> None:
     parser.add_argument("tables", type=Path, nargs="+", metavar="TABLE")
+    hint = tr("bring back samples that were removed")
+    parser.add_argument("--with-removed", action="store_true", help=hint)
     add_workspace(parser, acts=True)
     _add_reading(parser)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from faultlens.core.arrays import Flags, Integers
+from faultlens.core.arrays import Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.examples import class_key
@@ -19,66 +19,17 @@ from faultlens.core.text import tr
 from faultlens.io import ocpp
 from faultlens.io.charger_events import events_of
 from faultlens.io.charger_headers import table_kind
+from faultlens.io.charger_times import Clock, event_times
 from faultlens.io.tables.records import Records, preview, read_table
 from faultlens.io.tables.sheets import sheets_of
 
-_CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*([ap]m)?", re.I)
-# A charger whose clock was never set counts from 1970, or from the first day of 2000.
-_FIRST_DAY, _LAST_DAY = np.datetime64("2000-01-02"), np.datetime64("2140-01-01")
-_LATE_DAYS, _EARLY_DAYS, _STRAY_SHARE, _FEWEST_TO_TELL = 60, 3 * 365, 0.001, 30
 _WITHIN_A_STATION, _LOCAL_NUMBER = (
     re.compile(r"evse|pile|桩号", re.I),
     re.compile(r"#?\d\d?(号桩?)?"),
 )
 _MOST_COLUMNS_SEARCHED = 30
-_CELLS_LOOKED_AT = 200
+_FEWEST_TO_TELL = 30  # rows, that a column counts them
 _MOST_FAULTS_BYTES = 2**22
-
-
-def checked_dates(records: Records, role: str, times: Times | None = None) -> Times:
-    times = records.dates(role) if times is None else times
-    records.reject(
-        (times < _FIRST_DAY) | (times > _LAST_DAY),
-        lambda row: tr("{date} is from a clock that was not set.", date=records.cell(role, row)),
-    )
-    return times
-
-
-def _some_cells(records: Records, role: str) -> list[str]:
-    rows = np.flatnonzero(records.is_filled(role))[:_CELLS_LOOKED_AT]
-    return [records.cell(role, row) for row in rows.tolist()]
-
-
-def _times(records: Records) -> Times:
-    cells = _some_cells(records, "time")
-    is_clock = 2 * sum(bool(_CLOCK.fullmatch(cell)) for cell in cells) > len(cells)
-    if records.has("time_date") and (is_clock or not cells):
-        role, times = "time_date", records.with_time_of_day(records.dates("time_date"), "time")
-    else:
-        role, times = "time", records.dates("time")
-    records.reject(np.isnat(checked_dates(records, role, times)), lambda _: tr("has no time."))
-    records.reject(
-        times > np.datetime64("now") + np.timedelta64(1, "D"),
-        lambda row: tr("{date} is in the future.", date=records.cell(role, row)),
-    )
-    records.reject(
-        _strays(day_numbers(times), records.is_good),
-        lambda row: tr("{date} lies far from all other dates.", date=records.cell(role, row)),
-    )
-    return times
-
-
-def _strays(days: Integers, is_good: Flags) -> Flags:
-    """A mistyped year would become the day that is forecast, or years of quiet before the log."""
-    ordered, found = np.sort(days[is_good]), np.zeros(len(days), bool)
-    if len(ordered) >= _FEWEST_TO_TELL:
-        few, gaps = max(1, int(_STRAY_SHARE * len(ordered))), np.diff(ordered)
-        least = max(_LATE_DAYS, 4 * gaps[few:-few].max())
-        if (late := np.flatnonzero(gaps[-few:] > least)).size:
-            found |= days >= ordered[late[0] - few]
-        if (early := np.flatnonzero(gaps[:few] > max(least, _EARLY_DAYS))).size:
-            found |= days <= ordered[early[-1]]
-    return found
 
 
 def _chargers(records: Records, is_told: bool) -> tuple[Integers, list[str]]:
@@ -116,7 +67,7 @@ def _sites(records: Records, charger: Integers, count: int, times: Times) -> tup
         return ()
     site, names = records.categories(role, class_key)
     rows = np.flatnonzero(records.is_good & records.is_filled(role))
-    first, found = np.full(count, _LAST_DAY, times.dtype), np.full(count, "", object)
+    first, found = np.full(count, times[records.is_good].max()), np.full(count, "", object)
     np.minimum.at(first.view(np.int64), charger[rows], times[rows].view(np.int64))
     rows = rows[times[rows] == first[charger[rows]]]
     found[charger[rows]] = np.array(names, object)[site[rows]]
@@ -147,11 +98,11 @@ def _without_routine(log: EventLog) -> EventLog:
     return log.kept(kept)
 
 
-def _every_event(source: TableSource, context: Context) -> EventLog:
+def _every_event(source: TableSource, clock: Clock, context: Context) -> EventLog:
     with naming(source.file):
         records = read_table(source, table_kind("log"), context)
         records.require("charger")
-        times = _times(records)
+        times = event_times(records, clock)
         places, meanings = events_of(records, bool(source.columns.get("event")))
         records.finish(context)
         charger, chargers = _chargers(records, bool(source.columns.get("charger")))
@@ -164,15 +115,15 @@ def _every_event(source: TableSource, context: Context) -> EventLog:
         if not len(rows):
             raise InputError(tr("has no row that can be used."))
     names = tuple(name for _, name in numbers.values())
-    simulated = bool({"1", "true", "yes"} & set(map(class_key, _some_cells(records, "simulated"))))
+    simulated = bool({"1", "true", "yes"} & set(map(class_key, records.categories("simulated")[1])))
     event = said[places[rows], turns]
     sites = _sites(records, charger, len(chargers), times)
     return EventLog(tuple(chargers), names, charger[rows], times[rows], event, simulated, sites)
 
 
-def read_log(source: TableSource, context: Context) -> EventLog:
+def read_log(source: TableSource, context: Context, clock: Clock | None = None) -> EventLog:
     # The table's cells are let go before the sort, which needs as much memory again.
-    return _without_routine(_every_event(source, context).distinct())
+    return _without_routine(_every_event(source, clock or Clock(), context).distinct())
 
 
 def read_faults(file: Path, context: Context) -> tuple[str, ...]:

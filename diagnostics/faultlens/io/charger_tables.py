@@ -23,7 +23,7 @@ from faultlens.core.limits import MAX_CHARGERS
 from faultlens.core.tables import Role, TableKind, TableSource
 from faultlens.core.text import tr
 from faultlens.io.charger_headers import table_kind
-from faultlens.io.charger_log import checked_dates
+from faultlens.io.charger_times import Clock, times_in
 from faultlens.io.tables.records import Records, preview, read_table
 
 _SUMMED = np.isin(WEATHER_KINDS, ("precipitation", "snow"))
@@ -68,12 +68,15 @@ def read_weather(source: TableSource, context: Context) -> Weather:
     )
 
 
-def read_orders(source: TableSource, charger_header: str, context: Context) -> WorkOrders:
+def read_orders(
+    source: TableSource, charger_header: str, context: Context, clock: Clock | None = None
+) -> WorkOrders:
+    clock = clock or Clock()
     with naming(source.file):
         records = read_table(source, table_kind("orders", charger_header), context)
         records.require("charger")
         reported, responded, repaired = (
-            checked_dates(records, role) for role in ("reported", "responded", "repaired")
+            times_in(records, role, clock) for role in ("reported", "responded", "repaired")
         )
         records.reject(np.isnat(reported), lambda _: tr("does not say when it was reported."))
         # By the day, since one column may lack the time of day that another has.

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QStackedWidget
 from faultlens.core.tables import Preview, TableSource
 from faultlens.core.text import tr
 from faultlens.io.charger_headers import Part, table_kind
-from faultlens.jobs.chargers.files import MERGES, FleetFiles, likeliest_part, preview_table
-from faultlens.jobs.chargers.kept import Address, ImportSpec, import_files
+from faultlens.jobs.chargers.files import MERGES, FleetFiles
+from faultlens.jobs.chargers.guessing import likeliest_part, preview_table
+from faultlens.jobs.chargers.importing import ImportSpec, import_files
+from faultlens.jobs.chargers.kept import Address
 from faultlens.reports.chargers import wording
 from faultlens.store.workspace.fleets import Import
 from faultlens_desktop.pages.page import Page

@@ -9,12 +9,12 @@ from faultlens.core.fleet import DEFAULT_HORIZON_DAYS, METHODS, Fleet
 from faultlens.core.limits import MAX_HORIZON_DAYS
 from faultlens.core.tables import TableSource
 from faultlens.core.text import tr
-from faultlens.jobs.chargers import kept
+from faultlens.jobs.chargers import importing, kept
 from faultlens.jobs.chargers.demo import DemoSpec, keep_demo_fleet
 from faultlens.jobs.chargers.files import FleetFiles
 from faultlens.jobs.chargers.forecasting import Outputs, Plan, write_outputs
 from faultlens.reports.chargers import wording
-from faultlens.store.workspace.fleets import KeptFleet
+from faultlens.store.workspace.fleets import Import, KeptFleet
 from faultlens_desktop.pages.chargers.backtest_panel import BacktestPanel
 from faultlens_desktop.pages.chargers.data_panel import DataPanel
 from faultlens_desktop.pages.chargers.importer import Importer
@@ -36,7 +36,9 @@ class ChargersPage(TablePage):
         self._working = self.lane(self.update_actions)
         self.importer, self.ranking = Importer(self), Ranking(self)
         self.backtest = BacktestPanel(self._compare, self._export_backtest)
-        self.data = DataPanel(self._use_ticked_faults, self._ask_for_faults, self._remove)
+        self.data = DataPanel(
+            self._use_ticked_faults, self._ask_for_faults, self._undo, self._remove
+        )
         self.fleets, self.simulated = choice(tr("Fleet"), 14), SimulatedBadge()
         self.method = choice(tr("Method"), 17)
         for method in METHODS:
@@ -92,8 +94,9 @@ class ChargersPage(TablePage):
         self.horizon.setEnabled(bool(view and isinstance(view.data, Fleet)))
         for button in (self.forecast, self.backtest.compare, self.data.use):
             button.setEnabled(is_free and bool(view and view.data))
-        for button in (self.demo, self.data.remove, self.data.load):
+        for button in (self.demo, self.data.remove, self.data.load, self.data.imports):
             button.setEnabled(is_free)
+        self.data.offer_undo()
         self.work_list.setEnabled(bool(view and view.study))
 
     def show_fleet(self, name: str, then_forecast: bool = False) -> None:
@@ -134,7 +137,7 @@ class ChargersPage(TablePage):
         if is_due and view.data and not view.kept.is_current:
             self._start(Plan(), tr("Forecasting"))
         elif view.study and not view.kept.is_current and not self._working.busy:
-            self.banner.show_notice(tr("Data has come since this forecast. Forecast again."))
+            self.banner.show_notice(tr("The data has changed since this forecast. Forecast again."))
 
     def _start(self, plan: Plan, title: str) -> None:
         assert self.view
@@ -179,8 +182,10 @@ class ChargersPage(TablePage):
 
     def _set_faults(self, file: Path | None, faults: tuple[str, ...] = ()) -> None:
         self.banner.clear()
-        spec = kept.ImportSpec(self._address, FleetFiles((), file), faults, self.shelf.plant.who)
-        self._working.start(kept.import_files, spec, lambda done: self._on_imported(done[0]))
+        spec = importing.ImportSpec(
+            self._address, FleetFiles((), file), faults, self.shelf.plant.who
+        )
+        self._working.start(importing.import_files, spec, lambda done: self._on_imported(done[0]))
 
     def _use_ticked_faults(self) -> None:
         if faults := self.data.faults:
@@ -190,6 +195,16 @@ class ChargersPage(TablePage):
 
     def _ask_for_faults(self) -> None:
         ask_to_open(self, tr("Text"), (".txt",), self._set_faults)
+
+    def _undo(self, entry: Import) -> None:
+        def on_done(done: tuple[str, Import]) -> None:
+            self.banner.show_notice(wording.undone(*done))
+            self._on_imported(done[0])
+
+        self.banner.clear()
+        spec = importing.UndoSpec(self._address, entry.id, self.shelf.plant.who)
+        title, is_large = tr("Undoing the import"), entry.part == "log"
+        self._working.start(importing.undo_import, spec, on_done, title=title, in_child=is_large)
 
     def _remove(self) -> None:
         self.banner.clear()

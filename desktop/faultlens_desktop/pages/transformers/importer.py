@@ -8,7 +8,6 @@ from faultlens.core.text import tr
 from faultlens.io.gas_headers import sample_table
 from faultlens.jobs.dga.diagnose import GasTable, preview_gases
 from faultlens.jobs.dga.register import Imported, ImportSpec, import_samples
-from faultlens.reports.dga.wording import import_words
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.table_importer import TableImporter
 from faultlens_desktop.widgets.column_preview import ColumnPreview
@@ -26,7 +25,10 @@ class Importer(TableImporter):
         self.transformer.setMinimumWidth(220)
         self.blanks = QCheckBox(tr("A blank gas is below detection"))
         self.blanks.setToolTip(tr("Otherwise a blank was not measured"))
-        choices = row(Label(tr("All are samples of")), self.transformer, self.blanks, None)
+        self.with_removed = QCheckBox(tr("Bring back removed samples"))
+        choices = row(
+            Label(tr("All are samples of")), self.transformer, self.blanks, self.with_removed, None
+        )
         self.fill(
             self.title,
             (self.columns, 1),
@@ -37,7 +39,8 @@ class Importer(TableImporter):
 
     def _begin(self, source: TableSource) -> None:
         self.transformer.clear()
-        self.blanks.setChecked(False)
+        for box in (self.blanks, self.with_removed):
+            box.setChecked(False)
         self.columns.begin(source)
 
     def _read(self) -> None:
@@ -61,10 +64,12 @@ class Importer(TableImporter):
         table = GasTable(self.columns.source, self.transformer.text(), self.blanks.isChecked())
         plant = self._page.shelf.plant
         self._page.banner.clear()
-        spec = ImportSpec(plant.folder, table, plant.who)
+        spec = ImportSpec(
+            plant.folder, table, plant.who, with_removed=self.with_removed.isChecked()
+        )
         self._importing.start(import_samples, spec, self._on_done, title=tr("Importing"))
 
     def _on_done(self, done: Imported) -> None:
-        self._page.banner.show_notice(import_words(done.added, done.known, len(done.bad_rows)))
+        self._page.banner.show_notice(done.words)
         self.imported.emit(done)
         self._next()

@@ -13,7 +13,7 @@ from faultlens.core.limits import MAX_CHARGERS
 from faultlens.core.output import check_folder, make_folder, replacing
 from faultlens.core.text import tr
 from faultlens.io.charger_headers import Part
-from faultlens.jobs.chargers import kept
+from faultlens.jobs.chargers import importing, kept
 from faultlens.jobs.chargers.files import FleetFiles
 from faultlens.reports.table_file import write_table
 from faultlens.simulation.fleet import simulated_fleet
@@ -52,11 +52,11 @@ def keep_demo_fleet(spec: DemoSpec, context: Context) -> str:
     fleet, address = _fleet(spec), kept.Address(spec.folder, tr("Simulated fleet"))
     with Workspace(spec.folder, create=True) as workspace:
         # Another seed's events must not be added to this one's.
-        if (old := fleets.named(workspace, address.name)) and old.simulated:
+        while old := importing.usual_simulated_fleet(workspace):
             fleets.remove(workspace, old.id)
     parts: tuple[Part, ...] = "log", "weather", "orders", "listed"
     pieces = [(p, Path(file), getattr(fleet, p)) for p, file in zip(parts, FILES, strict=False)]
-    kept.keep(kept.ImportSpec(address, FleetFiles(()), fleet.faults), pieces)
+    importing.keep(importing.ImportSpec(address, FleetFiles(()), fleet.faults), pieces)
     kept.forecast_kept(kept.KeptForecastSpec(address), context)
     return address.name
 

@@ -16,6 +16,7 @@ from faultlens.jobs.dga.diagnose import GasTable
 from faultlens.jobs.dga.fleet import required_fleet
 from faultlens.jobs.dga.models import model_in_use
 from faultlens.reports.dga.portrait import Portrait, portrait_of
+from faultlens.reports.dga.wording import import_words
 from faultlens.simulation.transformers import simulated_laboratory_table
 from faultlens.store.gas_limits import read_limits
 from faultlens.store.workspace import journal, transformers
@@ -27,14 +28,20 @@ class ImportSpec:
     table: GasTable
     who: str = ""
     simulated: bool = False
+    with_removed: bool = False  # samples that were removed come back
 
 
 @dataclass(frozen=True)
 class Imported:
     added: int
     known: int  # that were there already
+    removed: int  # earlier, which stay out
     transformer_ids: Sequence[int]
     bad_rows: Sequence[BadRow]
+
+    @property
+    def words(self) -> str:
+        return import_words(self.added, self.known, self.removed, len(self.bad_rows))
 
 
 def import_samples(spec: ImportSpec, context: Context) -> Imported:
@@ -46,11 +53,11 @@ def import_samples(spec: ImportSpec, context: Context) -> Imported:
     context.progress(0.6, tr("Keeping the samples"))
     with transformers.changing(spec.workspace, create=True) as workspace:
         with naming(spec.table.source.file):
-            added, ids = transformers.add_samples(workspace, samples)
+            added, removed, ids = transformers.add_samples(workspace, samples, spec.with_removed)
         context.check()
         detail = f"{spec.table.source.file.name}: {added:,}"
         journal.note(workspace, spec.who, "gases_imported", None, detail)
-    return Imported(added, len(samples) - added, ids, table.bad_rows)
+    return Imported(added, len(samples) - added - removed, removed, ids, table.bad_rows)
 
 
 def take_typed_sample(spec: ImportSpec, context: Context) -> Portrait:
@@ -59,7 +66,7 @@ def take_typed_sample(spec: ImportSpec, context: Context) -> Portrait:
     if not spec.table.transformer.strip():
         model = model_in_use(spec.workspace)
         return portrait_of(assess(samples, model, read_limits()), 0)
-    (own,) = import_samples(spec, context).transformer_ids
+    (own,) = import_samples(replace(spec, with_removed=True), context).transformer_ids
     fleet = required_fleet(spec.workspace, context)
     kept = fleet.assessment.samples
     is_it = np.isclose(kept.gases, samples.gases, 0, 1e-6, equal_nan=True).all(1)
@@ -70,4 +77,4 @@ def take_typed_sample(spec: ImportSpec, context: Context) -> Portrait:
 
 def demo_import(workspace: Path, who: str = "") -> ImportSpec:
     source = TableSource(Path(tr("Simulated fleet")), simulated_laboratory_table(date.today()))
-    return ImportSpec(workspace, GasTable(source), who, simulated=True)
+    return ImportSpec(workspace, GasTable(source), who, simulated=True, with_removed=True)

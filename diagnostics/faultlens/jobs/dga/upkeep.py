@@ -90,18 +90,12 @@ def edit_transformer(spec: EditSpec, context: Context) -> int:
 def remove(spec: RemoveSpec, context: Context) -> None:
     with transformers.changing(spec.workspace) as workspace:
         own, detail = _id_of(workspace, spec.name), spec.name
-        if spec.sample_id is not None:
-            chosen = "FROM gas_samples WHERE id = ? AND transformer_id = ?", spec.sample_id, own
-            if not (rows := workspace.rows(f"SELECT * {chosen[0]}", *chosen[1:])):
-                raise InputError(tr("“{name}” has no such sample.", name=spec.name))
-            workspace.run(f"DELETE {chosen[0]}", *chosen[1:])
-            # The log keeps its values, so that it can be typed in again.
-            values = dict(rows[0]) | {"time": np.datetime64(rows[0]["time"], "s")}
-            detail += ": " + " ".join(
-                f"{k}={v}" for k, v in list(values.items())[3:] if v is not None
-            )
-        is_left = workspace.value("SELECT 1 FROM gas_samples WHERE transformer_id = ? LIMIT 1", own)
-        if spec.sample_id is None or not is_left:
+        if spec.sample_id is None:
             workspace.run("DELETE FROM transformers WHERE id = ?", own)
+        elif values := transformers.remove_sample(workspace, own, spec.sample_id):
+            # The log keeps its values, so that it can be typed in again.
+            detail += ": " + " ".join(f"{k}={v}" for k, v in values.items() if v is not None)
+        else:
+            raise InputError(tr("“{name}” has no such sample.", name=spec.name))
         action = "transformer_removed" if spec.sample_id is None else "sample_removed"
         journal.note(workspace, spec.who, action, None, detail)

@@ -241,15 +241,14 @@ def imported(fleet: str, entries: Sequence[Import]) -> str:
     return "\n".join(lines) or tr("The faults of “{fleet}” are set.", fleet=fleet)
 
 
-def import_table(title: str, entries: Sequence[Import]) -> Table:
-    rows = [
-        (
-            f"{datetime.fromtimestamp(entry.time):%Y-%m-%d %H:%M}",
-            part_name(entry.part),
-            f"{entry.rows:,}",
-            f"{entry.added:,}",
-            entry.file,
-        )
-        for entry in entries
-    ]
-    return Table(title, (tr("Imported"), tr("Kind"), tr("Rows"), tr("New rows"), tr("File")), rows)
+def undone(fleet: str, entry: Import) -> str:
+    return tr("{file}: is no longer part of “{fleet}”.", file=entry.file, fleet=fleet)
+
+
+def import_header() -> list[str]:
+    return [tr("Imported"), tr("Kind"), tr("Rows"), tr("New rows"), tr("File")]
+
+
+def import_row(entry: Import) -> list[str]:
+    when = f"{datetime.fromtimestamp(entry.time):%Y-%m-%d %H:%M}"
+    return [when, part_name(entry.part), f"{entry.rows:,}", f"{entry.added:,}", entry.file]

@@ -197,10 +197,16 @@ def fleet_row(found: Assessment, row: int) -> list[str]:
     ]
 
 
-def import_words(added: int, known: int, bad: int) -> str:
+def import_words(added: int, known: int, removed: int, bad: int) -> str:
     counted = (
         (1, tr_count("{count} sample was added.", "{count} samples were added.", added)),
         (known, tr_count("{count} was there already.", "{count} were there already.", known)),
+        (
+            removed,
+            tr_count(
+                "{count} that you removed stays out.", "{count} that you removed stay out.", removed
+            ),
+        ),
         (bad, tr_count("{count} row was left out.", "{count} rows were left out.", bad)),
     )
     return " ".join(words for count, words in counted if count)

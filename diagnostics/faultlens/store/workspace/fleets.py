@@ -23,6 +23,7 @@ from faultlens.core.fleet import (
 from faultlens.core.forecasts import Backtest, Forecast, RiskHistory, Study
 from faultlens.store.workspace.database import Workspace
 
+SETTLED = "settled "  # before a part's name: what the imports that cannot be undone brought
 Piece = EventLog | Weather | WorkOrders | ChargerList | ReadyTable | RiskHistory
 _PIECES: dict[str, Any] = {
     "log": EventLog,
@@ -47,6 +48,7 @@ class KeptFleet:
     chargers: int
     failing: int
     at_risk: int  # though quiet
+    clock: str  # that its times are on, once one has stated an offset
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Import:
     file: str
     rows: int
     added: int
+    id: int = 0
+    can_be_undone: bool = True
 
 
 @cache
@@ -83,7 +87,7 @@ def _unpacked(part: str, data: bytes) -> Any:
             texts = json.loads(zlib.decompress(value))
             value = tuple(texts) if form == "tuple" else np.array(texts, object)
         fields[name] = value if form or value.ndim else value.item()
-    return _PIECES[part](**fields)
+    return _PIECES[part.removeprefix(SETTLED)](**fields)
 
 
 def all_fleets(workspace: Workspace) -> list[KeptFleet]:
@@ -104,7 +108,10 @@ def all_fleets(workspace: Workspace) -> list[KeptFleet]:
             row["forecast_id"],
             bool(row["is_current"]),
             row["day"],
-            *(row[count] or 0 for count in ("chargers", "failing", "at_risk")),
+            row["chargers"] or 0,
+            row["failing"] or 0,
+            row["at_risk"] or 0,
+            row["clock"],
         )
         for row in rows
     ]
@@ -150,6 +157,10 @@ def keep_piece(workspace: Workspace, fleet_id: int, part: str, value: Piece) -> 
     return True
 
 
+def drop_piece(workspace: Workspace, fleet_id: int, part: str) -> None:
+    workspace.run("DELETE FROM fleet_parts WHERE fleet_id = ? AND part = ?", fleet_id, part)
+
+
 def contents(workspace: Workspace, kept: KeptFleet) -> Fleet | ReadyTable | None:
     log, table, weather, orders, listed = (
         piece(workspace, kept.id, part) for part in ("log", "table", "weather", "orders", "listed")
@@ -157,14 +168,34 @@ def contents(workspace: Workspace, kept: KeptFleet) -> Fleet | ReadyTable | None
     return Fleet(log, kept.faults, weather, orders, listed) if log else table
 
 
-def note_import(workspace: Workspace, fleet_id: int, entry: Import) -> None:
-    workspace.insert("fleet_imports", {"fleet_id": fleet_id, **vars(entry)})
+def note_import(workspace: Workspace, fleet_id: int, entry: Import, brought: Piece) -> None:
+    row = {name: getattr(entry, name) for name in ("time", "part", "file", "rows", "added")}
+    workspace.insert("fleet_imports", row | {"fleet_id": fleet_id, "data": _packed(brought)})
 
 
 def imports(workspace: Workspace, fleet_id: int) -> list[Import]:
-    query = """SELECT time, part, file, rows, added FROM fleet_imports
+    """The latest first."""
+    query = """SELECT time, part, file, rows, added, id, typeof(data) = 'blob' FROM fleet_imports
         WHERE fleet_id = ? ORDER BY id DESC"""
     return [Import(*row) for row in workspace.rows(query, fleet_id)]
+
+
+def brought_by(workspace: Workspace, entry: Import) -> Any:
+    data = workspace.value("SELECT data FROM fleet_imports WHERE id = ?", entry.id)
+    return _unpacked(entry.part, data)
+
+
+def settle(workspace: Workspace, fleet_id: int, entry: Import, settled: Piece) -> None:
+    keep_piece(workspace, fleet_id, SETTLED + entry.part, settled)
+    workspace.update("fleet_imports", entry.id, data=None)
+
+
+def forget_import(workspace: Workspace, fleet_id: int, entry: Import) -> None:
+    """With the forecasts that were made from it."""
+    workspace.run("DELETE FROM fleet_imports WHERE id = ?", entry.id)
+    statement = "DELETE FROM fleet_forecasts WHERE fleet_id = ? AND made_at >= ?"
+    if workspace.run(statement, fleet_id, entry.time).rowcount:
+        drop_piece(workspace, fleet_id, "history")
 
 
 def keep_study(workspace: Workspace, kept: KeptFleet, study: Study) -> None:

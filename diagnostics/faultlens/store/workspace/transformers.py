@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -88,7 +89,9 @@ def _known_again(workspace: Workspace, samples: Samples, digests: list[int]) -> 
     Their file may have been renamed, sorted or added to.
     """
     kept = defaultdict(list)
-    for digest, keeper in workspace.each("SELECT digest, transformer_id FROM gas_samples"):
+    query = """SELECT digest, transformer_id FROM gas_samples
+        UNION ALL SELECT digest, transformer_id FROM removed_samples"""
+    for digest, keeper in workspace.each(query):
         kept[digest].append(keeper)
     sizes = Counter(keeper for keepers in kept.values() for keeper in keepers)
     brought = set(zip(samples.owners.tolist(), digests, strict=True))
@@ -142,8 +145,10 @@ def _kept(workspace: Workspace, own: Transformer) -> int:
     return found
 
 
-def add_samples(workspace: Workspace, samples: Samples) -> tuple[int, list[int]]:
-    """How many were new, and the ids of their transformers."""
+def add_samples(
+    workspace: Workspace, samples: Samples, with_removed: bool
+) -> tuple[int, int, list[int]]:
+    """How many were new, how many stay removed, and the ids of their transformers."""
     digests, owners = _digests(samples), samples.owners.tolist()
     is_unnamed = any(own.named_after for own in samples.transformers)
     keepers = _known_again(workspace, samples, digests) if is_unnamed else {}
@@ -155,12 +160,36 @@ def add_samples(workspace: Workspace, samples: Samples) -> tuple[int, list[int]]
         if number not in keepers and (counts[number] or is_a_lone_degassing):
             keepers[number] = _kept(workspace, own)
     times = np.where(np.isnat(samples.times), None, samples.times.view(np.int64))  # type: ignore[call-overload]
+    rows = zip(map(keepers.get, owners), digests, times, *samples.gases.T.tolist(), strict=True)
+    removed = set(map(tuple, workspace.each("SELECT transformer_id, digest FROM removed_samples")))
+    again = [own for own in zip(map(keepers.get, owners), digests, strict=True) if own in removed]
+    if with_removed:
+        statement = "DELETE FROM removed_samples WHERE transformer_id = ? AND digest = ?"
+        workspace.run_many(statement, again)
+        removed, again = set(), []
     added = workspace.run_many(
         f"""INSERT OR IGNORE INTO gas_samples (transformer_id, digest, time, {_GAS_COLUMNS})
         VALUES (?, ?, ?{", ?" * len(GASES)})""",  # SQLite stores NaN as NULL
-        zip(map(keepers.get, owners), digests, times, *samples.gases.T.tolist(), strict=True),
+        (row for row in rows if row[:2] not in removed),
     )
-    return added, list(dict.fromkeys(keepers.values()))
+    return added, len(again), list(dict.fromkeys(keepers.values()))
+
+
+def remove_sample(workspace: Workspace, own: int, sample_id: int) -> dict[str, Any] | None:
+    """Returns its time and gases. It is remembered, since laboratories send old results again."""
+    query = f"SELECT digest, time, {_GAS_COLUMNS} FROM gas_samples"
+    if not (rows := workspace.rows(f"{query} WHERE id = ? AND transformer_id = ?", sample_id, own)):
+        return None
+    values = dict(rows[0])
+    workspace.run("DELETE FROM gas_samples WHERE id = ?", sample_id)
+    workspace.run("REPLACE INTO removed_samples VALUES (?, ?)", own, values.pop("digest"))
+    # A real one that has no samples left is out of sight, and stays only to remember them.
+    workspace.run(
+        """DELETE FROM transformers WHERE id = ? AND simulated
+        AND NOT EXISTS (SELECT 1 FROM gas_samples WHERE transformer_id = transformers.id)""",
+        own,
+    )
+    return values | {"time": np.datetime64(values["time"], "s")}
 
 
 def rename(workspace: Workspace, own: int, name: str) -> int:
@@ -172,7 +201,7 @@ def rename(workspace: Workspace, own: int, name: str) -> int:
     query = "SELECT count(DISTINCT simulated) FROM transformers WHERE id IN (?, ?)"
     if workspace.value(query, own, other) > 1:
         raise InputError(tr("A simulated transformer cannot be joined to a real one."))
-    for table in ("gas_samples", "degassings", "former_names"):
+    for table in ("gas_samples", "removed_samples", "degassings", "former_names"):
         workspace.run(
             f"UPDATE OR IGNORE {table} SET transformer_id = ? WHERE transformer_id = ?", other, own
         )
