@@ -15,9 +15,10 @@ from faultlens.core.assets import FeedSettings, Machine
 from faultlens.io.feeds import folder as folder_feed
 from faultlens.io.feeds import growing
 from faultlens.jobs.monitor import feed_watch
+from faultlens.jobs.workspace.assets import SaveAssetSpec, save_asset
 from faultlens.monitoring.rules import Ledger
 from monitored import active_kinds, add_asset, board, monitoring, starts_of, struck, table_of, until
-from support import RATE, machine, write_archive
+from support import RATE, Listener, machine, write_archive
 
 LOGGER = """
 import sys, h5py, numpy as np
@@ -124,7 +125,55 @@ def test_a_model_that_does_not_suit_is_an_alarm_and_bursts_are_still_caught(inbo
         write_archive(inbox / "b.h5", struck(3, [1], channels=1))
         until(lambda: len(starts_of(workspace)) == 2)
     assert [event["status"] for event in table_of(workspace, "events")] == ["", "unknown"]
-    assert "model" not in active_kinds(workspace)
+
+
+def test_alarms_hold_steady_in_a_folder_of_mixed_kinds(inbox, tmp_path, faultlens, model):
+    numbers = iter(range(100))
+
+    def told(*channels):
+        for count in channels:
+            signal = machine("healthy", 2, number := next(numbers), count)
+            signal[1:] = 0  # the files that the model does not suit have a dead sensor too
+            write_archive(inbox / f"{number}.h5", signal)
+        options = "--fast", "--workspace", "ws", "--model", model
+        faultlens("monitor", inbox, *options, code=2 if 2 in channels else 0)
+        faultlens("acknowledge", "--all", "--workspace", "ws")
+        return sorted((row["kind"], row["state"]) for row in table_of(tmp_path / "ws", "alarms"))
+
+    held = [("dead", "acknowledged"), ("model", "acknowledged")]
+    assert told(2, 1, 2, 1, 1) == held
+    assert told(2, 1) == held
+    assert told(*[1] * 8)[1] == held[1]
+    assert told(1) == [("dead", "closed"), ("model", "closed")]
+
+
+def test_another_model_ends_the_model_alarm_with_the_next_file(inbox, tmp_path, faultlens, model):
+    for number, (option, code) in enumerate(((("--model", model), 2), (("--no-model",), 0))):
+        write_archive(inbox / f"{number}.h5", machine("healthy", 1, number, 2))
+        faultlens("monitor", inbox, "--fast", "--workspace", "ws", *option, code=code)
+        assert active_kinds(tmp_path / "ws") == ({"model"} if code else set())
+
+
+@pytest.mark.parametrize("mend", [Path.unlink, lambda file: write_archive(file, struck(1, []))])
+def test_the_unreadable_alarm_lasts_as_long_as_its_file_is_bad(inbox, tmp_path, faultlens, mend):
+    (inbox / "0.h5").write_text("x")
+    for number in (1, 2):
+        write_archive(inbox / f"{number}.h5", machine("healthy", 15, number, 2))
+        faultlens("monitor", inbox, "--fast", "--workspace", "ws", code=2)
+        assert active_kinds(tmp_path / "ws") == {"unreadable"}
+    mend(inbox / "0.h5")
+    faultlens("monitor", inbox, "--fast", "--workspace", "ws")
+    assert active_kinds(tmp_path / "ws") == set()
+    assert len(table_of(tmp_path / "ws", "alarms")) == 1
+
+
+def test_a_folder_with_only_subfolders_says_so(inbox, tmp_path):
+    (inbox / "monday").mkdir()
+    spec = SaveAssetSpec(
+        tmp_path / "ws", None, "Pump", Machine(feed=FeedSettings(kind="folder", address=str(inbox)))
+    )
+    save_asset(spec, (listener := Listener()).context)
+    assert "subfolders are not read" in listener.notices
 
 
 @pytest.mark.parametrize("way", ["swmr", "open each time", "room first"])

@@ -17,6 +17,7 @@ from paho.mqtt import publish
 from faultlens.core.assets import FeedSettings
 from faultlens.core.errors import InputError
 from faultlens.core.stream import Past
+from faultlens.io.feeds import mqtt
 from faultlens.io.feeds.messages import decoded
 from faultlens.io.feeds.sequence import Sequence
 from monitored import active_kinds, add_asset, board, monitoring, starts_of, struck, table_of, until
@@ -49,11 +50,11 @@ class Broker:
         self.process.kill()
         self.process.wait()
 
-    def send(self, *payloads):
+    def send(self, *payloads, tls=None):
         messages = [
             ("plant/pump", message(p) if isinstance(p, int) else p, 1, False) for p in payloads
         ]
-        publish.multiple(messages, "127.0.0.1", self.port)
+        publish.multiple(messages, "127.0.0.1", self.port, tls=tls)
 
 
 @pytest.fixture
@@ -66,9 +67,9 @@ def broker(tmp_path):
     broker.stop()
 
 
-def is_subscribed(broker, workspace):
+def is_subscribed(broker, workspace, tls=None):
     """A message sent sooner would be nobody's."""
-    broker.send(b"hello")
+    broker.send(b"hello", tls=tls)
     return "unreadable" in active_kinds(workspace)
 
 
@@ -106,6 +107,26 @@ def test_a_password_comes_from_the_environment_and_is_never_stored(broker, tmp_p
     with monitoring(workspace, asset):
         until(lambda: active_kinds(workspace) == {"stale"})
     assert not any(b"sesame" in file.read_bytes() for file in workspace.glob("workspace.db*"))
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="OpenSSL is not installed")
+def test_tls_needs_a_trusted_certificate_and_says_when_it_is_not(broker, tmp_path, monkeypatch):
+    workspace, key, certificate = tmp_path / "ws", tmp_path / "key.pem", tmp_path / "broker.pem"
+    request = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=plant"
+    names = "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate
+    subprocess.run([*request.split(), *names], check=True, capture_output=True)
+    broker.stop()
+    broker.start(f"allow_anonymous true\ncertfile {certificate}\nkeyfile {key}")
+    asset = add_asset(workspace, "mqtt", broker.address.replace("mqtt", "mqtts"))
+    with monitoring(workspace, asset):
+        until(lambda: "is not trusted: self" in str(table_of(workspace, "alarms")))
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    monkeypatch.setattr(mqtt, "_MENDED_S", 0)
+    tls = {"ca_certs": str(certificate)}
+    with monitoring(workspace, asset):
+        until(lambda: is_subscribed(broker, workspace, tls))
+        broker.send(0, 1, 2, tls=tls)
+        until(lambda: starts_of(workspace) == [1.98] and active_kinds(workspace) == {"impact"})
 
 
 def test_every_form_of_payload_gives_the_same_samples():

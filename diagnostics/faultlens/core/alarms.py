@@ -78,6 +78,15 @@ class Alarm:
     def kind(self) -> str:
         return self.causes[0].kind
 
+    @property
+    def is_open(self) -> bool:
+        return self.cleared_at is None or self.acknowledged_at is None
+
+    @property
+    def urgency(self) -> tuple[bool, bool, int]:
+        """Sorts real before simulated, going on before over, and grave before slight."""
+        return self.simulated or self.replayed, self.cleared_at is not None, KINDS.index(self.kind)
+
     def is_shelved(self, now: float) -> bool:
         return (self.shelved_until or 0) > now
 

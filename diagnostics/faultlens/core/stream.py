@@ -101,10 +101,13 @@ class Block:
 
 @dataclass(frozen=True)
 class Trouble:
-    """`down` is said for as long as it lasts, and `unreadable` once for each file or message."""
+    """`down` is said for as long as it lasts, and `unreadable` once for each file or message.
 
-    kind: Literal["down", "unreadable"]
-    detail: str
+    A feed that may say `unreadable` says `mended` once nothing is, also of an earlier run's.
+    """
+
+    kind: Literal["down", "unreadable", "mended"]
+    detail: str = ""
 
 
 # None says that the source is in reach, and has nothing yet. A feed never waits long to speak.

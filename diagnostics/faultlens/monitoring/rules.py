@@ -19,7 +19,7 @@ from faultlens.monitoring.readings import Reading
 from faultlens.monitoring.watcher import Watcher
 
 Notes = Iterator[Symptom | Relief]
-_QUIET_S = {"bursts": 60.0, "gap": 10.0, "unreadable": 10.0}  # after which these are over
+_QUIET_S = {"bursts": 60.0, "gap": 10.0}  # after which these are over
 _REMINDER_S = 2.0  # so that what outlasts planned work is raised then
 _SENSOR_WINDOWS = 10
 _RATTLE_CREST = 5.5  # noise stays below it
@@ -76,6 +76,12 @@ class Rules:
         self._loudest: Event | None = None
         self._calm_peak: Floats | None = None
         self._bursts: deque[Event] = deque(maxlen=machine.limits.rate_events)
+        self.rival: Rules | None = None  # of another kind of file, which takes turns with this
+
+    @property
+    def lasting(self) -> dict[str, Persistence]:
+        """By the kind of their alarm."""
+        return {"dead": self.dead, "clipped": self.clipped, "level": self.loud, "zone": self.severe}
 
     def on_block(self, block: Block) -> Notes:
         if block.lost_s:
@@ -154,16 +160,16 @@ class Rules:
                 yield ledger.happened(symptom)
         assert reading.silent is not None
         is_dead = ((defects == Defect.FLAT) | reading.silent) & (not reading.is_stopped)
-        yield from self._by_channel(reading, "dead", self.dead, is_dead)
+        yield from self._by_channel(reading, "dead", is_dead)
         if not reading.is_disturbed:  # a storm is one alarm, however it clips or raises the level
-            yield from self._by_channel(reading, "clipped", self.clipped, defects == Defect.CLIPPED)
+            yield from self._by_channel(reading, "clipped", defects == Defect.CLIPPED)
         if not (reading.is_disturbed and "bursts" in ledger):
             is_loud = reading.rms > (self._limits.level_rms or np.inf)
-            yield from self._by_channel(reading, "level", self.loud, is_loud)
+            yield from self._by_channel(reading, "level", is_loud)
         limit = (
             self._zones.limits[ZONE_LETTERS.index(self._limits.zone) - 1] if self._zones else np.inf
         )
-        yield from self._by_channel(reading, "zone", self.severe, reading.velocity_mm_s > limit)
+        yield from self._by_channel(reading, "zone", reading.velocity_mm_s > limit)
         for symptom in self._verdict_on(reading.episode) if reading.episode else ():
             going_on = replace(symptom, start_s=reading.start_s, time=reading.time, has_event=False)
             yield from ledger.holds(going_on, reading.start_s)
@@ -185,7 +191,8 @@ class Rules:
         when = reading.start_s, reading.time
         return Symptom(kind, kind, *when, stream.channels[row], stream.names[row], subject, facts)
 
-    def _by_channel(self, reading: Reading, kind: str, state: Persistence, flags: Flags) -> Notes:
+    def _by_channel(self, reading: Reading, kind: str, flags: Flags) -> Notes:
+        state = self.lasting[kind]
         if not (flags.any() or state.counts.any() or kind in self._ledger):
             return
         rows = np.flatnonzero(state.add(flags) & flags)
@@ -193,5 +200,5 @@ class Rules:
             rows = rows[[reading.velocity_mm_s[rows].argmax()]]
         for row in rows.tolist():
             yield from self._ledger.holds(self._at(reading, kind, row), reading.start_s)
-        if state.is_over:
+        if state.is_over and not (self.rival and self.rival.lasting[kind].holds.any()):
             yield from self._ledger.is_over(kind, reading.time)

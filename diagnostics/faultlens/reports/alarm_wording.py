@@ -18,7 +18,7 @@ def _of_the_machine(cause: Cause) -> str:
         case "impact":
             size = amount(facts["peak"], facts["unit"])
             return tr(
-                "A large impact: {size}, {db:.0f} dB above the background",
+                "A large impact: {size} peak, {db:.0f} dB above the background",
                 size=size,
                 db=facts["db"],
             )
@@ -121,7 +121,9 @@ def what_to_do(alarm: Alarm) -> str:
         "clipped": tr("Widen the logger's range, and check the sensor's mounting."),
         "gap": tr("Anything in that time was missed. Check the logger and the network."),
         "model": tr("Bursts are still caught. Choose a model that suits this source."),
-        "unreadable": tr("Check the logger, and the asset's source settings."),
+        "unreadable": tr(
+            "Check the logger, and the asset's source settings. Mend a bad file, or move it away."
+        ),
     }[first.kind]
 
 

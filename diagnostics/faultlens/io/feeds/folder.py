@@ -33,6 +33,7 @@ class _Shelf:
         self.waiting: dict[str, tuple[Version, float]] = {}  # and since when it has been so
         self._failed: dict[str, tuple[Version, float]] = {}  # and when to try it again
         self._look_at = 0.0
+        self._doubtful: set[str] | None = None  # those that failed, or may have in an earlier run
 
     def _list(self) -> dict[str, os.stat_result]:
         found = {}
@@ -62,6 +63,7 @@ class _Shelf:
                 age_s = max(0, time.time() - status.st_ctime) if trusts_age else 0
                 is_same = name in before and before[name][0] == version
                 self.waiting[name] = before[name] if is_same else (version, now - age_s)
+        self._doubtful = set(self.waiting if self._doubtful is None else self._doubtful & {*found})
         # Files that come together are taken in order. One that is still growing holds none up.
         names = sorted(self.waiting, key=lambda name: natural_order(Path(name)))
         ages = {name: now - self.waiting[name][1] for name in names}
@@ -71,6 +73,12 @@ class _Shelf:
 
     def close(self, name: str) -> None:
         self._handled[name] = self.waiting.pop(name)[0]
+        if self._doubtful:
+            self._doubtful.discard(name)
+
+    @property
+    def is_sound(self) -> bool:
+        return self._doubtful == set()
 
     def is_news_that_it_fails(self, name: str, at_once: bool) -> bool:
         """It is tried again now and then, since the fault may be the disk's or the network's."""
@@ -84,6 +92,8 @@ class _Shelf:
             self.waiting.pop(name)[0],
             math.inf if at_once else time.monotonic() + _RETRY_S,
         )
+        assert self._doubtful is not None
+        self._doubtful.add(name)
         return not was_told
 
 
@@ -131,6 +141,7 @@ def watched(
     folder: Path, source_of: Callable[[Path], Source], past: Past, zone: tzinfo, until_idle: bool
 ) -> Feed:
     shelf, timeline = _Shelf(folder, past), _Timeline(past.end_s)
+    was_sound = False
     while True:
         try:
             due = shelf.due(trusts_age=until_idle)
@@ -147,7 +158,11 @@ def watched(
                 shelf.close(name)
             except InputError as error:
                 if shelf.is_news_that_it_fails(name, at_once=until_idle):
+                    was_sound = False
                     yield Trouble("unreadable", str(error))
+        if shelf.is_sound and not was_sound:
+            was_sound = True
+            yield Trouble("mended")
         if until_idle and not shelf.waiting:
             return
         yield None

@@ -1,7 +1,10 @@
 """Messages from an MQTT broker that the user names."""
 
+import math
 import os
 import queue
+import ssl
+import sys
 import time
 from dataclasses import dataclass, replace
 from datetime import tzinfo
@@ -19,6 +22,7 @@ _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _MOST_WAITING_BYTES = 2**28  # past this, messages are dropped, and show as a gap
 _KEEP_ALIVE_S, _GRACE_S, _WAIT_S = 5, 1.0, 0.05
 _BEHIND_S = 2.0
+_MENDED_S = 10.0  # of good messages alone
 
 
 @dataclass(frozen=True)
@@ -65,11 +69,13 @@ class _Subscriber:
         self.messages: queue.SimpleQueue[tuple[bytes, float]] = queue.SimpleQueue()
         self.taken_bytes = self._given_bytes = 0
         self.problem: str | None = None
+        self._doubt: str | None = None  # about its certificate
         self.down_since: float | None = time.monotonic()
         # A lasting session lets the broker keep what comes while the monitor restarts.
         client = self._client = Client(CallbackAPIVersion.VERSION2, client_id, clean_session=False)
         client.on_connect, client.on_subscribe = self._on_connect, self._on_subscribe
         client.on_message, client.on_disconnect = self._on_message, self._on_disconnect
+        client.on_connect_fail = self._on_connect_fail
         if broker.user:
             client.username_pw_set(broker.user, os.environ.get(PASSWORD_VARIABLE))
         if broker.is_secure:
@@ -81,9 +87,15 @@ class _Subscriber:
     def _on_connect(
         self, client: Any, _: object, flags: object, reason: Any, *rest: object
     ) -> None:
-        self.problem = str(reason) if reason.is_failure else None
+        self.problem, self._doubt = str(reason) if reason.is_failure else None, None
         if not reason.is_failure:
             client.subscribe(self._broker.topic, qos=1)
+
+    def _on_connect_fail(self, *_: object) -> None:
+        error = sys.exception()  # the library calls this as it handles the error
+        self.problem = self._doubt = None
+        if isinstance(error, ssl.SSLCertVerificationError):
+            self._doubt = error.verify_message
 
     def _on_subscribe(
         self, client: object, _: object, mid: int, reasons: Any, *rest: object
@@ -107,6 +119,14 @@ class _Subscriber:
         if not (since := self.down_since) or time.monotonic() - since < _GRACE_S:
             return None
         broker = f"{self._broker.host}:{self._broker.port}"
+        if self._doubt:
+            words = tr(
+                "The certificate of the broker {broker} is not trusted: {cause}. Use the host name "
+                "that it bears, and name its authority's certificate in SSL_CERT_FILE.",
+                broker=broker,
+                cause=self._doubt.rstrip("."),
+            )
+            return Trouble("down", words)
         if self.problem:
             return Trouble(
                 "down",
@@ -125,6 +145,7 @@ def subscribed(settings: FeedSettings, past: Past, zone: tzinfo, client_id: str)
         Sequence(settings, broker.topic, past, zone),
         _Subscriber(broker, client_id),
     )
+    doubt_until = time.monotonic() + _MENDED_S
     try:
         while True:
             try:
@@ -134,8 +155,12 @@ def subscribed(settings: FeedSettings, past: Past, zone: tzinfo, client_id: str)
             except queue.Empty:
                 yield subscriber.trouble()
             except InputError as error:
+                doubt_until = time.monotonic() + _MENDED_S
                 yield Trouble("unreadable", str(error))
             else:
+                if time.monotonic() > doubt_until:
+                    doubt_until = math.inf
+                    yield Trouble("mended")
                 if block:
                     yield replace(block, is_backlog=time.time() - received_at > _BEHIND_S)
     finally:

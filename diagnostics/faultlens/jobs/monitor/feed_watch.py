@@ -15,6 +15,7 @@ _SURELY_UP_S = 3.0  # a feed that is down says so sooner
 _BRIEF_S = 30.0
 _LATE = 3  # times the usual wait
 _PAUSE_S, _FEWEST_PAUSES = 0.5, 3
+_NEWS_AGAIN_S = 3600.0
 
 
 class FeedWatch:
@@ -23,6 +24,7 @@ class FeedWatch:
         self._heard_at = self._flowing_since = time.monotonic()
         self._pauses_s: deque[float] = deque(maxlen=15)
         self._has_heard = False
+        self._unreadable_at: float | None = None
         self.problem = ""  # down or stale
         self.detail = ""
 
@@ -47,6 +49,17 @@ class FeedWatch:
         self._heard_at, self._has_heard, self.problem, self.detail = now, True, "", ""
         for group in ("down", "stale"):
             yield from self._ledger.is_over(group, time.time())
+
+    def on_reading_trouble(self, trouble: Trouble, at_s: float) -> Notes:
+        """One bad file that is left where it is must not hide the next, hours later."""
+        now, clock = time.monotonic(), time.time()
+        if trouble.kind == "mended" or now - (self._unreadable_at or now) > _NEWS_AGAIN_S:
+            yield from self._ledger.is_over("unreadable", clock)
+        if trouble.kind == "unreadable":
+            self._unreadable_at, facts = now, {"detail": trouble.detail}
+            yield self._ledger.happened(
+                Symptom("unreadable", "unreadable", at_s, clock, facts=facts)
+            )
 
     def on_silence(self, trouble: Trouble | None, machine: Machine, at_s: float) -> Notes:
         now, clock = time.monotonic(), time.time()

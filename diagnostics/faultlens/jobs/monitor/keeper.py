@@ -48,9 +48,7 @@ class Keeper:
         self._places: dict[tuple[str, str], Piece] = {}
         self._held: deque[_Waveform] = deque()
         self._reserve = live_folder(workspace.folder) / "reserve"
-        self._is_short = any(
-            a.group == "disk" and a.cleared_at is None for a in alarms.open_alarms(workspace)
-        )
+        self._is_short = any(own.group == "disk" for own in alarms.active_alarms(workspace, None))
         self._retry_at = self._tidy_at = self._thin_at = 0.0
         self._has_failed, self._released = False, 0
         self._lay_by()

@@ -1,13 +1,11 @@
 """An asset's blocks on their way through its watcher and its rules."""
 
 import json
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from faultlens.core.alarms import Symptom
 from faultlens.core.assets import Asset
 from faultlens.core.errors import InputError, naming
 from faultlens.core.events import Event
@@ -36,7 +34,7 @@ class Line:
         ledger: Ledger,
         memory: str,
     ) -> None:
-        self.stream, self._asset, self._ledger = first.stream, asset, ledger
+        self.stream, self._asset = first.stream, asset
         self.misfit, critic = "", None
         try:
             with naming(first.piece.name):
@@ -116,15 +114,9 @@ class Line:
         end_s = last.start_s_of(last.stop)
         return replace(last.piece, done=self._watcher.done, end_s=end_s, is_whole=last.ends_piece)
 
-    def take(self, block: Block) -> Iterator[Finding]:
-        self._last = block
-        if self.misfit:
-            at_s, facts = block.start_s_of(block.start), {"detail": self.misfit}
-            yield from self._ledger.holds(
-                Symptom("model", "model", at_s, block.time, facts=facts), time.monotonic()
-            )
-        else:
-            yield from self._ledger.is_over("model", block.time)
+    def take(self, block: Block, rival: "Line | None") -> Iterator[Finding]:
+        """What holds for a rival's files is not over because it does not hold for these."""
+        self._last, self._rules.rival = block, rival._rules if rival else None
         yield from self._rules.on_block(block)
         if self._viewing:
             self._viewing.on_block(block, self._watcher.rpm_of(block))

@@ -5,7 +5,6 @@ import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
-from faultlens.core.alarms import Symptom
 from faultlens.core.assets import Asset
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
@@ -19,6 +18,7 @@ from faultlens.jobs.monitor.feed_watch import FeedWatch
 from faultlens.jobs.monitor.feeds import open_feed
 from faultlens.jobs.monitor.keeper import Keeper
 from faultlens.jobs.monitor.line import Line
+from faultlens.jobs.monitor.misfits import Misfits, has_gone
 from faultlens.jobs.monitor.news import Advanced, Skipped
 from faultlens.monitoring.rules import Ledger
 from faultlens.store.workspace import alarms, assets, versions
@@ -39,16 +39,16 @@ class Session:
         self._workspace, self._asset, self._context = workspace, asset, context
         self._until_idle = until_idle
         self._keeper = Keeper(workspace, asset, context)
-        raised = (a for a in alarms.open_alarms(workspace) if a.asset_id == asset.id)
-        self._ledger = Ledger(alarm.group for alarm in raised if alarm.cleared_at is None)
-        self._feed_watch = FeedWatch(self._ledger)
+        raised = alarms.active_alarms(workspace, asset.id)
+        self._ledger = Ledger(alarm.group for alarm in raised)
+        self._feed_watch, self._misfits = FeedWatch(self._ledger), Misfits(self._ledger, raised)
         self._line: Line | None = None
         self._other: Line | None = None  # a folder may hold files of two kinds in turn
         self._judged_by: tuple[Model, Judge] | None = None
         self._threads = ExitStack()
         last = assets.states(workspace).get(asset.id, State())
         self._state = replace(last, state="starting", detail="", view="")
-        self._at_s = self._keeper.past.end_s
+        self._at_s = self._other_s = self._keeper.past.end_s
         self._committed_at = self._looked_at = self._fresh_s = 0.0
 
     def run(self, stays_wanted: bool) -> None:
@@ -108,12 +108,14 @@ class Session:
         feed = open_feed(
             settings, keeper.past, self._workspace.zone, self._until_idle, self._client_id
         )
+        if settings.kind not in ("folder", "mqtt"):  # what could not be read was another source's
+            self._on_reading_trouble(Trouble("mended"))
         with closing(feed):
             for item in feed:
                 if isinstance(item, Block):
                     self._on_block(item)
-                elif item and item.kind == "unreadable":
-                    self._on_unreadable(item)
+                elif item and item.kind != "down":
+                    self._on_reading_trouble(item)
                 else:
                     self._on_silence(item)
                 self._between_blocks()
@@ -172,16 +174,17 @@ class Session:
                     live_folder(self._workspace.folder), self._line.view_name if self._line else ""
                 )
         self._line, self._other, self._committed_at = line, self._line, 0.0
+        self._other_s = self._at_s
         return line
 
     def _on_block(self, block: Block) -> None:
-        keeper, line, is_replay = (
-            self._keeper,
-            self._line_for(block),
-            self._asset.machine.feed.is_replay,
-        )
+        keeper, line, asset = self._keeper, self._line_for(block), self._asset
+        rival = None if has_gone(self._other_s, block, asset) else self._other
+        is_replay = asset.machine.feed.is_replay
         keeper.origin = replace(keeper.origin, simulated=block.stream.simulated, replayed=is_replay)
-        keeper.waiting += [*self._feed_watch.on_data(), *line.take(block)]
+        keeper.waiting += self._feed_watch.on_data()
+        keeper.waiting += self._misfits.on_block(block, line.misfit, asset)
+        keeper.waiting += line.take(block, rival)
         keeper.keep_place(line.place)
         self._at_s = block.start_s_of(block.stop)
         self._fresh_s += (
@@ -198,12 +201,10 @@ class Session:
             simulated=block.stream.simulated,
         )
 
-    def _on_unreadable(self, trouble: Trouble) -> None:
-        symptom = Symptom(
-            "unreadable", "unreadable", self._at_s, time.time(), facts={"detail": trouble.detail}
-        )
-        self._keeper.waiting.append(self._ledger.happened(symptom))
-        self._context.emit(Skipped(trouble.detail))
+    def _on_reading_trouble(self, trouble: Trouble) -> None:
+        self._keeper.waiting += self._feed_watch.on_reading_trouble(trouble, self._at_s)
+        if trouble.kind == "unreadable":
+            self._context.emit(Skipped(trouble.detail))
 
     def _on_silence(self, trouble: Trouble | None) -> None:
         watch, had_problem = self._feed_watch, self._feed_watch.problem

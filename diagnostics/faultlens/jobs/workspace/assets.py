@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from faultlens.core.output import unused_name
 from faultlens.core.stream import Stream
 from faultlens.core.text import tr
 from faultlens.io.archives import ALL_SUFFIXES, open_recording
-from faultlens.io.folders import snapshot_files
+from faultlens.io.folders import is_snapshot, snapshot_files
 from faultlens.jobs.demo import ready_live_model
 from faultlens.jobs.monitor.feeds import checked
 from faultlens.store.model_file import load_model
@@ -69,8 +70,28 @@ def _checked_name(workspace: Workspace, spec: SaveAssetSpec) -> str:
     return name
 
 
+def _mind_subfolders(feed: FeedSettings, context: Context) -> None:
+    """A folder whose recordings are all one level down would be watched in vain."""
+    has_subfolders = False
+    with suppress(OSError):  # a folder that is not there yet is the monitor's to tell of
+        for entry in Path(feed.address).iterdir() if feed.kind == "folder" else ():
+            if entry.is_dir():
+                has_subfolders = True
+            elif is_snapshot(entry.name, ALL_SUFFIXES):
+                return
+    if has_subfolders:
+        context.notice(
+            tr(
+                "{folder} holds no recording of its own, and subfolders are not read. Watch the "
+                "one that the logger writes to.",
+                folder=feed.address,
+            )
+        )
+
+
 def save_asset(spec: SaveAssetSpec, context: Context) -> Asset:
     machine, content = spec.machine.changed(feed=checked(spec.machine.feed)), None
+    _mind_subfolders(machine.feed, context)
     if spec.model:
         load_model(spec.model)
         with naming(spec.model):
@@ -150,9 +171,8 @@ def retire_asset(spec: AssetSpec, context: Context) -> None:
         if assets.asset_with(workspace, spec.asset_id).is_wanted:
             raise InputError(tr("Stop monitoring this asset before you retire it."))
         workspace.update("assets", spec.asset_id, is_retired=True)
-        for alarm in alarms.open_alarms(workspace):
-            if alarm.asset_id == spec.asset_id:
-                alarms.relieve(workspace, spec.asset_id, Relief(alarm.group, time.time()))
+        for alarm in alarms.active_alarms(workspace, spec.asset_id):
+            alarms.relieve(workspace, spec.asset_id, Relief(alarm.group, time.time()))
         journal.note(workspace, spec.who, "retired", spec.asset_id)
 
 
