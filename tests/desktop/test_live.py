@@ -49,7 +49,7 @@ def test_a_replay_from_the_editor_to_an_acknowledged_alarm(user, tmp_path, model
     editor.sensors.item(0, 0).setText("Drive end")
     editor.bearings.item(0).setCheckState(Qt.CheckState.Checked)
     user.choose(editor.group, "large-rigid")
-    user.choose(editor.zone, "D")
+    user.choose(editor.limits.zone, "D")
     user.click(editor.save)
     user.until(lambda: live.run.isVisible())
     assert live.watched.asset.machine.limits.rate_s == 2.5

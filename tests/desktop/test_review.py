@@ -64,6 +64,17 @@ def test_from_the_overview_through_review_by_the_keys_to_a_bundle(open_window, f
             if e["decision"]
         )
 
+    bench.load()  # keys count while it loads, and while those before them are being stored
+    for key in (KEY.Key_F, KEY.Key_2, KEY.Key_C):
+        user.press(key)
+    for _ in range(2):
+        user.press(KEY.Key_Z, CTRL)
+    assert press(KEY.Key_Right) == [("sensor", "")] * sizes[0]
+    assert [row["action"] for row in table_of(workspace, "log")][-5:] == ["labelled"] * 3 + [
+        "undone"
+    ] * 2
+    assert press(KEY.Key_Z, CTRL) == []
+    user.press(KEY.Key_Home, CTRL)
     assert press(KEY.Key_F) == [("sensor", "")] * sizes[0]
     assert press(KEY.Key_Z, CTRL) == []
     press(KEY.Key_Right)
@@ -79,7 +90,7 @@ def test_from_the_overview_through_review_by_the_keys_to_a_bundle(open_window, f
     user.until(lambda: "After the valve test" in bench.portrait.words.text())
     user.choose_file(bench.export, tmp_path)
     assert len(list((tmp_path / "training-set").iterdir())) == 3
-    user.choose_file(bench.bundle, tmp_path / "group.flbundle")
+    user.choose_file(bench.portrait.bundle, tmp_path / "group.flbundle")
     user.drop(tmp_path / "group.flbundle")
     user.until(
         lambda: window.review.assets.currentText() == "<i>Loop (bundle)" and not window.jobs.running

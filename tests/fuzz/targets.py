@@ -21,7 +21,7 @@ from faultlens.io.gas_tables import read_sample_table
 from faultlens.io.labels import read_labels
 from faultlens.jobs.catalogue import EditCatalogueSpec, edit_catalogue
 from faultlens.jobs.dga.models import open_gas_model
-from faultlens.jobs.evidence.bundle import OpenBundleSpec, open_bundle
+from faultlens.jobs.evidence.open_bundle import OpenBundleSpec, open_bundle
 from faultlens.jobs.imports import open_file
 from faultlens.jobs.models import judge_of
 from faultlens.jobs.workspace.upkeep import BackupSpec, restore

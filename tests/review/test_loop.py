@@ -11,17 +11,22 @@ import openpyxl
 import pytest
 
 from faultlens.core.context import Context
+from faultlens.io.feeds import folder
 from faultlens.jobs.review.decide import DecideSpec, decide
+from faultlens.jobs.review.training_set import TrainingSetSpec, export_training_set
 from faultlens.jobs.review.versions import VersionSpec, approve, teach_asset
+from faultlens.jobs.workspace.overview import background
+from faultlens.store.workspace.database import Workspace
 from monitored import add_asset, monitoring, starts_of, struck, table_of, until
-from support import machine, read_csv, write_archive
+from support import Listener, machine, read_csv, write_archive
 
 NOTE = "=cmd|' /C calc'!A0 检修时发现松动 <b>&"
 
 
 @pytest.fixture
-def plant(faultlens, tmp_path, model):
+def plant(faultlens, tmp_path, model, monkeypatch):
     """A pump that was struck six times, and then began to knock."""
+    monkeypatch.setattr(folder, "SETTLE_S", 0)
     (inbox := tmp_path / "in").mkdir()
     write_archive(inbox / "1.h5", struck(14, np.arange(2, 14, 2), 5, 1), unit="g")
     write_archive(inbox / "2.h5", machine("knock", 6, 6), unit="g")
@@ -33,6 +38,12 @@ def plant(faultlens, tmp_path, model):
     write_archive(inbox / "3.h5", machine("knock", 6, 7), unit="g")
     run("monitor", inbox, "--fast", "--steady", "--no-bursts")
     return run
+
+
+@pytest.fixture
+def queue_from_a_scan(faultlens, model):
+    options = "--model", model, "--out", "v.csv", "--workspace", "ws"
+    return lambda *files: faultlens("scan", *files, *options)
 
 
 def last_steady(tmp_path):
@@ -88,6 +99,48 @@ def test_a_new_condition_joins_the_normal_class_and_an_undone_label_is_unlearnt(
     assert plant("versions", "1号泵", "--teach").splitlines()[2].endswith("healthy, whine")
 
 
+def test_events_that_a_version_knows_leave_the_queue_while_it_is_in_use(plant, tmp_path):
+    def listed(show):
+        plant("review", "1号泵", "--show", show, "--out", "listed.csv")
+        return {int(row["event"]) for row in read_csv(tmp_path / "listed.csv")}
+
+    def counted():
+        return background(tmp_path / "ws", Context()).backdrops[1].waiting
+
+    write_archive(
+        tmp_path / "in" / "4.h5", np.hstack([machine(own, 6, 8) for own in ("healthy", "knock")])
+    )
+    plant("monitor", "--asset", "1号泵", "--fast")
+    *_, first, second = (
+        int(e["id"]) for e in table_of(tmp_path / "ws", "events") if e["kind"] == "steady"
+    )
+    plant("review", "1号泵", "--events", first, "--name", "Knock")
+    before = listed("waiting")
+    plant("versions", "1号泵", "--teach")
+    assert listed("waiting") == before > {second}
+    plant("versions", "1号泵", "--approve")
+    assert second in listed("known") == before - listed("waiting")
+    assert counted() == len(listed("waiting")) >= 6
+    assert "“Knock”" in plant("review", "1号泵", "--show", "known")
+    assert last_steady(tmp_path)["status"] == "unknown"
+    plant("versions", "1号泵", "--roll-back")
+    assert (listed("waiting"), counted()) == (before, len(before))
+
+
+def test_labelled_events_without_waveforms_are_told_of(plant, tmp_path):
+    plant("review", "1号泵", "--events", *range(1, 7), "--name", "Bolt")
+    with Workspace(tmp_path / "ws") as workspace:
+        workspace.run("DELETE FROM waveforms WHERE event_id <= 6")
+    assert "6 events of Bolt are left out" in plant("versions", "1号泵", "--teach", code=2)
+    plant("review", "1号泵", "--events", last_steady(tmp_path)["id"], "--name", "Knock")
+    for job, spec in (
+        (teach_asset, VersionSpec(tmp_path / "ws", 1)),
+        (export_training_set, TrainingSetSpec(tmp_path / "ws", 1, tmp_path / "set")),
+    ):
+        job(spec, (listener := Listener()).context)
+        assert "6 events of Bolt are left out" in listener.notices
+
+
 def test_search_and_the_training_set(plant, tmp_path, faultlens, model):
     plant("review", "1号泵", "--events", 2, "--note", "Heard at the ROUND")
     plant("review", "1号泵", "--search", "round", "--out", "found.csv")
@@ -117,20 +170,10 @@ def test_an_asset_with_no_model_is_taught_one_while_monitoring_goes_on(tmp_path)
     assert starts_of(workspace) == hits[: len(starts_of(workspace))]
 
 
-def test_a_scans_unknown_events_are_queued_once(faultlens, model, rig, tmp_path):
+def test_a_scans_unknown_events_are_queued_once(queue_from_a_scan, rig, tmp_path):
     found = []
     for _ in range(2):
-        faultlens(
-            "scan",
-            rig / "fresh-knock.h5",
-            rig / "fresh-whine.h5",
-            "--model",
-            model,
-            "--out",
-            "v.csv",
-            "--workspace",
-            "ws",
-        )
+        queue_from_a_scan(rig / "fresh-knock.h5", rig / "fresh-whine.h5")
         found.append([(e["asset"], e["status"]) for e in table_of(tmp_path / "ws", "events")])
     assert found[0] == found[1]
     assert set(found[0]) == {("Scans with rig", "unknown")}
@@ -277,7 +320,7 @@ def test_rolling_back_passes_over_a_version_that_was_turned_down(plant, tmp_path
 
 
 def test_short_files_and_single_records_are_queued_and_keep_their_own_checksums(
-    faultlens, model, tmp_path
+    faultlens, queue_from_a_scan, tmp_path
 ):
     for number in (1, 2):
         (tmp_path / f"d{number}").mkdir()
@@ -286,18 +329,7 @@ def test_short_files_and_single_records_are_queued_and_keep_their_own_checksums(
         [machine(state, 0.1, n) for n, state in enumerate(["healthy", "knock"] * 4)]
     )
     write_archive(tmp_path / "stack.h5", records, "records")
-    faultlens(
-        "scan",
-        "d1/a.h5",
-        "d2/a.h5",
-        "stack.h5",
-        "--model",
-        model,
-        "--out",
-        "v.csv",
-        "--workspace",
-        "ws",
-    )
+    queue_from_a_scan("d1/a.h5", "d2/a.h5", "stack.h5")
     found = {
         (e["file"][-5:], round(float(e["start_s"]) // 0.0999))
         for e in table_of(tmp_path / "ws", "events")

@@ -8,10 +8,11 @@ import pytest
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
+from faultlens.core.events import TrendPoint
 from faultlens.jobs.review.decide import DecideSpec, decide
 from faultlens.jobs.workspace.alarms import AcknowledgeSpec, acknowledge
 from faultlens.jobs.workspace.assets import AssetSpec, SaveAssetSpec, save_asset, start_asset
-from faultlens.store.workspace import database
+from faultlens.store.workspace import database, trends
 from faultlens.store.workspace.database import Workspace
 from monitored import (
     FAULTLENS,
@@ -25,7 +26,7 @@ from monitored import (
     table_of,
     until,
 )
-from support import write_archive
+from support import read_csv, write_archive
 
 
 @pytest.fixture
@@ -93,7 +94,7 @@ def test_a_full_disk_is_an_alarm_and_its_waveforms_are_stored_afterwards(small_d
     )
 
     def stored():
-        return board(workspace).assets[0].events
+        return board(workspace).assets[0].latest
 
     with monitoring(workspace, asset):
         until(stored)
@@ -101,7 +102,7 @@ def test_a_full_disk_is_an_alarm_and_its_waveforms_are_stored_afterwards(small_d
             while filler.write(bytes(2**16)):
                 pass
         until(lambda: "disk" in active_kinds(workspace))
-        until(lambda: not stored()[0].has_waveform)
+        until(lambda: not stored().has_waveform)
         (small_disk / "filler").unlink()
         until(lambda: "disk" not in active_kinds(workspace))
     events = table_of(workspace, "events")
@@ -213,3 +214,21 @@ def test_acknowledging_misses_an_alarm_that_has_since_grown_worse(replay, worksp
     (alarm,) = board(workspace).alarms
     assert not acknowledge(AcknowledgeSpec(workspace, {alarm.id: alarm.calls - 1}), Context())
     assert acknowledge(AcknowledgeSpec(workspace, {alarm.id: alarm.calls}), Context())
+
+
+def test_a_long_trend_keeps_its_peaks_and_a_log_is_of_the_asset_named(tmp_path, faultlens):
+    pump, _ = (add_asset(tmp_path / "ws", "folder", tmp_path, name) for name in ("Pump", "Fan"))
+    levels = np.random.default_rng(0).random((600, 1)).astype(np.float32)
+    with Workspace(tmp_path / "ws") as opened, opened.transaction():
+        for number, level in enumerate(
+            [*2 * levels, *levels]
+        ):  # a second replay replaces the first
+            at_s = 900.0 * (number % 600)
+            trends.add_point(
+                opened, pump.id, TrendPoint(at_s, 1.8e9 + at_s, *[level] * 3, 0.5, False)
+            )
+        outline = trends.outline(opened, pump.id, 1e9, 400)
+    assert outline[:, 1] == pytest.approx(levels.reshape(-1, 4).max(1))
+    assert set(outline[:, 2]) == {0.5}
+    faultlens("log", "--asset", "Fan", "--workspace", "ws", "--out", "log.csv")
+    assert [row["asset"] for row in read_csv(tmp_path / "log.csv")] == ["Fan"]

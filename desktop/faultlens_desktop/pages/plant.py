@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from faultlens.core.alarms import KINDS, Alarm
+from faultlens.core.alarms import Alarm
 from faultlens.core.text import tr
 from faultlens.jobs.monitor.supervise import MonitorSpec, monitor
 from faultlens.jobs.workspace.board import Board, Watched, follow_board
@@ -90,11 +90,4 @@ class Plant(QObject):
     def calling(self) -> list[Alarm]:
         """Those that want an operator, the gravest first."""
         alarms = (a for a in (self.board.alarms if self.board else ()) if a.is_calling(time.time()))
-        return sorted(
-            alarms,
-            key=lambda a: (
-                a.simulated or a.replayed,
-                a.cleared_at is not None,
-                KINDS.index(a.kind),
-            ),
-        )
+        return sorted(alarms, key=lambda alarm: alarm.urgency)

@@ -3,49 +3,22 @@
 from argparse import Namespace
 from pathlib import Path
 
+from faultlens.cli.workspace_options import folder_of
 from faultlens.core.assets import Asset, FeedSettings, Limits, Machine, Sensor
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.limits import MAX_LIVE_CHANNELS
 from faultlens.core.output import unused_name
 from faultlens.core.recording import parse_layout
-from faultlens.core.site_time import stated_time
 from faultlens.core.text import tr
 from faultlens.io.archives import open_recording
 from faultlens.jobs.catalogue import EditCatalogueSpec, edit_catalogue, named
 from faultlens.jobs.demo import ready_live_model
 from faultlens.jobs.monitor.feeds import checked
 from faultlens.jobs.workspace.assets import SaveAssetSpec, save_asset
-from faultlens.jobs.workspace.board import Board, board_of
 from faultlens.store.workspace.assets import all_assets, asset_named, find_asset
-from faultlens.store.workspace.database import FILE, Workspace, usual_folder
+from faultlens.store.workspace.database import FILE, Workspace
 from faultlens.store.workspace.turns import turn_at
-
-
-def folder_of(options: Namespace) -> Path:
-    return options.workspace or usual_folder()
-
-
-def board_in(options: Namespace) -> Board:
-    with Workspace(folder_of(options)) as workspace:
-        return board_of(workspace)
-
-
-def asset_id_of(options: Namespace) -> int:
-    with Workspace(folder_of(options)) as workspace:
-        return asset_named(workspace, options.asset).id
-
-
-def time_of(options: Namespace, name: str, ends: bool = False) -> float | None:
-    """In the site's zone. A period that `ends` on a date takes in all of that day."""
-    if not (text := getattr(options, name)):
-        return None
-    is_a_date = ends and len(text) <= len("2027-03-01")
-    if not (
-        moment := stated_time(f"{text}T23:59:59.999" if is_a_date else text, board_in(options).zone)
-    ):
-        raise InputError(tr("“{text}” is not a time such as 2027-03-01T14:00.", text=text))
-    return moment
 
 
 def _given(**values: object) -> dict[str, object]:

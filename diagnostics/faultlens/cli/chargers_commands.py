@@ -3,8 +3,8 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from faultlens.cli.asset_options import folder_of
 from faultlens.cli.console import Command, Reply
+from faultlens.cli.workspace_options import folder_of
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.fleet import DEFAULT_HORIZON_DAYS, DEFAULT_METHOD

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from faultlens.cli.asset_options import folder_of
 from faultlens.cli.console import Command, Reply
 from faultlens.cli.table_options import table_source
+from faultlens.cli.workspace_options import folder_of
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr

@@ -4,8 +4,9 @@ import time
 from argparse import Namespace
 from datetime import tzinfo
 
-from faultlens.cli.asset_options import asset_id_of, board_in, folder_of, saved_asset, time_of
+from faultlens.cli.asset_options import saved_asset
 from faultlens.cli.console import Command, Reply
+from faultlens.cli.workspace_options import asset_id_of, board_in, folder_of, time_of
 from faultlens.core.alarms import Alarm
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
@@ -52,7 +53,12 @@ def _monitor(options: Namespace, context: Context) -> Reply:
 
     tally = monitor(spec, Context(emit, context.is_cancelled))
     if options.fast and not (tally.seconds or tally.failures):
-        context.notice(tr("There is nothing new in this source. --again reads it from its start."))
+        was_read = any(own.state.data_at for own in board.assets if own.asset.id == spec.asset_id)
+        context.notice(
+            tr("There is nothing new in this source. --again reads it from its start.")
+            if was_read
+            else tr("The source holds nothing to read yet.")
+        )
     counts = (
         tr("{seconds:,.1f} s of signal", seconds=tally.seconds),
         tr_count("{count} event", "{count} events", tally.events),

@@ -5,15 +5,16 @@ import time
 from argparse import Namespace
 from datetime import tzinfo
 
-from faultlens.cli.asset_options import asset_id_of, board_in, folder_of, time_of
 from faultlens.cli.commands import labels_of
 from faultlens.cli.console import Command, Reply
+from faultlens.cli.workspace_options import asset_id_of, board_in, folder_of, time_of, zone_in
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.site_time import shown
 from faultlens.core.text import tr
-from faultlens.jobs.evidence.bundle import OpenBundleSpec, open_bundle, write_bundle
+from faultlens.jobs.evidence.bundle import write_bundle
 from faultlens.jobs.evidence.deferred import write_report
+from faultlens.jobs.evidence.open_bundle import OpenBundleSpec, open_bundle
 from faultlens.jobs.evidence.selection import EvidenceSpec
 from faultlens.jobs.review import versions
 from faultlens.jobs.review.decide import DecideSpec, UndoSpec, decide, undo
@@ -60,7 +61,7 @@ def _groups_text(queue: Queue, groups: list[Group], zone: tzinfo) -> str:
             str(queue.ids[group.rows[0]]),
             f"{len(group.rows):,}",
             queue.words_for(group),
-            review_wording.sensors_words(queue.sensors[row] for row in group.rows),
+            queue.places_of(group),
             shown(queue.times[group.rows].max(), zone),
         )
         for group in groups
@@ -111,7 +112,7 @@ def _review(options: Namespace, context: Context) -> Reply:
             )
             write_table(options.out, ("event", "group"), pairs)
         if not decision:
-            return Reply(_groups_text(queue, groups, board_in(options).zone))
+            return Reply(_groups_text(queue, groups, zone_in(options)))
         if not (
             event_ids := next(
                 (ids for g in groups if options.group in (ids := queue.ids[g.rows].tolist())), None
@@ -134,12 +135,10 @@ def _versions(options: Namespace, context: Context) -> Reply:
     )
     if options.export:
         return Reply(str(versions.export_version(spec, context)))
-    jobs = {
-        "teach": versions.teach_asset,
-        "approve": versions.approve,
-        "roll_back": versions.roll_back,
-    }
+    jobs = {"teach": versions.teach_asset, "roll_back": versions.roll_back}
     done = [job(spec, context) for name, job in jobs.items() if getattr(options, name)]
+    if options.approve and (count := versions.approve(spec, context)[1]):
+        context.notice(review_wording.recognised(count))
     board, known = board_in(options), versions.list_versions(spec, context)
     in_use = next(own.asset.model_id for own in board.assets if own.asset.id == spec.asset_id)
     rows = [

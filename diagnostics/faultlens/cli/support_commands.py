@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from faultlens.cli.asset_options import folder_of
 from faultlens.cli.console import OWN_FAULT, Command, Reply
+from faultlens.cli.workspace_options import folder_of
 from faultlens.core.context import Context
 from faultlens.core.text import tr
 from faultlens.jobs.support.diagnostics import DiagnosticsSpec, save_diagnostics

@@ -104,14 +104,16 @@ def place_chart(event: Event, capture: Capture) -> Chart | None:
     return Chart(tr("Sensors, from above"), first, second, series)
 
 
-def timeline_chart(times: Floats, names: Sequence[str], zone: tzinfo, title: str) -> Chart:
+def timeline_chart(
+    times: Floats, names: Sequence[str], zone: tzinfo, title: str, most_ticks: int = 7
+) -> Chart:
     """A dot for each moment at which there were any, on a row for each name."""
     known, codes, counts = np.unique(
         np.array(names, object), return_inverse=True, return_counts=True
     )
     order, across = (
         np.argsort(-counts, kind="stable")[:_MOST_SENSORS],
-        clock_axis(times.min(), times.max(), zone),
+        clock_axis(times.min(), times.max(), zone, most_ticks),
     )
     cells = ((times - times.min()) / across.high * _TIME_CELLS).round()
     rows = [np.unique(cells[codes == code]) * across.high / _TIME_CELLS for code in order]

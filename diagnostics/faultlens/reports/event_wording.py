@@ -25,13 +25,15 @@ def nature(event: Event) -> str:
     }[event.character]
 
 
-def verdict(event: Event, short: bool = False) -> str:
-    return {
-        "": tr("No model"),
-        "known": event.label,
-        "unknown": tr("Unknown") if short else tr("Unknown (nearest: {name})", name=event.label),
-        "invalid": tr("Cannot be judged"),
-    }[event.status]
+def short_verdict(status: str, label: str) -> str:
+    others = {"": tr("No model"), "unknown": tr("Unknown"), "invalid": tr("Cannot be judged")}
+    return others.get(status, label)
+
+
+def verdict(event: Event) -> str:
+    if event.status == "unknown":
+        return tr("Unknown (nearest: {name})", name=event.label)
+    return short_verdict(event.status, event.label)
 
 
 def size(event: Event) -> str:
@@ -128,6 +130,9 @@ def action_word(action: str) -> str:
         "transformer_removed": tr("Removed a transformer"),
         "sample_removed": tr("Removed a gas sample"),
         "gas_model_chosen": tr("Chose the gas model"),
+        "import chargers": tr("Imported charger records"),
+        "undo chargers": tr("Undid a charger import"),
+        "remove chargers": tr("Removed a fleet"),
         "backed_up": tr("Backed up"),
         "restored": tr("Restored"),
     }.get(action, action)

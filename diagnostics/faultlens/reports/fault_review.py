@@ -2,9 +2,10 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
+from typing import TypeVar
 
 from faultlens import __version__
 from faultlens.core.alarms import Alarm
@@ -19,6 +20,7 @@ from faultlens.reports.pdf import Document, Figure, Heading, Part
 from faultlens.reports.reasons_wording import differences
 
 MOST_ROWS = 60
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,14 @@ def facts(pairs: Mapping[str, str], title: str = "") -> Table:
 
 
 def listed(
-    title: str, header: Sequence[str], rows: Sequence[Sequence[str]], most: int = MOST_ROWS
+    title: str,
+    header: Sequence[str],
+    items: Sequence[Item],
+    words: Callable[[Item], Sequence[str]],
+    most: int = MOST_ROWS,
 ) -> list[Part]:
-    more = tr("The first {most} of {count:,} are listed.", most=most, count=len(rows))
-    return [Table(title, header, rows[:most]), *[more] * (len(rows) > most)]
+    more = tr("The first {most} of {count:,} are listed.", most=most, count=len(items))
+    return [Table(title, header, list(map(words, items[:most]))), *[more] * (len(items) > most)]
 
 
 def exhibit_parts(exhibit: Exhibit, in_full: bool) -> list[Part]:
@@ -86,26 +92,24 @@ def notable(exhibits: Mapping[str, Exhibit]) -> list[Part]:
     return parts
 
 
-def verdict_counts(verdicts: Sequence[tuple[str, str]]) -> list[Part]:
-    """From each event's verdict, and what a reviewer made of it."""
-    rows = [(*pair, f"{count:,}") for pair, count in Counter(verdicts).most_common()]
-    return listed(tr("Verdicts"), (tr("The model's"), tr("The reviewer's"), tr("Events")), rows)
+def verdict_counts(verdicts: Counter[tuple[str, str]]) -> list[Part]:
+    """By the model's verdict, and what a reviewer made of it."""
+    header = tr("The model's"), tr("The reviewer's"), tr("Events")
+    return listed(tr("Verdicts"), header, verdicts.most_common(), lambda v: (*v[0], f"{v[1]:,}"))
 
 
 def alarm_list(alarms: Sequence[Alarm], zone: tzinfo) -> list[Part]:
-    now = time.time()
-    rows = [
-        (
-            shown(alarm.since, zone),
-            f"{alarm_wording.what(alarm)}. {alarm_wording.where(alarm)}",
-            f"{alarm.count:,}",
-            ", ".join(
-                filter(None, (alarm_wording.state_word(alarm.state(now)), alarm.acknowledged_by))
-            ),
-        )
-        for alarm in alarms
-    ]
-    return listed(tr("Alarms"), (tr("Since"), tr("What and where"), tr("Times"), tr("State")), rows)
+    """The open ones first, and then the latest, since a long list is cut short."""
+
+    def words(alarm: Alarm) -> Sequence[str]:
+        state = alarm_wording.state_word(alarm.state(time.time())), alarm.acknowledged_by
+        what = f"{sentence(alarm_wording.what(alarm))} {alarm_wording.where(alarm)}"
+        return shown(alarm.since, zone), what, f"{alarm.count:,}", ", ".join(filter(None, state))
+
+    header = tr("Since"), tr("What and where"), tr("Times"), tr("State")
+    return listed(
+        tr("Alarms"), header, sorted(alarms, key=lambda a: (not a.is_open, -a.since)), words
+    )
 
 
 def provenance(models: Mapping[str, str], checksums: Mapping[str, str]) -> list[Part]:
@@ -117,6 +121,6 @@ def provenance(models: Mapping[str, str], checksums: Mapping[str, str]) -> list[
     no_files = [tr("The signal came from no file.")] * (not files)
     return [
         Table(tr("Models"), (tr("Model"), "SHA-256"), list(models.items())),
-        *listed(tr("Source files"), (tr("File"), "SHA-256"), files, most=1000),
+        *listed(tr("Source files"), (tr("File"), "SHA-256"), files, tuple, most=1000),
         *no_files,
     ]

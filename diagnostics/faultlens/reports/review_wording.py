@@ -29,6 +29,14 @@ def decided(kind: str, text: str, count: int) -> str:
     )
 
 
+def recognised(count: int) -> str:
+    return tr_count(
+        "It knows {count} event that waited for review, which is now under “Known to the model”.",
+        "It knows {count} events that waited for review, which are now under “Known to the model”.",
+        count,
+    )
+
+
 def sensors_words(sensors: Iterable[str]) -> str:
     names = set(sensors)
     return names.pop() if len(names) == 1 else tr("{count} sensors", count=len(names))

@@ -9,32 +9,32 @@ from faultlens.core.text import tr
 from faultlens.reports.analysis.common import axis_around, unit_words
 from faultlens.reports.figures import PERCENT_TICKS, Axis, Chart, Series
 
-_STEPS_S = (10, 30, 60, 300, 900, 1800, 3600, 10_800, 21_600, 43_200, 86_400)
-_TICKS = 7
+_STEPS_S = (1, 2, 5, 10, 30, 60, 120, 300, 900, 1800, 3600, 10_800, 21_600, 43_200, 86_400)
+_MARGIN, _LEAST_SPAN_S = 0.03, 2.0
 
 
-def clock_axis(first: float, last: float, zone: tzinfo) -> Axis:
+def _tick_form(step_s: float, span_s: float) -> str:
+    if step_s < 60:
+        return "%H:%M:%S"
+    if step_s >= 86_400:
+        return "%Y-%m-%d"
+    return "%m-%d %H:%M" if span_s > 43_200 else "%H:%M"
+
+
+def clock_axis(first: float, last: float, zone: tzinfo, most_ticks: int = 7) -> Axis:
     """In seconds since `first`, since a plot's own numbers are too coarse for those of UTC."""
-    span = max(last - first, 10)
-    step = next(
-        (s for s in _STEPS_S if span / s <= _TICKS), 86_400 * np.ceil(span / 86_400 / _TICKS)
-    )
-    start = datetime.fromtimestamp(first, zone)
+    margin = _MARGIN * (last - first) or _LEAST_SPAN_S / 2
+    low, high, start = -margin, last - first + margin, datetime.fromtimestamp(first, zone)
+    days = np.ceil((high - low) / 86_400 / most_ticks)
+    step = next((s for s in _STEPS_S if (high - low) / s <= most_ticks), 86_400 * days)
     offset = shift.total_seconds() if (shift := start.utcoffset()) else 0
-    places = np.arange(-(first + offset) % min(step, 86_400), span + 1e-6, step)
-    form = (
-        "%H:%M:%S"
-        if step < 60
-        else "%Y-%m-%d"
-        if step >= 86_400
-        else "%m-%d %H:%M"
-        if span > 43_200
-        else "%H:%M"
-    )
+    places = np.arange(low + -(first + low + offset) % min(step, 86_400), high, step)
+    form = _tick_form(step, high - low)
     ticks = [
         (float(at), datetime.fromtimestamp(round(first + at), zone).strftime(form)) for at in places
     ]
-    return Axis(tr("From {date} ({zone})", date=f"{start:%Y-%m-%d}", zone=zone), 0, span, ticks)
+    name = tr("From {date} ({zone})", date=f"{start:%Y-%m-%d}", zone=zone)
+    return Axis(name, low, high, ticks or [(0.0, start.strftime(form))])
 
 
 def trend_chart(outline: Floats, of_unknown: bool, unit: str | None, zone: tzinfo) -> Chart | None:

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from faultlens.core.alarms import KINDS, Alarm
+from faultlens.core.alarms import Alarm
 from faultlens.core.errors import InputError
 from faultlens.core.site_time import parse_duration, shown
 from faultlens.core.text import tr
@@ -14,20 +14,20 @@ from faultlens.jobs.workspace.board import Watched
 from faultlens.reports import alarm_wording
 from faultlens_desktop.pages.event_look import alarm_look
 from faultlens_desktop.pages.page import Page
-from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, choice, column, row
+from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, choice, column, row, tip
 from faultlens_desktop.widgets.row_table import Cells, RowTable
 
-_ORDER = "active", "cleared", "acknowledged", "shelved", "closed"
+_ORDER = {"active": 0, "cleared": 0, "acknowledged": 1, "shelved": 2, "closed": 3}
 
 
-def _rank(pair: tuple[str, Alarm]) -> tuple[int, int]:
-    """The gravest first, among those that are open."""
+def _rank(pair: tuple[str, Alarm]) -> tuple[object, ...]:
+    """The first is the one that the strip at the foot of the window shows."""
     state, alarm = pair
-    return _ORDER.index(state), 0 if state == "closed" else KINDS.index(alarm.kind)
+    return _ORDER[state], () if state == "closed" else alarm.urgency
 
 
 class AlarmPanel(QWidget):
-    event_wanted = Signal(int)
+    evidence_wanted = Signal(object)  # of an alarm
 
     def __init__(self, page: Page) -> None:
         super().__init__()
@@ -58,7 +58,6 @@ class AlarmPanel(QWidget):
             "",
             self._inhibit,
             "wrench-outline",
-            hint=tr("Record this machine's events, and raise no alarm for them"),
         )
         hush = Label(tr("For")), self.length, (self.reason, 2), self.shelve, self.inhibit
         self.setLayout(
@@ -103,6 +102,12 @@ class AlarmPanel(QWidget):
         self.shelve.setEnabled(first is not None)
         self.shelve.setText(tr("Unshelve") if first and first.is_shelved(now) else tr("Shelve"))
         self.inhibit.setEnabled(self._watched is not None)
+        if self._watched:
+            hint = tr(
+                "Record the events of {asset}, and raise no alarm for them",
+                asset=self._watched.asset.name,
+            )
+            self.inhibit.setToolTip(tip(hint))
         is_inhibited = self._watched and self._watched.inhibit
         self.inhibit.setText(tr("End planned work") if is_inhibited else tr("Planned work"))
 
@@ -119,8 +124,8 @@ class AlarmPanel(QWidget):
         return " ".join(filter(None, parts))
 
     def _look(self) -> None:
-        if self._in_hand and (event_id := self._in_hand[0].largest_event):
-            self.event_wanted.emit(event_id)
+        if self._in_hand and self._in_hand[0].largest_event:
+            self.evidence_wanted.emit(self._in_hand[0])
 
     def _acknowledge(self) -> None:
         spec = AcknowledgeSpec(

@@ -1,12 +1,11 @@
 """Everything about one machine: source, model, sensors, speed, bearings, group and limits."""
 
-import re
 from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from faultlens.core.assets import Asset, Machine, Sensor
 from faultlens.core.errors import InputError
@@ -21,6 +20,7 @@ from faultlens.jobs.workspace.assets import (
 )
 from faultlens.jobs.workspace.board import Watched
 from faultlens_desktop.pages.live.fields import Field, Fields
+from faultlens_desktop.pages.live.limits_form import LimitsForm
 from faultlens_desktop.pages.live.sensor_table import SensorTable
 from faultlens_desktop.pages.live.source_form import SourceForm
 from faultlens_desktop.pages.page import Page
@@ -44,7 +44,7 @@ class AssetEditor(QWidget):
         self.bearings.setMaximumHeight(4 * self.fontMetrics().height() + 16)
         self.about.form.addRow(tr("Machine group"), self.group)
         self.about.form.addRow(tr("Bearings"), self.bearings)
-        self._make_limits()
+        self.limits = LimitsForm()
         self.save = Button(tr("Save"), self._save, "check", primary=True)
         self.cancel = Button(tr("Cancel"), lambda: on_end(None))
         self.retire = Button(
@@ -71,31 +71,6 @@ class AssetEditor(QWidget):
             )
         )
 
-    def _make_limits(self) -> None:
-        none, found = tr("no limit"), tr("found by itself")
-        self.limits = Fields(
-            Field("trigger_db", tr("Least rise of a burst (dB)")),
-            Field("floor", tr("Least peak of a burst"), "0.002 g"),
-            Field("impact_db", tr("Large impact (dB)")),
-            Field("impact_peak", tr("Large impact's peak"), none),
-            Field("rate_events", tr("Too many bursts")),
-            Field("rate_s", tr("…within (s)")),
-            Field("persistence_s", tr("A change must last (s)")),
-            Field("level_rms", tr("Highest RMS"), none),
-            Field("stopped_rms", tr("Stopped below RMS"), found),
-            Field("stale_s", tr("Stale after (s)"), found),
-        )
-        self.bursts, self.steady = (
-            QCheckBox(tr("Catch bursts")),
-            QCheckBox(tr("Judge steady running")),
-        )
-        self.zone, self.harmless = choice(tr("Alarm from zone"), 3), QLineEdit()
-        self.zone.addItems(list("BCD"))
-        self.harmless.setPlaceholderText(tr("classes, with ; between"))
-        self.limits.form.insertRow(0, row(self.bursts, self.steady))
-        self.limits.form.addRow(tr("Alarm from zone"), self.zone)
-        self.limits.form.addRow(tr("Harmless classes"), self.harmless)
-
     def edit(self, watched: Watched | None) -> None:
         self._asset = asset = watched.asset if watched else None
         machine, shelf = asset.machine if asset else Machine(), self._page.shelf
@@ -103,11 +78,7 @@ class AssetEditor(QWidget):
         self.source.show_settings(machine.feed)
         self.sensors.show_sensors(machine.sensors)
         self.about.show_values(machine)
-        self.limits.show_values(limits := machine.limits)
-        self.bursts.setChecked(limits.bursts)
-        self.steady.setChecked(limits.steady)
-        self.zone.setCurrentText(limits.zone)
-        self.harmless.setText("; ".join(limits.harmless))
+        self.limits.show_limits(machine.limits)
         self.retire.setVisible(asset is not None)
         self._models: list[Path | str] = [_KEEP, _NONE] if watched and watched.model else [_NONE]
         self._models += [entry.path for entry in shelf.models]
@@ -137,23 +108,12 @@ class AssetEditor(QWidget):
             if self.bearings.item(n).checkState() == Qt.CheckState.Checked
         )
         try:
-            limits = Machine().limits.changed(
-                **{
-                    name: value for name, value in self.limits.values().items() if value is not None
-                },
-                bursts=self.bursts.isChecked(),
-                steady=self.steady.isChecked(),
-                zone=self.zone.currentText(),
-                harmless=[
-                    n.strip() for n in re.split("[;\uff1b]", self.harmless.text()) if n.strip()
-                ],
-            )
             return Machine().changed(
                 feed=self.source.settings(),
                 sensors=self.sensors.sensors(),
                 bearings=list(ticked),
                 zones=self._groups[self.group.currentIndex()],
-                limits=limits,
+                limits=self.limits.limits(),
                 **self.about.values(),
             )
         except InputError as error:

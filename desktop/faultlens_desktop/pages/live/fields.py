@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from faultlens.core.numbers import parse_number
+from faultlens_desktop.widgets.parts import tip
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Field:
     label: str
     if_empty: str = ""  # what FaultLens does then
     is_text: bool = False
+    hint: str = ""
 
 
 class Fields(QWidget):
@@ -26,6 +28,7 @@ class Fields(QWidget):
         self.form.setVerticalSpacing(4)
         for field in fields:
             self.boxes[field.name].setPlaceholderText(field.if_empty)
+            self.boxes[field.name].setToolTip(tip(field.hint) if field.hint else "")
             self.form.addRow(field.label, self.boxes[field.name])
 
     def show_values(self, settings: object) -> None:

@@ -8,7 +8,13 @@ from faultlens.core.arrays import Floats
 from faultlens.core.events import StoredEvent
 from faultlens.core.site_time import shown
 from faultlens.core.text import tr
-from faultlens.jobs.workspace.board import ItemSpec, trend_outline
+from faultlens.jobs.workspace.board import (
+    ItemSpec,
+    RecentSpec,
+    Watched,
+    recent_events,
+    trend_outline,
+)
 from faultlens.reports import event_wording
 from faultlens.reports.trend_chart import trend_chart
 from faultlens.store.workspace.journal import Entry
@@ -22,34 +28,42 @@ from faultlens_desktop.widgets.row_table import Cells, RowTable
 _TREND_MS = 10_000
 
 
-def event_table(plant: Plant) -> RowTable[StoredEvent]:
-    def words(stored: StoredEvent) -> Cells:
-        assert plant.board
-        event = stored.event
-        notes = (
-            event_wording.provenance(event.simulated, event.replayed),
-            tr("during planned work") * event.inhibited,
-        )
-        what = (
-            event_wording.nature(event),
-            event.sensor,
-            event_wording.size(event),
-            " ".join(notes).strip(),
-        )
+class EventTable(RowTable[StoredEvent]):
+    def __init__(self, page: Page) -> None:
+        widths = {
+            tr("Verdict"): 30,
+            tr("When"): 24,
+            tr("What"): 22,
+            tr("Where"): 22,
+            tr("Peak"): 18,
+            tr("Notes"): 0,
+        }
+        super().__init__(tr("Events"), widths, self._words, lambda stored: stored.id)
+        self._plant, self._lane = page.shelf.plant, page.lane()
+        self._asset_id = self._latest_id = 0
+
+    def _words(self, stored: StoredEvent) -> Cells:
+        assert self._plant.board
+        event, zone = stored.event, self._plant.board.zone
+        marks = event_wording.provenance(event.simulated, event.replayed)
+        notes = f"{marks} {tr('during planned work') * event.inhibited}".strip()
+        what = event_wording.nature(event), event.sensor, event_wording.size(event), notes
         return Cells(
-            (event_wording.verdict(event), shown(event.time, plant.board.zone), *what),
-            *event_look(event),
+            (event_wording.verdict(event), shown(event.time, zone), *what), *event_look(event)
         )
 
-    widths = {
-        tr("Verdict"): 30,
-        tr("When"): 24,
-        tr("What"): 22,
-        tr("Where"): 22,
-        tr("Peak"): 18,
-        tr("Notes"): 0,
-    }
-    return RowTable(tr("Events"), widths, words, lambda stored: stored.id)
+    def follow(self, watched: Watched, is_rezoned: bool) -> None:
+        latest_id = watched.latest.id if watched.latest else 0
+        if watched.asset.id != self._asset_id or latest_id < self._latest_id:  # as after a restore
+            self._lane.drop()
+            self._asset_id, self._latest_id = watched.asset.id, 0
+            self.show_items([])
+        elif is_rezoned:
+            self.show_items(self.items)
+        if latest_id > self._latest_id and not self._lane.busy:
+            self._latest_id = latest_id
+            spec = RecentSpec(self._plant.folder, self._asset_id, self.items)
+            self._lane.start(recent_events, spec, self.show_items)
 
 
 def log_table(plant: Plant) -> RowTable[Entry]:
@@ -68,11 +82,8 @@ class TrendPanel(QWidget):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._plant, self._lane, self._asset_id = page.shelf.plant, page.lane(), 0
-        self.plot, self.span, self.measure = (
-            AnalysisPlot(),
-            choice(tr("Span"), 8),
-            choice(tr("Measure"), 8),
-        )
+        self.plot = AnalysisPlot()
+        self.span, self.measure = choice(tr("Span"), 8), choice(tr("Measure"), 10)
         for name, hours in (
             (tr("Hour"), 1),
             (tr("Day"), 24),
@@ -99,7 +110,7 @@ class TrendPanel(QWidget):
         self._load()
 
     def _load(self) -> None:
-        if self._asset_id and self.isVisible():
+        if self._asset_id and self.isVisible() and self._plant.board:
             spec = ItemSpec(self._plant.folder, self._asset_id, self.span.currentData())
             self._lane.drop().start(trend_outline, spec, self._draw)
 

@@ -1,7 +1,7 @@
 """The Live page: choosing an asset, starting it, and saying truly what state it is in."""
 
 import time
-from functools import cached_property
+from collections.abc import Iterator
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -15,6 +15,7 @@ from faultlens.reports.event_wording import age, status_words
 from faultlens_desktop.pages.asset_page import AssetPage
 from faultlens_desktop.pages.event_look import status_look
 from faultlens_desktop.pages.live.asset_editor import AssetEditor
+from faultlens_desktop.pages.live.backups import ask_to_back_up, ask_to_restore
 from faultlens_desktop.pages.live.desk import Desk
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.widgets.parts import (
@@ -35,10 +36,7 @@ class LivePage(AssetPage):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Live"), "access-point", kind="machine")
         self._plant, self._is_editing = shelf.plant, False
-        self.state, self.note = (
-            StateLabel(),
-            ElidedLabel(role="muted"),
-        )
+        self.state, self.note = StateLabel(), ElidedLabel(role="muted")
         self.simulated, self.frozen = SimulatedBadge(), Label(tr("View frozen"), "badge")
         self.freeze = Button(
             tr("Freeze"), self._freeze, "pause", hint=tr("Monitoring goes on"), key="Ctrl+F"
@@ -50,10 +48,11 @@ class LivePage(AssetPage):
             tr("Add a machine…"), lambda: self.edit_asset(None), "plus", primary=True
         )
         self.demo = Button(tr("Watch the simulated demo plant"), self.start_the_demo, "factory")
-        restore = Button(tr("Restore a backup…"), lambda: self.desk.workspace.ask_to_restore())
+        self.back_up = Button(tr("Back up…"), lambda: ask_to_back_up(self))
+        restore = Button(tr("Restore a backup…"), lambda: ask_to_restore(self))
         detail = tr("Watch a folder, a growing HDF5 file or an MQTT topic, or replay an archive.")
         self._prompt = Prompt(
-            tr("No machine is monitored yet"), detail, self.first, self.demo, restore
+            tr("No machine is monitored yet"), detail, self.first, self.demo, self.back_up, restore
         )
         self._body, self._controls = QStackedWidget(), QWidget()
         self._body.addWidget(self._prompt)
@@ -67,17 +66,16 @@ class LivePage(AssetPage):
         self.frozen.hide()
         self._plant.failed.connect(self.banner.show_error)
         self._plant.noticed.connect(self.banner.show_notice)
+        list(self._build())
 
-    @cached_property
-    def desk(self) -> Desk:
-        """Made when first needed, as the editor is, so that the window opens sooner."""
-        self._body.addWidget(desk := Desk(self))
-        return desk
-
-    @cached_property
-    def editor(self) -> AssetEditor:
-        self._body.addWidget(editor := AssetEditor(self, self._on_edited))
-        return editor
+    def _build(self) -> Iterator[None]:
+        self.desk = Desk(self)
+        yield from self.desk.build(self)
+        self.desk.alarms.evidence_wanted.connect(self.show_alarm)
+        self._body.addWidget(self.desk)
+        yield
+        self.editor = AssetEditor(self, self._on_edited)
+        self._body.addWidget(self.editor)
 
     def show_asset(self, asset_id: int) -> None:
         if self.frozen.isVisibleTo(self._controls):
@@ -99,6 +97,7 @@ class LivePage(AssetPage):
         self._body.setCurrentWidget(
             self.editor if self._is_editing else self.desk if watched else self._prompt
         )
+        self.back_up.setVisible(self._plant.board is not None)  # it may hold transformers
         if not watched:
             return
         status, feed = self._plant.status_of(watched), watched.asset.machine.feed
@@ -109,6 +108,7 @@ class LivePage(AssetPage):
         self.simulated.setVisible(feed.kind == "demo" or watched.state.simulated)
         if (note := self._note(watched)) != self.note.text():
             self.note.setText(note)
+        self.freeze.setEnabled(self.desk.plots.view is not None or self.desk.plots.is_frozen)
         self.run.setText(tr("Stop") if watched.asset.is_wanted else tr("Start"))
 
     def _note(self, watched: Watched) -> str:

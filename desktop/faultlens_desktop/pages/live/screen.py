@@ -24,12 +24,12 @@ _TILE_ROWS = 2
 class Screen(QWidget):
     """The waveforms move in every frame. The other plots take turns, so that no frame is long."""
 
-    def __init__(self) -> None:
+    def __init__(self, spectra: Spectra, novelty: Novelty) -> None:
         super().__init__()
         self.view: LiveView | None = None
         self.machine, self.is_frozen, self.is_current = Machine(), False, False
         self.tiles, self.waveforms = Tiles(), StackPlot(tr("Time (s)"))
-        self.spectra, self.novelty = Spectra(), Novelty()
+        self.spectra, self.novelty = spectra, novelty
         self._frame, self._drawn_to, self._has_news = 0, -1, False
         self._tile_area = QScrollArea(widgetResizable=True)
         self._tile_area.setWidget(self.tiles)

@@ -1,6 +1,5 @@
 """The workspace's settings, its tables as CSV, and its backups."""
 
-from datetime import date
 from functools import partial
 from pathlib import Path
 from zoneinfo import available_timezones
@@ -11,16 +10,13 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from faultlens.core.text import tr
 from faultlens.jobs.workspace.exports import ExportSpec, TableName, export_table
 from faultlens.jobs.workspace.upkeep import (
-    BackupSpec,
     SettingsSpec,
-    back_up,
     change_settings,
-    restore,
 )
 from faultlens.reports.table_file import TABLE_SUFFIXES
-from faultlens.store.workspace.backup import SUFFIX
+from faultlens_desktop.pages.live.backups import ask_to_back_up, ask_to_restore
 from faultlens_desktop.pages.page import Page
-from faultlens_desktop.widgets.file_dialogs import ask_to_export, ask_to_open, ask_to_save
+from faultlens_desktop.widgets.file_dialogs import ask_to_export
 from faultlens_desktop.widgets.numbers import NumberBox
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, choice, column, row
 
@@ -38,10 +34,8 @@ class WorkspacePanel(QWidget):
             NumberBox(tr("Disk cap"), 1e5, " GB"),
         )
         self.save = Button(tr("Save"), self._save)
-        self.back_up, self.restore = (
-            Button(tr("Back up…"), self._back_up),
-            Button(tr("Restore…"), self.ask_to_restore),
-        )
+        self.back_up = Button(tr("Back up…"), partial(ask_to_back_up, page))
+        self.restore = Button(tr("Restore…"), partial(ask_to_restore, page))
         names: dict[TableName, str] = {
             "events": tr("Events…"),
             "alarms": tr("Alarms…"),
@@ -112,31 +106,3 @@ class WorkspacePanel(QWidget):
             )
 
         ask_to_export(self, table, TABLE_SUFFIXES, save)
-
-    def _back_up(self) -> None:
-        def save(path: Path) -> None:
-            spec = BackupSpec(self._plant.folder, path, self._plant.who)
-            self._page.errands.start(back_up, spec, self._page.report_saved, title=tr("Backing up"))
-
-        ask_to_save(self, tr("Backups"), f"faultlens-{date.today()}{SUFFIX}", save)
-
-    def ask_to_restore(self) -> None:
-        def on_done(kept: Path | None) -> None:
-            self._plant.follow()
-            self._page.banner.show_notice(
-                tr("Restored. Start each asset that should be monitored.")
-            )
-            if kept:
-                self._page.banner.show_notice(
-                    tr("The workspace as it was is kept in {file}.", file=kept)
-                )
-
-        def begin(path: Path) -> None:
-            self._page.banner.clear()
-            self._plant.let_go()
-            spec = BackupSpec(self._plant.folder, path, self._plant.who)
-            self._page.errands.start(
-                restore, spec, on_done, on_abort=self._plant.follow, title=tr("Restoring")
-            )
-
-        ask_to_open(self._page, tr("Backups"), (SUFFIX,), begin)

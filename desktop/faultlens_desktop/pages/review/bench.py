@@ -1,108 +1,72 @@
-"""Reviewing an asset's events: the filters, the queue, the portrait, and the keys for them."""
+"""Reviewing an asset's events: the queue, the portrait, and the keys for them."""
 
-import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from faultlens.core.errors import InputError
 from faultlens.core.text import tr
-from faultlens.jobs.review.decide import DecideSpec, UndoSpec, decide, undo
+from faultlens.jobs.review.decide import DecideSpec, UndoSpec, typed_text
 from faultlens.jobs.review.queue import Group, Queue, QueueSpec, group_queue, load_queue
 from faultlens.jobs.review.training_set import TrainingSetSpec, export_training_set
 from faultlens.jobs.workspace.board import Watched
-from faultlens.reports.review_wording import decided
 from faultlens.store.workspace.labels import Decision, Kind
 from faultlens_desktop.pages.evidence_actions import ask_for_evidence
 from faultlens_desktop.pages.page import Page
+from faultlens_desktop.pages.review.clerk import Clerk
 from faultlens_desktop.pages.review.decision_bar import DecisionBar
+from faultlens_desktop.pages.review.filters import Filters
 from faultlens_desktop.pages.review.portrait_panel import PortraitPanel
 from faultlens_desktop.pages.review.queue_panel import QueuePanel
 from faultlens_desktop.widgets.file_dialogs import ask_for_folder
-from faultlens_desktop.widgets.parts import Button, ElidedLabel, choice, column, row, splitter
+from faultlens_desktop.widgets.parts import Button, ElidedLabel, column, row, splitter
 from faultlens_desktop.widgets.prompt import Prompt
-
-_FINEST = 4
 
 
 class Bench(QWidget):
-    def __init__(self, page: Page) -> None:
+    """Keys act on the list that is shown, which stays until the next one is grouped."""
+
+    def __init__(self, page: Page, portrait: PortraitPanel) -> None:
         super().__init__()
-        self._page, self._plant = page, page.shelf.plant
-        self._loading, self._deciding = page.lane(self._update), page.lane(self._update)
+        self._page, self._plant, self.portrait = page, page.shelf.plant, portrait
+        self._loading, self._clerk = page.lane(self._update), Clerk(page)
         self._watched: Watched | None = None
-        self._fineness = self._seen_to = 0
-        self._make_filters()
-        self.queue, self.bar = QueuePanel(self._plant, self._regroup), DecisionBar()
-        self.report = Button(tr("Report…"), partial(self._ask_for_evidence, True), "file-pdf-box")
-        self.bundle = Button(
-            tr("Bundle…"), partial(self._ask_for_evidence, False), "package-variant-closed"
+        self._listed: QueueSpec | None = None  # once it is grouped
+        self._seen_to, self._owes_a_load = 0, False
+        self.filters, self.bar, self._body = Filters(), DecisionBar(), QStackedWidget()
+        self.queue = QueuePanel(self._plant, self.filters.regroup)
+        self.more = Button(tr("New events"), self.load, "refresh", key="F5")
+        self.outcome = ElidedLabel(role="muted")
+        self.undo = Button(tr("Undo"), self._undo, "undo", hint="Ctrl+Z")
+        self.export = Button(
+            tr("Export labels…"), self._export, "tray-arrow-down", hint=tr("As a training set")
         )
-        self.portrait, self._body = PortraitPanel(page, self.report, self.bundle), QStackedWidget()
-        self._body.addWidget(splitter("review", {self.queue: 450, self.portrait: 820}))
-        self._body.addWidget(
-            Prompt(
-                tr("Nothing to review here"),
-                tr(
-                    "Unknown events from monitoring and from scans gather here. Press Teach to "
-                    "learn those that you have named."
-                ),
-            )
+        detail = tr(
+            "Unknown events from monitoring and from scans gather here. Press Teach to "
+            "learn those that you have named."
         )
-        filters = (
-            self.show_only,
-            self.period,
-            (self.search, 2),
-            self.more,
-            (self.outcome, 3),
-            self.undo,
-            self.export,
-        )
-        self.setLayout(column(row(*filters), (self._body, 1), self.bar))
+        self._body.addWidget(splitter("review", {self.queue: 450, portrait: 820}))
+        self._body.addWidget(Prompt(tr("Nothing to review here"), detail))
+        above = row((self.filters, 4), self.more, (self.outcome, 2), self.undo, self.export)
+        self.setLayout(column(above, (self._body, 1), self.bar))
         self._look_soon = QTimer(self, singleShot=True, interval=40)  # a held key passes many rows
         self._look_soon.timeout.connect(self._look)
         self.queue.chosen_changed.connect(self._look_soon.start)
         self.queue.chosen_changed.connect(self._update)
+        self.filters.changed.connect(self.load)
         self.bar.decided.connect(self._decide)
+        portrait.evidence_wanted.connect(self._ask_for_evidence)
+        self._clerk.stored.connect(self._on_stored)
+        self._clerk.failed.connect(self.load)
+        self._clerk.finished.connect(lambda: self.load() if self._owes_a_load else None)
         self._bind_keys()
 
-    def _make_filters(self) -> None:
-        self.show_only, self.period, self.search = (
-            choice(tr("Events to show"), 12),
-            choice(tr("Period"), 9),
-            QLineEdit(),
-        )
-        for name, show in (
-            (tr("To review"), "waiting"),
-            (tr("Reviewed"), "reviewed"),
-            (tr("Known to the model"), "known"),
-            (tr("All"), "all"),
-        ):
-            self.show_only.addItem(name, show)
-        for name, days in (
-            (tr("All time"), 0),
-            (tr("Last day"), 1),
-            (tr("Last week"), 7),
-            (tr("Last month"), 31),
-        ):
-            self.period.addItem(name, days)
-        self.search.setPlaceholderText(tr("Search sensors, files, classes and notes"))
-        self.search.setClearButtonEnabled(True)
-        for signal in (self.show_only.activated, self.period.activated, self.search.returnPressed):
-            signal.connect(lambda *_: self.load())
-        self.search.textChanged.connect(lambda text: None if text else self.load())
-        self.more = Button(tr("New events"), self.load, "refresh", key="F5")
-        self.outcome = ElidedLabel(role="muted")
-        self.undo = Button(tr("Undo"), self._undo, "undo", key="Ctrl+Z")
-        self.export = Button(
-            tr("Export labels…"), self._export, "tray-arrow-down", hint=tr("As a training set")
-        )
-
     def _bind_keys(self) -> None:
+        """None repeats when it is held, which would label group after group unseen."""
         queue, bar = self.queue, self.bar
         keys: dict[str, Callable[[], object]] = {
             "N": bar.name.setFocus,
@@ -111,131 +75,115 @@ class Bench(QWidget):
             "F": bar.sensor.click,
             "T": bar.note.setFocus,
             "P": self.portrait.play.click,
-            "/": self.search.setFocus,
+            "/": self.filters.search.setFocus,
             "+": queue.finer.click,
             "=": queue.finer.click,
             "-": queue.coarser.click,
-            "Right": self._pick,
-            "Left": self._take_the_group,
+            "Right": queue.pick,
+            "Left": queue.take_the_group,
         }
         for key, action in (keys | {str(n): partial(bar.give_to, n) for n in range(1, 10)}).items():
             shortcut = QShortcut(QKeySequence(key), queue)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut.setAutoRepeat(False)
             shortcut.activated.connect(action)
-        QShortcut(QKeySequence("Esc"), self, self._take_the_group)
-
-    def _pick(self) -> None:
-        self.queue.events.setFocus()
-        if not self.queue.events.chosen_rows:
-            self.queue.events.selectRow(0)
-
-    def _take_the_group(self) -> None:
-        self.queue.events.clearSelection()
-        self.queue.groups.setFocus()
+        QShortcut(QKeySequence("Esc"), self, queue.take_the_group)
+        QShortcut(QKeySequence("Ctrl+Z"), self, self._undo).setAutoRepeat(False)
 
     def follow(self, watched: Watched) -> None:
         """The list holds still while events come, or a key could label what was never seen."""
         before, self._watched = self._watched, watched
-        is_empty = self._body.currentIndex() == 1 and not self._loading.busy
-        if (
-            not before
-            or before.asset.id != watched.asset.id
-            or (is_empty and self._latest > self._seen_to)
-        ):
+        is_empty = self._body.currentIndex() == 1 and not (self._loading.busy or self._clerk.busy)
+        if not before or before.asset.id != watched.asset.id:
+            self._listed = None
+            self.queue.show_queue(None, None)
+            self.portrait.clear()
             self.outcome.setText("")
+            self.load()
+        elif is_empty and self._latest > self._seen_to:
             self.load()
         self._update()
 
     @property
     def _latest(self) -> int:
-        return self._watched.events[0].id if self._watched and self._watched.events else 0
-
-    def _regroup(self, step: int) -> None:
-        self._fineness = max(-_FINEST, min(_FINEST, self._fineness + step))
-        self.load()
+        return self._watched.latest.id if self._watched and self._watched.latest else 0
 
     def load(self) -> None:
-        assert self._watched
-        days, self._seen_to = self.period.currentData(), self._latest
-        spec = QueueSpec(
-            self._plant.folder,
-            self._watched.asset.id,
-            self.show_only.currentData(),
-            self.search.text(),
-        )
-        spec = replace(
-            spec, since=time.time() - days * 86_400 if days else 0, fineness=self._fineness
+        """Not before every decision is stored, or it would list what has been dealt with."""
+        self._loading.drop()
+        self._owes_a_load = self._clerk.busy
+        if self._owes_a_load or not self._watched:
+            return
+        spec, self._seen_to = (
+            self.filters.spec(self._plant.folder, self._watched.asset.id),
+            self._latest,
         )
 
         def on_loaded(queue: Queue) -> None:
             self.bar.show_classes(queue.classes)
-            self._body.setCurrentIndex(0 if len(queue.ids) else 1)
-            self.queue.show_queue(queue, None)
+            if not (self._listed and self.queue.groups.items):
+                self._body.setCurrentIndex(not len(queue.ids))
+                self.queue.show_queue(queue, None)
+            self.queue.say_grouping(len(queue.ids))
             self._loading.start(group_queue, (spec, queue), partial(on_grouped, queue))
 
         def on_grouped(queue: Queue, groups: list[Group]) -> None:
+            self._listed = spec
+            self._body.setCurrentIndex(not groups)
             self.queue.show_queue(queue, groups)
-            if not isinstance(self.focusWidget(), QLineEdit) or self.search.hasFocus():
+            if not self.bar.is_typed_in:
                 self.queue.groups.setFocus()
 
-        self._loading.drop().start(load_queue, spec, on_loaded)
+        self._loading.start(load_queue, spec, on_loaded)
 
     def _update(self) -> None:
-        is_ready = bool(len(self.queue.chosen)) and not (self._loading.busy or self._deciding.busy)
-        for button in (
-            self.bar.label,
-            self.bar.condition,
-            self.bar.sensor,
-            self.report,
-            self.bundle,
-        ):
-            button.setEnabled(is_ready)
+        has_any = self._listed is not None and self.queue.has_chosen
+        for button in (self.bar.label, self.bar.condition, self.bar.sensor, *self.portrait.exports):
+            button.setEnabled(has_any)
         self.more.setVisible(self._latest > self._seen_to)
 
     def _look(self) -> None:
         if self.queue.queue and self._watched and len(rows := self.queue.chosen):
-            self.portrait.show_events(self.queue.queue, rows, self._watched.needs_torch)
+            self.portrait.show_events(self.queue.queue, rows, self._watched)
 
-    @property
-    def _chosen_ids(self) -> list[int]:
-        assert self.queue.queue
-        ids: list[int] = self.queue.queue.ids[self.queue.chosen].tolist()
-        return ids
-
-    def _decide(self, kind: Kind, text: str) -> None:
-        def on_done(made: tuple[Decision, int]) -> None:
-            self.outcome.setText(decided(made[0].kind, made[0].text, made[1]))
-            (self.bar.note.clear if kind == "note" else self.bar.name.clearEditText)()
-            self.queue.groups.setFocus()
-            (self._look if kind == "note" else self.load)()
-
-        if self._watched and self.bar.label.isEnabled():
-            self._page.banner.clear()
-            spec = DecideSpec(
-                self._plant.folder,
-                self._watched.asset.id,
-                self._chosen_ids,
-                kind,
-                text,
-                self._plant.who,
-            )
-            self._deciding.start(decide, spec, on_done)
-
-    def _undo(self) -> None:
-        def on_done(undone: tuple[Decision, int]) -> None:
-            self.outcome.setText(
-                tr("Undone. {words}", words=decided(undone[0].kind, undone[0].text, undone[1]))
-            )
+    def _decide(self, kind: Kind, typed: str) -> None:
+        if not (self._listed and self.queue.has_chosen):
+            return
+        self._page.banner.clear()
+        try:
+            text = typed_text(kind, typed)
+        except InputError as error:
+            self._page.banner.show_error(str(error))
+            return
+        plant, ids = self._plant, self.queue.chosen_ids
+        self._clerk.take(
+            DecideSpec(plant.folder, self._listed.asset_id, ids, kind, text, plant.who)
+        )
+        self.bar.on_decided(kind, text)
+        self.queue.groups.setFocus()
+        leaves = kind != "note" and self._listed.show in ("waiting", "known")
+        if leaves:
+            self.queue.remove_the_chosen()
+            self._body.setCurrentIndex(not self.queue.groups.items)
+        if self._loading.busy or not (leaves or kind == "note"):
             self.load()
 
-        assert self._watched
-        self._deciding.start(
-            undo, UndoSpec(self._plant.folder, self._watched.asset.id, self._plant.who), on_done
-        )
+    def _on_stored(self, decision: Decision | None, words: str) -> None:
+        self.outcome.setText(words)
+        if decision and decision.kind == "note":
+            self._look()
+        elif decision and decision.text:
+            self.bar.offer(decision.text)
+
+    def _undo(self) -> None:
+        if self._watched:
+            self._clerk.take(UndoSpec(self._plant.folder, self._watched.asset.id, self._plant.who))
+            self.load()
 
     def _ask_for_evidence(self, as_report: bool) -> None:
         assert self._watched
-        ask_for_evidence(self._page, as_report, self._watched.asset.id, self._chosen_ids)
+        ids = self.queue.chosen_ids.tolist()
+        ask_for_evidence(self._page, as_report, self._watched.asset.id, ids)
 
     def _export(self) -> None:
         def save(folder: Path) -> None:

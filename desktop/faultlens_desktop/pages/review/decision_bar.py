@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
+from faultlens.core.examples import class_key
 from faultlens.core.text import tr
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, row
 
@@ -13,11 +14,8 @@ class DecisionBar(Panel):
     def __init__(self) -> None:
         super().__init__()
         self.classes: tuple[str, ...] = ()
-        self.name, self.note, self._keys = (
-            choice(tr("Class"), 16, editable=True),
-            QLineEdit(),
-            ElidedLabel(role="muted"),
-        )
+        self.name, self.note = choice(tr("Class"), 16, editable=True), QLineEdit()
+        self._keys = ElidedLabel(role="muted")
         self.name.setCompleter(None)  # type: ignore[arg-type]
         editor = self.name.lineEdit()
         assert editor
@@ -50,6 +48,19 @@ class DecisionBar(Panel):
         self._keys.setText(
             " · ".join([keys, *(f"{number} {name}" for number, name in enumerate(classes[:9], 1))])
         )
+
+    def offer(self, name: str) -> None:
+        if class_key(name) not in map(class_key, self.classes):
+            self.show_classes((*self.classes, name))
+
+    def on_decided(self, kind: str, text: str) -> None:
+        (self.note.clear if kind == "note" else self.name.clearEditText)()
+        if kind == "class":
+            self.offer(text)
+
+    @property
+    def is_typed_in(self) -> bool:
+        return self.name.hasFocus() or self.note.hasFocus()
 
     def give_to(self, number: int) -> None:
         if number <= len(self.classes):

@@ -1,17 +1,18 @@
 """The Review page: an asset's queue, and the versions of its model."""
 
-from functools import cached_property
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from faultlens.core.text import tr
-from faultlens.jobs.evidence.bundle import OpenBundleSpec, open_bundle
+from faultlens.jobs.evidence.open_bundle import OpenBundleSpec, open_bundle
 from faultlens.jobs.workspace.assets import AssetSpec, retire_asset
 from faultlens.store.bundle_file import SUFFIX
 from faultlens_desktop.pages.asset_page import AssetPage
 from faultlens_desktop.pages.review.bench import Bench
+from faultlens_desktop.pages.review.portrait_panel import PortraitPanel
 from faultlens_desktop.pages.review.versions_panel import VersionsPanel
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.widgets.file_dialogs import ask_to_open
@@ -24,11 +25,8 @@ class ReviewPage(AssetPage):
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Review"), "tag-search-outline")
-        self.model, self._body, self._controls = (
-            ElidedLabel(role="muted"),
-            QStackedWidget(),
-            QWidget(),
-        )
+        self.model = ElidedLabel(role="muted")
+        self._body, self._controls = QStackedWidget(), QWidget()
         self.teach = Button(
             tr("Teach"),
             self._teach,
@@ -55,13 +53,18 @@ class ReviewPage(AssetPage):
         header = row(Label(self.title, "title"), (self._controls, 100), None, self.open)
         header.setSpacing(10)
         self.setLayout(column(header, self.banner, (self._body, 1)))
+        list(self._build())
 
-    @cached_property
-    def tabs(self) -> QTabWidget:
-        """Made when first needed, so that the window opens sooner."""
-        self.bench, self.versions = Bench(self), VersionsPanel(self)
-        self._body.addWidget(both := tabs({tr("Queue"): self.bench, tr("Versions"): self.versions}))
-        return both
+    def _build(self) -> Iterator[None]:
+        yield from (portrait := PortraitPanel(self)).build()
+        yield
+        self.bench = Bench(self, portrait)
+        yield
+        self.versions = VersionsPanel(self)
+        self.versions.switched.connect(self.bench.load)
+        yield
+        self.tabs = tabs({tr("Queue"): self.bench, tr("Versions"): self.versions})
+        self._body.addWidget(self.tabs)
 
     def refresh(self) -> None:
         self._controls.setVisible(bool(watched := self.watched))
@@ -99,7 +102,8 @@ class ReviewPage(AssetPage):
     def open_bundle(self, file: Path) -> None:
         def on_done(asset_id: int) -> None:
             self.tabs.setCurrentWidget(self.tabs.widget(0))
-            self.bench.show_only.setCurrentIndex(self.bench.show_only.findData("all"))
+            show_only = self.bench.filters.show_only
+            show_only.setCurrentIndex(show_only.findData("all"))
             self.show_asset(asset_id)
 
         spec = OpenBundleSpec(self.shelf.plant.folder, file, self.shelf.plant.who)

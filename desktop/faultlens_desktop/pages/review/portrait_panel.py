@@ -1,7 +1,8 @@
 """What the chosen events are like."""
 
-import numpy as np
-from PySide6.QtCore import Qt
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from faultlens.core.arrays import Integers
@@ -9,6 +10,7 @@ from faultlens.core.site_time import shown
 from faultlens.core.text import sentence, tr
 from faultlens.jobs.review.portrait import Portrait, PortraitSpec, play_event, portrait
 from faultlens.jobs.review.queue import Queue
+from faultlens.jobs.workspace.board import Watched
 from faultlens.reports import event_wording
 from faultlens.reports.event_charts import timeline_chart, waveform_chart
 from faultlens.reports.reasons_wording import differences
@@ -20,68 +22,87 @@ from faultlens_desktop.plots.likeness import LikenessPlot
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, column, row, tip
 
 _MOST_ON_THE_TIMELINE, _MOST_TRIED = 3000, 5000
+_TICKS = 3
 
 
 class PortraitPanel(Panel):
-    def __init__(self, page: Page, *buttons: Button) -> None:
+    evidence_wanted = Signal(bool)  # as a report, or else as a bundle
+
+    def __init__(self, page: Page) -> None:
         super().__init__()
-        self._page, self._plant, self._lane = page, page.shelf.plant, page.lane()
-        self._sounding = page.lane()
+        self._plant, self._lane, self._sounding = page.shelf.plant, page.lane(), page.lane()
         self.found: Portrait | None = None
         self.title, self.words = ElidedLabel(role="heading"), Label(wrap=True)
         self.words.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 4)
-        self.waveform, self.timeline, self.spectrum, self.map = (
-            AnalysisPlot(),
-            AnalysisPlot(),
-            LikenessPlot(),
-            ChartPlot(),
-        )
+        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.play = Button(tr("Play"), self._play, "volume-high", hint="P")
-        titles = (
-            tr("Typical waveform"),
-            tr("Spectrum, against the nearest class"),
-            tr("When and where"),
-            tr("Latent map"),
+        self.report = Button(tr("Report…"), lambda: self.evidence_wanted.emit(True), "file-pdf-box")
+        self.bundle = Button(
+            tr("Bundle…"), lambda: self.evidence_wanted.emit(False), "package-variant-closed"
         )
-        self._titles = [ElidedLabel(title, "muted") for title in titles]
-        plots = self.waveform, self.spectrum, self.timeline, self.map
-        boxes = [
-            (column(title, (plot, 1)), 1) for title, plot in zip(self._titles, plots, strict=True)
-        ]
+        self.exports = self.report, self.bundle
+        self._spectrum_title, self._map_title = ElidedLabel(role="muted"), ElidedLabel(role="muted")
+
+    def build(self) -> Iterator[None]:
+        self.waveform, self.timeline = AnalysisPlot(), AnalysisPlot()
+        yield
+        self.spectrum, self.map = LikenessPlot(), ChartPlot()
+        plots = {
+            self.waveform: ElidedLabel(tr("Typical waveform"), "muted"),
+            self.spectrum: self._spectrum_title,
+            self.timeline: ElidedLabel(tr("When and where"), "muted"),
+            self.map: self._map_title,
+        }
+        boxes = [(column(title, (plot, 1)), 1) for plot, title in plots.items()]
         for plot in plots:
             plot.setMinimumWidth(200)
             plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.fill(
-            row((self.title, 1), self.play, *buttons),
+            row((self.title, 1), self.play, *self.exports),
             self.words,
             (row(*boxes[:2]), 1),
             (row(*boxes[2:]), 1),
         )
 
-    def show_events(self, queue: Queue, rows: Integers, needs_torch: bool) -> None:
+    def clear(self) -> None:
+        """So that one asset's event is never shown under another's name."""
+        self._lane.drop()
+        self.play.setEnabled(False)
+        if self.title.text():
+            self.found = None
+            self.title.setText("")
+            self.words.setText("")
+            for plot in (self.waveform, self.timeline):
+                plot.show_chart(None)
+            self.spectrum.show_reasons(None, 0)
+            self.map.show_chart(map_chart(None))
+
+    def show_events(self, queue: Queue, rows: Integers, watched: Watched) -> None:
         assert self._plant.board
-        some = rows[:: 1 + len(rows) // _MOST_ON_THE_TIMELINE]
-        self.timeline.show_chart(
-            timeline_chart(
-                queue.times[some], [queue.sensors[row] for row in some], self._plant.board.zone, ""
-            )
+        some, zone = rows[:: 1 + len(rows) // _MOST_ON_THE_TIMELINE], self._plant.board.zone
+        sensors = queue.sensors[some].tolist()
+        self.timeline.show_chart(timeline_chart(queue.times[some], sensors, zone, "", _TICKS))
+        self._spectrum_title.setText(
+            tr("Spectrum, against the nearest class") if watched.model else tr("Spectrum")
         )
+        self._map_title.setText(tr("Among the classes that the model knows"))
         self.found = None
         self.play.setEnabled(False)
-        spec = PortraitSpec(self._plant.folder, np.asarray(queue.ids[rows[:_MOST_TRIED]]).tolist())
+        spec = PortraitSpec(self._plant.folder, queue.ids[rows[:_MOST_TRIED]].tolist())
         self._lane.drop().start(
-            portrait, spec, self._show, on_event=self._show, in_child=needs_torch
+            portrait, spec, self._show_whole, on_event=self._show, in_child=watched.needs_torch
         )
+
+    def _show_whole(self, found: Portrait) -> None:
+        self._show(found)
+        if found.places is None:
+            self._map_title.setText(tr("No map: it needs a waveform, and a model with examples"))
 
     def _show(self, found: Portrait) -> None:
         assert self._plant.board
         is_new, self.found, event = self.found is None, found, found.stored.event
-        when, marks = (
-            shown(event.time, self._plant.board.zone),
-            event_wording.provenance(event.simulated, event.replayed),
-        )
-        words = f"{marks} {when} · {event_wording.event_line(event)}".strip()
+        words = f"{event_wording.nature(event)} · {event.sensor}"
         self.title.setText(tr("Event {number}: {words}", number=found.stored.id, words=words))
         self.play.setEnabled(found.capture is not None)
         if is_new:
@@ -93,8 +114,12 @@ class PortraitPanel(Panel):
         )
         self.map.setEnabled(found.places is not None)
         self.map.show_chart(map_chart(found.places))
+        marks = event_wording.provenance(event.simulated, event.replayed)
+        when = f"{shown(event.time, self._plant.board.zone)} {marks}".strip()
+        about = f"{when} · {event_wording.size(event)} · {event_wording.verdict(event)}"
         lines = [
-            f"{own.who}: {decision_words(own.kind, own.text)}" for own in found.decisions[::-1]
+            sentence(f"{own.who}: {decision_words(own.kind, own.text)}")
+            for own in found.decisions[::-1]
         ]
         if found.is_known_now and event.status != "known":
             lines.append(tr("The version now in use knows this as “{name}”.", name=found.nearest))
@@ -107,7 +132,7 @@ class PortraitPanel(Panel):
             else []
         )
         lines += [tr("Its waveform is no longer kept.")] * (not found.capture)
-        self.words.setText(" ".join(lines))
+        self.words.setText(f"{about}\n{' '.join(lines)}")
         self.words.setToolTip(tip("\n".join(lines)))
 
     def _play(self) -> None:

@@ -1,6 +1,7 @@
 """The groups, and the events of the chosen one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -9,13 +10,10 @@ from PySide6.QtWidgets import QWidget
 from faultlens.core.arrays import Integers
 from faultlens.core.site_time import shown
 from faultlens.core.text import tr, tr_count
-from faultlens.jobs.review.queue import Group, Queue
-from faultlens.reports.review_wording import sensors_words
+from faultlens.jobs.review.queue import Group, Queue, without
 from faultlens_desktop.pages.plant import Plant
 from faultlens_desktop.widgets.parts import ElidedLabel, IconButton, Panel, column, row
 from faultlens_desktop.widgets.row_table import Cells, RowTable
-
-_MOST_COUNTED = 2000
 
 
 class QueuePanel(QWidget):
@@ -25,6 +23,7 @@ class QueuePanel(QWidget):
         super().__init__()
         self._plant = plant
         self.queue: Queue | None = None
+        self._members: Integers = np.zeros(0, int)  # of the chosen groups
         self.title, self.part = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.groups = RowTable[Group](
             tr("Groups"),
@@ -47,14 +46,8 @@ class QueuePanel(QWidget):
 
     def _group_words(self, group: Group) -> Cells:
         assert self.queue
-        some = group.rows[:: 1 + len(group.rows) // _MOST_COUNTED]
-        return Cells(
-            (
-                f"{len(group.rows):,}",
-                self.queue.words_for(group),
-                sensors_words(self.queue.sensors[row] for row in some),
-            )
-        )
+        what, where = self.queue.words_for(group), self.queue.places_of(group)
+        return Cells((f"{len(group.rows):,}", what, where))
 
     def _event_words(self, row: int) -> Cells:
         assert self.queue
@@ -67,38 +60,69 @@ class QueuePanel(QWidget):
             )
         )
 
-    def show_queue(self, queue: Queue, groups: list[Group] | None) -> None:
-        """Until they are grouped, the events can be looked at but not chosen as one."""
-        place, self.queue = min(self.groups.chosen_rows, default=0), queue
-        events = tr_count("{count} event", "{count} events", len(queue.ids))
-        self.groups.show_items(groups or [], keep=False)
-        self.events.show_items(range(len(queue.ids)) if groups is None else [], keep=False)
-        self.title.setText(
-            tr("Grouping {events}…", events=events)
-            if groups is None
-            else tr_count(
-                "{events} in {count} group",
-                "{events} in {count} groups",
-                len(groups),
-                events=events,
-            )
+    def say_grouping(self, count: int) -> None:
+        events = tr_count("{count} event", "{count} events", count)
+        self.title.setText(tr("Grouping {events}…", events=events))
+
+    def show_queue(self, queue: Queue | None, groups: list[Group] | None) -> None:
+        """Until they are grouped, the events can be looked at but not labelled.
+
+        The choice stays with its most typical event, or else at its place.
+        """
+        place, typical = min(self.groups.chosen_rows, default=0), self.chosen_ids[:1]
+        self.queue = queue
+        if queue and groups:
+            rows = np.flatnonzero(queue.ids == typical[0]) if len(typical) else ()
+            holders = (n for n, group in enumerate(groups) for row in rows if row in group.rows)
+            self._show_groups(groups, next(holders, place))
+        else:
+            self._show_groups([], 0)
+            self.events.show_items(range(len(queue.ids) if queue else 0), keep=False)
+
+    def remove_the_chosen(self) -> None:
+        """The other groups stay as they are, and where they are."""
+        assert self.queue
+        rest = without(self.groups.items, self.chosen, len(self.queue.ids))
+        self._show_groups(rest, min(self.groups.chosen_rows, default=0))
+
+    def _show_groups(self, groups: list[Group], place: int) -> None:
+        count = sum(len(group.rows) for group in groups)
+        events = tr_count("{count} event", "{count} events", count)
+        words = tr_count(
+            "{events} in {count} group", "{events} in {count} groups", len(groups), events=events
         )
+        self.title.setText(words if groups else "")
+        self.groups.show_items(groups, keep=False)
         if groups:
             self.groups.selectRow(min(place, len(groups) - 1))
         else:
-            self._tell()
+            self._on_groups()
+
+    def pick(self) -> None:
+        self.events.setFocus()
+        if not self.events.chosen_rows:
+            self.events.selectRow(0)
+
+    def take_the_group(self) -> None:
+        self.events.clearSelection()
+        self.groups.setFocus()
 
     @property
-    def _members(self) -> Integers:
-        return np.concatenate([np.zeros(0, int), *(group.rows for group in self.groups.chosen)])
+    def has_chosen(self) -> bool:
+        return bool(len(self._members))
 
     @property
     def chosen(self) -> Integers:
         """The events that are picked out, or else all of the chosen groups."""
-        return np.array(self.events.chosen, int) if self.events.chosen_rows else self._members
+        return np.array(picked, int) if (picked := self.events.chosen) else self._members
+
+    @property
+    def chosen_ids(self) -> Integers:
+        return self.queue.ids[self.chosen] if self.queue else self._members
 
     def _on_groups(self) -> None:
-        self.events.show_items(self._members.tolist(), keep=False)
+        self._members = np.concatenate([np.zeros(0, int), *(g.rows for g in self.groups.chosen)])
+        self.events.show_items(cast(Sequence[int], self._members), keep=False)
         self._tell()
 
     def _tell(self) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from faultlens.core.assets import Asset
-from faultlens.core.context import Context
 from faultlens.core.site_time import shown
 from faultlens.core.text import sentence, tr
 from faultlens.jobs.review.versions import (
@@ -20,7 +21,7 @@ from faultlens.jobs.review.versions import (
 )
 from faultlens.reports import review_wording
 from faultlens.store.model_file import SUFFIX
-from faultlens.store.workspace.versions import Version
+from faultlens.store.workspace.versions import ON_TORCH, Version
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.plots.chart import ChartPlot
 from faultlens_desktop.widgets.figure_table import FigureTable
@@ -30,6 +31,8 @@ from faultlens_desktop.widgets.row_table import Cells, RowTable
 
 
 class VersionsPanel(QWidget):
+    switched = Signal()  # another version is in use
+
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._plant, self._lane = page, page.shelf.plant, page.lane()
@@ -40,9 +43,9 @@ class VersionsPanel(QWidget):
         )
         self.list.chosen_changed.connect(self._show)
         self.approve = Button(
-            tr("Approve"), lambda: self._use(approve), "check", primary=True, key="Ctrl+Return"
+            tr("Approve"), self._approve, "check", primary=True, key="Ctrl+Return"
         )
-        self.roll_back = Button(tr("Roll back"), lambda: self._use(roll_back), "undo")
+        self.roll_back = Button(tr("Roll back"), self._roll_back, "undo")
         self.export = Button(tr("Export…"), self._export, "tray-arrow-down")
         self.title, self.findings = ElidedLabel(role="heading"), Label(wrap=True)
         self.table, self.curves = (
@@ -76,6 +79,9 @@ class VersionsPanel(QWidget):
 
     def follow(self, asset: Asset) -> None:
         before, self._asset = self._asset, asset
+        if before and before.id != asset.id:  # or Approve would act on another asset's number
+            self.list.show_items([])
+            self._show()
         if not before or (before.id, before.model_id) != (asset.id, asset.model_id):
             self.load()
 
@@ -147,21 +153,39 @@ class VersionsPanel(QWidget):
         self._page.banner.clear()
         self._page.training.start(teach_asset, spec, on_done, title=tr("Teaching"), in_child=True)
 
-    def _use(self, job: Callable[[VersionSpec, Context], Version]) -> None:
-        page, spec, asset = self._page, self._spec, self._asset
+    def _approve(self) -> None:
+        def on_done(approved: tuple[Version, int]) -> None:
+            if approved[1]:
+                self._page.banner.show_notice(review_wording.recognised(approved[1]))
+            self.switched.emit()
 
+        self._page.training.start(
+            approve,
+            self._spec,
+            on_done,
+            on_event=partial(self._on_in_use, self._asset),
+            on_abort=self.switched.emit,
+            title=tr("Approving"),
+            in_child=self.list.chosen[0].method in ON_TORCH,
+        )
+
+    def _roll_back(self) -> None:
         def on_done(version: Version) -> None:
-            page.banner.clear()
-            page.banner.show_notice(tr("Version {number} is now in use.", number=version.number))
-            if (
-                asset and asset.kind == "scans"
-            ):  # the Archive page takes its models from the library
-                own = replace(spec, number=version.number)
-                page.errands.start(
-                    export_version, own, lambda path: page.shelf.load_models(page.banner, use=path)
-                )
+            self._on_in_use(asset, version)
+            self.switched.emit()
 
-        page.errands.start(job, spec, on_done)
+        asset = self._asset
+        self._page.errands.start(roll_back, self._spec, on_done)
+
+    def _on_in_use(self, asset: Asset | None, version: Version) -> None:
+        page = self._page
+        page.banner.clear()
+        page.banner.show_notice(tr("Version {number} is now in use.", number=version.number))
+        if asset and asset.kind == "scans":  # the Archive page takes its models from the library
+            spec = VersionSpec(self._plant.folder, asset.id, version.number)
+            page.errands.start(
+                export_version, spec, lambda path: page.shelf.load_models(page.banner, use=path)
+            )
 
     def _export(self) -> None:
         spec, version = self._spec, self.list.chosen[0]

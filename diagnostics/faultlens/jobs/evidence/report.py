@@ -3,21 +3,22 @@
 import math
 import textwrap
 import time
-from collections.abc import Sequence
+from collections import Counter
 from contextlib import suppress
+from datetime import tzinfo
 from pathlib import Path
 
 import numpy as np
 
-from faultlens.core.alarms import KINDS
+from faultlens.core.alarms import Alarm
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.events import StoredEvent
 from faultlens.core.output import check_output
 from faultlens.core.site_time import shown
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import sentence, tr, tr_count
 from faultlens.jobs.evidence.checksums import checksums_for
-from faultlens.jobs.evidence.selection import EvidenceSpec, Selected, most_telling, selected
+from faultlens.jobs.evidence.selection import EvidenceSpec, Selected, Tally
 from faultlens.jobs.review.portrait import spectrum_of
 from faultlens.reports import alarm_wording, event_wording, fault_review
 from faultlens.reports.event_charts import timeline_chart
@@ -25,7 +26,7 @@ from faultlens.reports.fault_review import Exhibit
 from faultlens.reports.pdf import Figure, Lead, Part, write_pdf
 from faultlens.reports.review_wording import decision_words
 from faultlens.reports.trend_chart import trend_chart
-from faultlens.store.workspace import assets, events, labels, trends, versions
+from faultlens.store.workspace import assets, events, trends, versions
 from faultlens.store.workspace.database import Workspace
 
 _EXHIBITS, _TREND_POINTS, _NOTE_LETTERS = 3, 400, 700
@@ -41,23 +42,20 @@ def _exhibit(workspace: Workspace, stored: StoredEvent) -> Exhibit:
     return Exhibit(event, capture, None, "")
 
 
-def _notes(workspace: Workspace, found: Selected) -> list[Part]:
-    ids, rows = {own.id for own in found.events}, []
-    for decision in labels.decisions(workspace, found.asset.id).values():
-        if count := len(ids.intersection(labels.events_under(workspace, decision))):
-            words = decision_words(decision.kind, decision.text)
-            words = words if decision.kind == "note" else tr("Labelled: {words}", words=words)
-            first, *rest = textwrap.wrap(words, _NOTE_LETTERS) or [""]  # a row must fit on a page
-            rows.append((shown(decision.time, workspace.zone), decision.who, f"{count:,}", first))
-            rows += [("", "", "", part) for part in rest]
-    return fault_review.listed(
-        tr("Review and notes"), (tr("When"), tr("Who"), tr("Events"), tr("What")), rows, 300
-    )
+def _notes(found: Selected, zone: tzinfo) -> list[Part]:
+    rows = []
+    for decision, event_ids in found.decisions():
+        words = decision_words(decision.kind, decision.text)
+        words = words if decision.kind == "note" else tr("Labelled: {words}", words=words)
+        first, *rest = textwrap.wrap(words, _NOTE_LETTERS) or [""]  # a row must fit on a page
+        rows.append((shown(decision.time, zone), decision.who, f"{len(event_ids):,}", first))
+        rows += [("", "", "", part) for part in rest]
+    header = tr("When"), tr("Who"), tr("Events"), tr("What")
+    return fault_review.listed(tr("Review and notes"), header, rows, tuple, 300)
 
 
-def _event_parts(workspace: Workspace, found: Selected) -> list[Part]:
-    (stored,), zone = found.events, workspace.zone
-    event = stored.event
+def _event_parts(workspace: Workspace, stored: StoredEvent, alarms: list[Alarm]) -> list[Part]:
+    event, zone = stored.event, workspace.zone
     lead = [
         tr(
             "{what} at {sensor}: {verdict}",
@@ -73,7 +71,7 @@ def _event_parts(workspace: Workspace, found: Selected) -> list[Part]:
                 words=decision_words(stored.decision, stored.decided),
             )
         )
-    lead += [alarm_wording.what_to_do(alarm) for alarm in found.alarms if not stored.decision]
+    lead += [alarm_wording.what_to_do(alarm) for alarm in alarms if not stored.decision]
     about = {
         tr("Asset"): stored.asset,
         tr("When"): shown(event.time, zone) + f" ({tr('during planned work')})" * event.inhibited,
@@ -89,76 +87,62 @@ def _event_parts(workspace: Workspace, found: Selected) -> list[Part]:
     return [Lead(lead), fault_review.facts(about), *exhibit]
 
 
-def _summary(found: Selected) -> Lead:
-    waiting = sum(own.event.status in ("unknown", "") and not own.decision for own in found.events)
-    still = [alarm for alarm in found.alarms if not (alarm.cleared_at and alarm.acknowledged_at)]
+def _summary(tallies: list[Tally], alarms: list[Alarm]) -> Lead:
+    still = [alarm for alarm in alarms if alarm.is_open]
     counts = (
-        tr_count("{count} event", "{count} events", len(found.events)),
-        tr_count("{count} alarm", "{count} alarms", len(found.alarms)),
+        tr_count("{count} event", "{count} events", sum(own.events for own in tallies)),
+        tr_count("{count} alarm", "{count} alarms", len(alarms)),
     )
     lines = [
         ", ".join(counts),
         tr(
             "Not yet reviewed: {events:,}. Alarms still open: {alarms:,}.",
-            events=waiting,
+            events=sum(own.waiting for own in tallies),
             alarms=len(still),
         ),
     ]
-    for alarm in sorted(still, key=lambda own: KINDS.index(own.kind))[:1]:
-        lines.append(f"{alarm_wording.what(alarm)}. {alarm_wording.what_to_do(alarm)}")
+    if gravest := min(still, key=lambda alarm: alarm.urgency, default=None):
+        lines.append(f"{sentence(alarm_wording.what(gravest))} {alarm_wording.what_to_do(gravest)}")
     return Lead(lines)
 
 
-def _period_parts(workspace: Workspace, found: Selected, spec: EvidenceSpec) -> list[Part]:
-    zone, asset, times = (
-        workspace.zone,
-        found.asset,
-        np.array([own.event.time for own in found.events]),
-    )
-    outline = trends.outline_between(workspace, asset.id, spec.since, spec.until, _TREND_POINTS)
-    outline = outline[:0] if spec.event_ids else outline
-    known = (
-        np.concatenate([times, outline[:, 0]])
-        if len(times) + len(outline)
-        else np.array([time.time()])
-    )
+def _period_parts(
+    workspace: Workspace, found: Selected, tallies: list[Tally], spec: EvidenceSpec
+) -> list[Part]:
+    zone, asset, outline = workspace.zone, found.asset, np.zeros((0, 3))
+    if not spec.event_ids:
+        outline = trends.outline_between(workspace, asset.id, spec.since, spec.until, _TREND_POINTS)
+    known = [*(found.first, found.last) * bool(found.count), *outline[:, 0]] or [time.time()]
     ends = (
         given if math.isfinite(given) else seen
-        for given, seen in ((spec.since, known.min()), (spec.until, known.max()))
+        for given, seen in ((spec.since, min(known)), (spec.until, max(known)))
     )
     about = {
         tr("Period"): " – ".join(shown(end, zone) for end in ends),
         tr("Model now in use"): versions.model_title(workspace, asset.model_id) or tr("none"),
     }
-    parts: list[Part] = [_summary(found), fault_review.facts(about)]
+    parts: list[Part] = [fault_review.facts(about)]
     unit = assets.states(workspace).get(asset.id, assets.State()).unit
     if chart := trend_chart(outline, False, unit, zone):
         parts.append(Figure(chart, 1.6))
-    if len(times):
-        names = [
-            own.decided or event_wording.verdict(own.event, short=True) for own in found.events
-        ]
-        parts.append(
-            Figure(
-                timeline_chart(times, names, zone, tr("Events")),
-                0.9 + 0.17 * min(8, len(set(names))),
-            )
-        )
-    verdicts = [
-        (event_wording.verdict(own.event, short=True), decision_words(own.decision, own.decided))
-        for own in found.events
-    ]
+    verdicts, names = Counter[tuple[str, str]](), []
+    for own in tallies:
+        verdict = event_wording.short_verdict(own.status, own.label)
+        verdicts[verdict, decision_words(own.decision, own.decided)] += own.events
+        names.append(own.decided or verdict)
+    if tallies:
+        chart = timeline_chart(np.array([own.time for own in tallies]), names, zone, tr("Events"))
+        parts.append(Figure(chart, 0.9 + 0.17 * min(8, len(set(names)))))
     return [*parts, *fault_review.verdict_counts(verdicts)]
 
 
-def _exhibits(workspace: Workspace, found: Sequence[StoredEvent]) -> list[Part]:
+def _exhibits(workspace: Workspace, found: Selected) -> list[Part]:
     def title(own: StoredEvent) -> str:
         words = " · ".join(filter(None, (shown(own.event.time, workspace.zone), own.decided)))
         return tr("Event {number}: {words}", number=own.id, words=words)
 
-    return fault_review.notable(
-        {title(own): _exhibit(workspace, own) for own in most_telling(found)[:_EXHIBITS]}
-    )
+    chosen = (events.required_event(workspace, own) for own in found.most_telling()[:_EXHIBITS])
+    return fault_review.notable({title(own): _exhibit(workspace, own) for own in chosen})
 
 
 def write_report(spec: EvidenceSpec, context: Context) -> Path:
@@ -166,39 +150,29 @@ def write_report(spec: EvidenceSpec, context: Context) -> Path:
     context.progress(0, tr("Gathering the evidence"))
     with Workspace(spec.workspace) as workspace:
         with workspace.transaction(writes=False):
-            found, is_one, zone = (
-                selected(workspace, spec),
-                len(set(spec.event_ids)) == 1,
-                workspace.zone,
-            )
-            parts = (
-                _event_parts(workspace, found) if is_one else _period_parts(workspace, found, spec)
-            )
-            parts += [*fault_review.alarm_list(found.alarms, zone), *_notes(workspace, found)]
-            parts += [] if is_one else _exhibits(workspace, found.events)
-            used = {own.event.model_id for own in found.events}
-            known = versions.versions_of(workspace, found.asset.id)
+            found, zone = Selected(workspace, spec), workspace.zone
+            asset, tallies, alarms = found.asset, found.tallies(), found.alarms()
+            context.progress(0.1, tr("Gathering the evidence"))
+            lists = [*fault_review.alarm_list(alarms, zone), *_notes(found, zone)]
+            if spec.event_ids and found.count == 1:
+                (stored,) = found.events()
+                title = tr("Event {number} on {asset}", number=stored.id, asset=asset.name)
+                parts = [*_event_parts(workspace, stored, alarms), *lists]
+            else:
+                title = tr("Fault review: {asset}", asset=asset.name)
+                parts = [_summary(tallies, alarms), *_period_parts(workspace, found, tallies, spec)]
+                parts += [*lists, *_exhibits(workspace, found)]
+            used = {own.model_id for own in tallies}
             models = {
                 versions.model_title(workspace, own.id): own.sha256
-                for own in known
+                for own in versions.versions_of(workspace, asset.id)
                 if own.id in used
             }
-            state = assets.states(workspace).get(found.asset.id, assets.State())
-        files = checksums_for(
-            workspace, found.asset, (own.event.file for own in found.events), context.part(0.2, 0.6)
-        )
-    name = found.asset.name
-    title = (
-        tr("Event {number} on {asset}", number=found.events[0].id, asset=name)
-        if is_one
-        else tr("Fault review: {asset}", asset=name)
-    )
-    simulated = state.simulated or any(own.event.simulated for own in found.events)
-    replayed = any(own.event.replayed for own in found.events)
-    parts += fault_review.provenance(models, files) if found.events else []
-    write_pdf(
-        fault_review.document(title, parts, zone, simulated, replayed),
-        spec.out,
-        context.part(0.6, 1),
-    )
+            state, files = assets.states(workspace).get(asset.id, assets.State()), found.files()
+        sums = checksums_for(workspace, asset, files, context.part(0.2, 0.6))
+    parts += fault_review.provenance(models, sums) if tallies else []
+    simulated = state.simulated or any(own.simulated for own in tallies)
+    replayed = any(own.replayed for own in tallies)
+    document = fault_review.document(title, parts, zone, simulated, replayed)
+    write_pdf(document, spec.out, context.part(0.6, 1))
     return spec.out

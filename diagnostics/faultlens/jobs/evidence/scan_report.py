@@ -91,6 +91,11 @@ def _place(event: Event) -> str:
     return tr("{file}, at {seconds:.4f} s", file=Path(event.file).name, seconds=event.start_s)
 
 
+def _event_row(event: Event) -> tuple[str, ...]:
+    nature, size = event_wording.nature(event), event_wording.size(event)
+    return _place(event), nature, event.sensor, size, event_wording.verdict(event)
+
+
 def report_on_a_scan(spec: ScanSpec, out: Path, note: str, context: Context) -> ScanSummary:
     inputs = [spec.model, *(source.file for source in spec.sources)]
     check_output(out, inputs)
@@ -131,31 +136,21 @@ def report_on_a_scan(spec: ScanSpec, out: Path, note: str, context: Context) -> 
         for name, count in found.windows.most_common()
         if count
     ]
-    rows = [
-        (
-            _place(e),
-            event_wording.nature(e),
-            e.sensor,
-            event_wording.size(e),
-            event_wording.verdict(e),
-        )
-        for e in found.events
-    ]
-    sums = checksums(map(str, inputs), context.part(0.7, 0.8))
+    files = [own.file for own in summary.files]
+    sums = checksums(map(str, [spec.model, *files]), context.part(0.7, 0.8))
+    event_header = tr("When"), tr("What"), tr("Where"), tr("Peak"), tr("Verdict")
     parts: list[Part] = [
         Lead(lead),
         fault_review.facts(about),
         Figure(_novelty_chart(found, manifest.expects.window_s, threshold), 1.8),
         *fault_review.listed(
-            tr("Known windows"), (tr("Class"), tr("Windows"), tr("Share")), by_class
+            tr("Known windows"), (tr("Class"), tr("Windows"), tr("Share")), by_class, tuple
         ),
-        *fault_review.listed(
-            tr("Events"), (tr("When"), tr("What"), tr("Where"), tr("Peak"), tr("Verdict")), rows
-        ),
+        *fault_review.listed(tr("Events"), event_header, found.events, _event_row),
         *fault_review.notable({_place(event): _exhibit(event, model) for event in found.largest}),
         *fault_review.provenance({spec.model.name: sums.pop(str(spec.model))}, sums),
     ]
-    name = inputs[1].name if len(inputs) == 2 else tr("{count:,} files", count=len(inputs) - 1)
+    name = inputs[1].name if len(inputs) == 2 else tr("{count:,} files", count=len(files))
     zone = datetime.now().astimezone().tzinfo
     assert zone
     write_pdf(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from faultlens.core.arrays import Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.examples import class_key, means_normal
@@ -20,7 +21,7 @@ _LONGEST = {"class": 100, "note": 10_000}
 class DecideSpec:
     workspace: Path
     asset_id: int
-    event_ids: Sequence[int]
+    event_ids: Sequence[int] | Integers
     kind: Kind
     text: str = ""  # the class, or the note
     who: str = ""
@@ -33,44 +34,39 @@ class UndoSpec:
     who: str = ""
 
 
-def _classes(workspace: Workspace, asset_id: int) -> list[str]:
-    model_id = assets.asset_with(workspace, asset_id).model_id
-    known = [
-        name
-        for own in versions.versions_of(workspace, asset_id)
-        if own.id == model_id
-        for name in own.classes
-    ]
-    return known + [
-        own.text for own in labels.decisions(workspace, asset_id).values() if own.kind == "class"
-    ]
+def typed_text(kind: Kind, text: str) -> str:
+    """A class's name or a note, tidied."""
+    if kind not in _LONGEST:
+        return ""
+    text = text.strip() if kind == "note" else " ".join(text.split())
+    if not 0 < len(text) <= _LONGEST[kind]:
+        raise InputError(tr("Type from 1 to {limit:,} letters.", limit=_LONGEST[kind]))
+    return text.encode(errors="replace").decode()
 
 
 def _text(workspace: Workspace, spec: DecideSpec) -> str:
-    if spec.kind == "sensor":
-        return ""
-    classes = _classes(workspace, spec.asset_id)
-    if spec.kind == "condition":
-        known = versions.versions_of(workspace, spec.asset_id)
-        alone = (
-            own.classes[0] for own in known if len(own.classes) == 1 and own.classes[0] in classes
-        )
-        return next(chain(filter(means_normal, classes), alone), tr("Normal"))
-    text = spec.text.strip() if spec.kind == "note" else " ".join(spec.text.split())
-    if not 0 < len(text) <= _LONGEST[spec.kind]:
-        raise InputError(tr("Type from 1 to {limit:,} letters.", limit=_LONGEST[spec.kind]))
-    same = (name for name in classes if spec.kind == "class" and class_key(name) == class_key(text))
-    return next(same, text.encode(errors="replace").decode())
+    """A class that is known already keeps its own spelling."""
+    text = typed_text(spec.kind, spec.text)
+    if spec.kind in ("sensor", "note"):
+        return text
+    decisions = labels.decisions(workspace, spec.asset_id).values()
+    classes = versions.classes_of(workspace, assets.asset_with(workspace, spec.asset_id).model_id)
+    classes += [own.text for own in decisions if own.kind == "class"]
+    if spec.kind == "class":
+        return next((name for name in classes if class_key(name) == class_key(text)), text)
+    known = versions.versions_of(workspace, spec.asset_id)
+    alone = (own.classes[0] for own in known if len(own.classes) == 1 and own.classes[0] in classes)
+    return next(chain(filter(means_normal, classes), alone), tr("Normal"))
 
 
 def decide(spec: DecideSpec, context: Context) -> tuple[Decision, int]:
     """With the number of its events."""
-    who = journal.name_of(spec.who)
+    who, given = journal.name_of(spec.who), set(map(int, spec.event_ids))
     with Workspace(spec.workspace) as workspace, workspace.transaction():
-        text, wanted = _text(workspace, spec), {own for own in spec.event_ids if 0 < own < 2**63}
+        text, wanted = _text(workspace, spec), sorted(own for own in given if 0 < own < 2**63)
         number = labels.add_decision(workspace, spec.asset_id, who, spec.kind, text, wanted)
         decision = labels.decisions(workspace, spec.asset_id)[number]
-        if strays := set(spec.event_ids) - set(labels.events_under(workspace, decision)):
+        if strays := given.difference(labels.events_under(workspace, decision)):
             raise InputError(tr("The asset has no event {number}.", number=min(strays)))
         if not wanted:
             raise InputError(tr("Choose some events first."))

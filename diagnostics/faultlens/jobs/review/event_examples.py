@@ -21,7 +21,7 @@ from faultlens.core.verdicts import ALL_CHANNELS, Defect
 from faultlens.jobs.expectations import factor_for
 from faultlens.monitoring.burst_events import LEAD_SHARE
 from faultlens.signal.quality import find_defects
-from faultlens.store.workspace import events
+from faultlens.store.workspace import events, labels
 from faultlens.store.workspace.database import Workspace
 from faultlens.store.workspace.labels import Decision
 
@@ -106,8 +106,32 @@ def windows_of(
     return EventWindows(samples[sound], [starts[n] for n in sound], [rows[n] for n in sound])
 
 
+def judged_windows(event: Event, capture: Capture, expects: Expectation) -> EventWindows:
+    """Those that its verdict rests on: a burst's strongest, or all of a lasting change's."""
+    own, most = windows_of(event, capture, expects), 1 if event.kind == "burst" else None
+    return EventWindows(own.windows[:most], own.starts[:most], own.channels[:most])
+
+
 def condition_of(decision: Decision) -> str:
     return tr("new condition {number}", number=decision.id) if decision.kind == "condition" else ""
+
+
+def learnable(workspace: Workspace, asset_id: int, context: Context) -> list[tuple[int, Decision]]:
+    """The labelled events that have their waveforms. It tells of those that have not."""
+    found, bare = labels.labelled(workspace, asset_id)
+    words = tr_count(
+        "{count} event of {names} is left out: its waveform was gone when it was labelled.",
+        "{count} events of {names} are left out: their waveforms were gone when they were "
+        "labelled.",
+        bare.total(),
+        names=", ".join(bare),
+    )
+    if not found:
+        lack = tr("has no labelled event with a waveform. Review some first.")
+        raise InputError(f"{lack} {words}" if bare else lack)
+    if bare:
+        context.notice(words)
+    return found
 
 
 def _in_turns(labelled: Iterable[tuple[int, Decision]]) -> Iterator[tuple[int, Decision]]:
@@ -139,15 +163,9 @@ def examples_from(
         if taken[class_key(decision.text)] < most:
             event, capture = events.whole_event(workspace, event_id)
             try:
-                found.append(
-                    (
-                        event_id,
-                        decision,
-                        event,
-                        windows_of(event, capture, expects, with_copies=True),
-                    )
-                )
-                taken[class_key(decision.text)] += len(found[-1][3].windows)
+                own = windows_of(event, capture, expects, with_copies=True)
+                found.append((event_id, decision, event, own))
+                taken[class_key(decision.text)] += len(own.windows)
             except InputError as error:
                 left_out[str(error)] += 1
     reasons = [

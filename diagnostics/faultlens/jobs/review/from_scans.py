@@ -4,14 +4,14 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-from faultlens.core.assets import Machine
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.events import Event
-from faultlens.core.output import unused_name
 from faultlens.core.text import tr
 from faultlens.store.workspace import assets, events, retention, versions
 from faultlens.store.workspace.database import Workspace
+
+_KEYS = "SELECT file, kind, file_start_s, peak FROM events WHERE asset_id = ?"
 
 
 def _key(event: Event) -> tuple[object, ...]:
@@ -38,10 +38,8 @@ class ScanKeeper:
             WHERE kind = 'scans' AND NOT is_retired AND sha256 = ?"""
         if rows := workspace.rows(query, hashlib.sha256(content).hexdigest()):
             return rows[0][0], rows[0][1]
-        taken = (asset.name for asset in assets.all_assets(workspace))
-        name = unused_name(tr("Scans with {model}", model=self._model.stem), taken)
-        row = {"kind": "scans", "name": name, "settings": Machine().model_dump_json()}
-        asset_id = workspace.insert("assets", row)
+        name = tr("Scans with {model}", model=self._model.stem)
+        asset_id = assets.add_sourceless(workspace, "scans", name)
         model_id = versions.add_model(workspace, asset_id, self._model.stem, content)
         assets.use_model(workspace, asset_id, model_id)
         return asset_id, model_id
@@ -60,7 +58,7 @@ class ScanKeeper:
             workspace = self._workspace = Workspace(self._folder, create=True)
             with workspace.transaction():
                 self._asset_id, self._model_id = self._asset_and_model(workspace)
-            self._kept = {_key(own.event) for own in events.all_events(workspace, self._asset_id)}
+            self._kept = set(map(tuple, workspace.each(_KEYS, self._asset_id)))
         if _key(event) not in self._kept and event.capture:
             with workspace.transaction():
                 event_id = events.add_event(

@@ -41,25 +41,19 @@ def spectrum_of(
     event: Event, capture: Capture, model: Model | None
 ) -> tuple[BandSpectrum, str, bool]:
     """Against the class that the model finds nearest, which is returned with whether it passes."""
-    from faultlens.jobs.review.event_examples import expectation_of, windows_of
+    from faultlens.jobs.review.event_examples import expectation_of, judged_windows
+    from faultlens.jobs.review.recognise import opinions
     from faultlens.vibration.exemplars import Exemplars, band_edges_hz, band_levels_db
     from faultlens.vibration.judge import Judge  # scipy is slow to import
 
     expects = model.manifest.expects if model else expectation_of(event, capture)
-    own = windows_of(event, capture, expects)
-    windows = own.windows[:1] if event.kind == "burst" else own.windows
-    levels_db, likeness, nearest = band_levels_db(windows, expects).mean(0), None, ""
+    own = judged_windows(event, capture, expects)
+    levels_db, likeness, nearest = band_levels_db(own.windows, expects).mean(0), None, ""
     passes = False
     if model:
-        scores = Judge(model).detector.score(
-            windows, np.full(len(windows), event.rpm or np.nan), Context()
-        )
-        passes = bool(np.median(scores.novelty) <= model.manifest.threshold)
-        label, exemplars = int(np.bincount(scores.label).argmax()), Exemplars.load(model)
-        likeness, nearest = (
-            exemplars.likeness(levels_db, label) if exemplars else None,
-            model.manifest.class_names[label],
-        )
+        ((label, passes),) = opinions(model, Judge(model), [(event, own.windows)])
+        exemplars, nearest = Exemplars.load(model), model.manifest.class_names[label]
+        likeness = exemplars.likeness(levels_db, label) if exemplars else None
     names = (
         (capture.names[own.channels[0] - capture.first_channel],)
         if expects.per_channel
@@ -78,7 +72,7 @@ def _places(
     model: Model, found: list[tuple[Event, Capture]], context: Context
 ) -> dict[str, Floats] | None:
     """The model's latent space, along the two directions that part these groups most."""
-    from faultlens.jobs.review.event_examples import windows_of
+    from faultlens.jobs.review.event_examples import judged_windows
     from faultlens.vibration.judge import Judge
     from faultlens.vibration.teaching import examples_of
 
@@ -91,11 +85,7 @@ def _places(
     own = []
     for event, capture in found:
         with suppress(InputError):
-            own.append(
-                windows_of(event, capture, model.manifest.expects).windows[
-                    : 1 if event.kind == "burst" else None
-                ]
-            )
+            own.append(judged_windows(event, capture, model.manifest.expects).windows)
     windows[""] = np.concatenate(own)[:: 1 + sum(map(len, own)) // 100]
     detector = Judge(model).detector
     points = {

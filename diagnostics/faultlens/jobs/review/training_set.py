@@ -11,7 +11,7 @@ from faultlens.core.text import tr
 from faultlens.io.labels import TABLE_IN_A_FOLDER
 from faultlens.jobs.workspace.exports import write_waveform
 from faultlens.reports.table_file import write_table
-from faultlens.store.workspace import assets, events, labels, versions
+from faultlens.store.workspace import assets, events, versions
 from faultlens.store.workspace.database import Workspace
 
 _COLUMNS = "file", "label", "condition", "channel"
@@ -43,11 +43,12 @@ def export_training_set(spec: TrainingSetSpec, context: Context) -> Path:
 
 
 def _write(workspace: Workspace, asset_id: int, folder: Path, context: Context) -> None:
-    from faultlens.jobs.review.event_examples import condition_of, expectation_of
+    from faultlens.jobs.review.event_examples import condition_of, expectation_of, learnable
 
-    if not (labelled := list(labels.labelled(workspace, asset_id))):
-        raise InputError(tr("There is no labelled event with a waveform."))
-    model_id, rows = assets.asset_with(workspace, asset_id).model_id, []
+    asset = assets.asset_with(workspace, asset_id)
+    with naming(asset.name):
+        labelled = learnable(workspace, asset_id, context)
+    model_id, rows = asset.model_id, []
     expects = versions.model_with(workspace, model_id)[1].manifest.expects if model_id else None
     for number, (event_id, decision) in enumerate(labelled):
         context.progress(number / len(labelled), tr("Exporting"))

@@ -13,7 +13,7 @@ from faultlens.core.recipe import Recipe
 from faultlens.core.text import tr
 from faultlens.store.library import free_path
 from faultlens.store.model_file import model_bytes
-from faultlens.store.workspace import assets, events, journal, labels, versions
+from faultlens.store.workspace import assets, events, journal, versions
 from faultlens.store.workspace.database import Workspace
 from faultlens.store.workspace.versions import Version
 
@@ -73,7 +73,7 @@ def teach_asset(spec: VersionSpec, context: Context) -> Version:
     It learns every label that now stands, over the model that the asset was given. So a label
     that was undone is unlearnt.
     """
-    from faultlens.jobs.review.event_examples import examples_from, expectation_of
+    from faultlens.jobs.review.event_examples import examples_from, expectation_of, learnable
     from faultlens.vibration.teaching import compared, taught  # scipy is slow to import
 
     context.progress(0, tr("Gathering the examples"))
@@ -86,10 +86,7 @@ def teach_asset(spec: VersionSpec, context: Context) -> Version:
         old = versions.model_with(workspace, current.id)[1] if current else None
         base = versions.model_with(workspace, root_id, with_examples=True)[1] if root_id else None
         with workspace.transaction(writes=False), naming(asset.name):
-            if not (labelled := list(labels.labelled(workspace, asset.id))):
-                raise InputError(
-                    tr("has no labelled event with a waveform. Review some first, or roll back.")
-                )
+            labelled = learnable(workspace, asset.id, context)
             first = events.whole_event(workspace, labelled[0][0])
             expects = old.manifest.expects if old else expectation_of(*first)
             fresh = examples_from(workspace, labelled, expects, context.part(0, 0.1))
@@ -116,19 +113,21 @@ def numbered(known: list[Version], number: int | None) -> Version:
     raise InputError(tr("The asset has no version {number} of its model.", number=number or 1))
 
 
-def approve(spec: VersionSpec, context: Context) -> Version:
-    """By default the latest. A running monitor takes it up without a break."""
-    with Workspace(spec.workspace) as workspace, workspace.transaction():
-        version = numbered(versions.versions_of(workspace, spec.asset_id), spec.number)
-        assets.use_model(workspace, spec.asset_id, version.id)
-        journal.note(
-            workspace,
-            spec.who,
-            "approved",
-            spec.asset_id,
-            versions.model_title(workspace, version.id),
-        )
-        return version
+def approve(spec: VersionSpec, context: Context) -> tuple[Version, int]:
+    """By default the latest. A running monitor takes it up without a break.
+
+    Emits the version once it is in use. Returns it with how many events it took from the queue.
+    """
+    from faultlens.jobs.review.recognise import recognise  # scipy is slow to import
+
+    with Workspace(spec.workspace) as workspace:
+        with workspace.transaction():
+            version = numbered(versions.versions_of(workspace, spec.asset_id), spec.number)
+            assets.use_model(workspace, spec.asset_id, version.id)
+            title = versions.model_title(workspace, version.id)
+            journal.note(workspace, spec.who, "approved", spec.asset_id, title)
+        context.emit(version)
+        return version, recognise(workspace, spec.asset_id, version.id, context)
 
 
 def roll_back(spec: VersionSpec, context: Context) -> Version:

@@ -1,6 +1,7 @@
 """A workspace at a glance, kept up to date whoever changes it."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -16,8 +17,7 @@ from faultlens.store.workspace.alarms import Inhibit
 from faultlens.store.workspace.assets import State
 from faultlens.store.workspace.database import FILE, Workspace
 
-MOST_EVENTS = 1000  # of each asset
-_MOST_PAST = 200
+_MOST_EVENTS, _MOST_PAST = 1000, 200
 _LOOK_S, _LEAST_APART_S, _MOST_APART_S = 0.02, 0.06, 1.0
 _SILENT_S = 8.0  # a monitor that has said nothing for this long is gone, or stuck
 _TREND_POINTS = 400
@@ -30,7 +30,7 @@ class Watched:
     model: str
     needs_torch: bool
     inhibit: Inhibit | None
-    events: tuple[StoredEvent, ...]  # the latest first
+    latest: StoredEvent | None
 
     def status(self, now: float) -> str:
         """What its monitor says, for as long as that can be believed."""
@@ -57,23 +57,27 @@ class ItemSpec:
     span_s: float = 0.0  # of a trend
 
 
-def board_of(workspace: Workspace, before: Board | None = None) -> Board:
-    known = {own.asset.id: own.events for own in before.assets} if before else {}
+@dataclass(frozen=True)
+class RecentSpec:
+    workspace: Path
+    asset_id: int
+    known: Sequence[StoredEvent] = ()  # from the last time of asking
+
+
+def board_of(workspace: Workspace) -> Board:
     with workspace.transaction(writes=False):
-        states, watched = assets.states(workspace), []
-        for asset in assets.all_assets(workspace):
-            old = known.get(asset.id, ())
-            new = events.latest_events(workspace, asset.id, old[0].id if old else 0, MOST_EVENTS)
-            watched.append(
-                Watched(
-                    asset,
-                    states.get(asset.id, State()),
-                    versions.model_title(workspace, asset.model_id),
-                    versions.method_of(workspace, asset.model_id) in ("vae", "ensemble"),
-                    alarms.inhibit_at(workspace, asset.id, time.time()),
-                    (*new, *old)[:MOST_EVENTS] if new else old,
-                )
+        states = assets.states(workspace)
+        watched = [
+            Watched(
+                asset,
+                states.get(asset.id, State()),
+                versions.model_title(workspace, asset.model_id),
+                versions.method_of(workspace, asset.model_id) in versions.ON_TORCH,
+                alarms.inhibit_at(workspace, asset.id, time.time()),
+                next(iter(events.latest_events(workspace, asset.id, 0, 1)), None),
             )
+            for asset in assets.all_assets(workspace)
+        ]
         return Board(
             workspace.zone,
             workspace.used_bytes,
@@ -90,12 +94,12 @@ def follow_board(folder: Path, context: Context) -> None:
         context.check()
         time.sleep(5 * _LOOK_S)
     with Workspace(folder) as workspace:
-        board, version, shown_at = None, None, 0.0
+        version, shown_at = None, 0.0
         while True:
             context.check()
             latest, began = workspace.value("PRAGMA data_version"), time.monotonic()
             if latest != version or began - shown_at > _MOST_APART_S:
-                context.emit(board := board_of(workspace, board))
+                context.emit(board_of(workspace))
                 version, shown_at = latest, time.monotonic()
                 time.sleep(max(_LEAST_APART_S - _LOOK_S, min(0.3, 5 * (shown_at - began))))
             time.sleep(_LOOK_S)
@@ -107,6 +111,14 @@ def open_view(path: Path, context: Context) -> LiveView | None:
         return LiveView(path)
     except (OSError, ValueError):
         return None
+
+
+def recent_events(spec: RecentSpec, context: Context) -> list[StoredEvent]:
+    """The latest first."""
+    with Workspace(spec.workspace) as workspace:
+        after = spec.known[0].id if spec.known else 0
+        new = events.latest_events(workspace, spec.asset_id, after, _MOST_EVENTS)
+    return [*new, *spec.known][:_MOST_EVENTS]
 
 
 def evidence(spec: ItemSpec, context: Context) -> tuple[StoredEvent, Capture | None]:

@@ -1,20 +1,20 @@
 """Every asset, worst first."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from faultlens.core.alarms import ABOUT_THE_MACHINE, KINDS, Alarm
+from faultlens.core.alarms import ABOUT_THE_MACHINE, Alarm
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr, tr_count
 from faultlens.jobs.chargers.standings import charger_standings
 from faultlens.jobs.dga.standings import transformer_standings
-from faultlens.jobs.review.queue import WAITING
 from faultlens.jobs.workspace.board import Board, Watched
 from faultlens.jobs.workspace.standing import Backdrop, Standing
 from faultlens.reports import alarm_wording, event_wording
-from faultlens.store.workspace import assets, trends
+from faultlens.store.workspace import assets, labels, trends
 from faultlens.store.workspace.database import Workspace
 
 _TREND_S, _TREND_POINTS = 7 * 86_400, 60
@@ -30,11 +30,10 @@ class Background:
 
 
 def background(folder: Path, context: Context) -> Background:
-    query = f"SELECT count(*) FROM events WHERE asset_id = ? AND {WAITING}"
     with Workspace(folder) as workspace:
         backdrops = {
             asset.id: Backdrop(
-                workspace.value(query, asset.id),
+                labels.count_waiting(workspace, asset),
                 trends.outline(workspace, asset.id, _TREND_S, _TREND_POINTS)[:, :2],
             )
             for asset in assets.all_assets(workspace)
@@ -78,7 +77,7 @@ def _source(watched: Watched, status: str) -> str:
     simulated = (
         feed.kind == "demo"
         or watched.state.simulated
-        or any(own.event.simulated for own in watched.events[:1])
+        or bool(watched.latest and watched.latest.event.simulated)
     )
     return f"{words} {event_wording.provenance(simulated, False)}".strip()
 
@@ -86,23 +85,17 @@ def _source(watched: Watched, status: str) -> str:
 def standings(
     board: Board, behind: Background, status_of: Callable[[Watched], str]
 ) -> list[Standing]:
-    found = list(behind.others)
+    found, still_open = list(behind.others), defaultdict(list)
+    for alarm in board.alarms:
+        if alarm.is_open:
+            still_open[alarm.asset_id].append(alarm)
     for watched in board.assets:
-        own = (
-            a
-            for a in board.alarms
-            if a.asset_id == watched.asset.id and not (a.cleared_at and a.acknowledged_at)
-        )
-        alarms = sorted(
-            own, key=lambda alarm: (alarm.cleared_at is not None, KINDS.index(alarm.kind))
-        )
+        alarms = sorted(still_open[watched.asset.id], key=lambda alarm: alarm.urgency)
         backdrop = behind.backdrops.get(watched.asset.id)
         grade, words = _graded(
             watched, status_of(watched), alarms, backdrop.waiting if backdrop else 0
         )
-        data_at = watched.state.data_at or (
-            watched.events[0].event.time if watched.events else None
-        )
+        data_at = watched.state.data_at or (watched.latest.event.time if watched.latest else None)
         asset, source = watched.asset, _source(watched, status_of(watched))
         shown = grade, words, source, data_at, backdrop, tuple(alarms)
         found.append(Standing(asset.kind, asset.id, asset.name, *shown))

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
+from functools import lru_cache
 
 from faultlens.core.alarms import KINDS, Alarm, Cause, Relief, Symptom
 from faultlens.core.errors import InputError
@@ -12,6 +13,8 @@ from faultlens.core.text import tr
 from faultlens.store.workspace.database import Workspace
 
 _REJOINS_WITHIN_S = 3600  # later than this after clearing, a repeat is a new alarm
+_MOST_REMEMBERED = 8192
+_FIELDS = [field.name for field in fields(Alarm)]
 _SELECT = """SELECT alarms.*, coalesce(name, '') AS asset
     FROM alarms LEFT JOIN assets ON assets.id = asset_id"""
 
@@ -30,8 +33,10 @@ class Inhibit:
     reason: str
 
 
+@lru_cache(_MOST_REMEMBERED)
 def _alarm(row: sqlite3.Row) -> Alarm:
-    own = {field.name: row[field.name] for field in fields(Alarm)}
+    """Remembered, since the window reads every open alarm upon every change."""
+    own = {name: row[name] for name in _FIELDS}
     own["causes"] = tuple(Cause(**cause) for cause in json.loads(row["causes"]))
     own |= {name: bool(own[name]) for name in ("simulated", "replayed")}
     return Alarm(**own)
@@ -47,14 +52,23 @@ def alarm_with(workspace: Workspace, alarm_id: int) -> Alarm:
 
 
 def all_alarms(workspace: Workspace, asset_id: int | None) -> Iterator[Alarm]:
-    query = f"{_SELECT} WHERE ?1 IS NULL OR asset_id = ?1 ORDER BY alarms.id"
-    return map(_alarm, workspace.each(query, asset_id))
+    return alarms_where(workspace, "?1 IS NULL OR asset_id = ?1", asset_id)
 
 
 def open_alarms(workspace: Workspace) -> list[Alarm]:
     """Those that are active, or that nobody has acknowledged. The latest first."""
     query = f"{_SELECT} WHERE cleared_at IS NULL OR acknowledged_at IS NULL ORDER BY alarms.id DESC"
     return list(map(_alarm, workspace.each(query)))
+
+
+def active_alarms(workspace: Workspace, asset_id: int | None) -> list[Alarm]:
+    """Of one asset, or the workspace's own."""
+    query = f"{_SELECT} WHERE cleared_at IS NULL AND +asset_id IS ?"  # + keeps to the small index
+    return list(map(_alarm, workspace.each(query, asset_id)))
+
+
+def alarms_where(workspace: Workspace, condition: str, *values: object) -> Iterator[Alarm]:
+    return map(_alarm, workspace.each(f"{_SELECT} WHERE {condition} ORDER BY alarms.id", *values))
 
 
 def closed_alarms(workspace: Workspace, most: int) -> list[Alarm]:

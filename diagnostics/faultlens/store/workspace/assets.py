@@ -2,15 +2,17 @@
 
 import sqlite3
 from dataclasses import asdict, dataclass, fields
-from functools import partial
+from functools import lru_cache, partial
 
 from faultlens.core.assets import Asset, Machine
 from faultlens.core.errors import InputError
 from faultlens.core.examples import class_key
+from faultlens.core.output import unused_name
 from faultlens.core.stream import Past, Piece
 from faultlens.core.text import tr
 from faultlens.store.workspace.database import Workspace
 
+_MOST_REMEMBERED = 1024
 _PIECE = ", ".join(field.name for field in fields(Piece))
 
 
@@ -28,7 +30,9 @@ class State:
     memory: str = ""  # what it had learnt of the machine, for its next run
 
 
+@lru_cache(_MOST_REMEMBERED)
 def _asset(row: sqlite3.Row) -> Asset:
+    """Remembered, since monitors and the window read every asset several times a second."""
     machine = Machine.model_validate_json(row["settings"])
     return Asset(
         row["id"],
@@ -106,6 +110,13 @@ def forget_places(workspace: Workspace, asset: Asset) -> None:
         asset.machine.feed.identity,
     )
     workspace.run("UPDATE states SET memory = '' WHERE asset_id = ?", asset.id)
+
+
+def add_sourceless(workspace: Workspace, kind: str, name: str) -> int:
+    """An asset that stands for some scans or a bundle, under a name that is free."""
+    name = unused_name(name, (asset.name for asset in all_assets(workspace)))
+    row = {"kind": kind, "name": name, "settings": Machine().model_dump_json()}
+    return workspace.insert("assets", row)
 
 
 def keep_state(workspace: Workspace, asset_id: int, state: State) -> None:

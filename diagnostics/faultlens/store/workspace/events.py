@@ -1,7 +1,6 @@
 """Events, with their waveforms."""
 
 import json
-import math
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
@@ -97,13 +96,12 @@ def whole_event(workspace: Workspace, event_id: int) -> tuple[Event, Capture]:
     return required_event(workspace, event_id).event, capture
 
 
-def all_events(
-    workspace: Workspace, asset_id: int | None, since: float = -math.inf, until: float = math.inf
-) -> Iterator[StoredEvent]:
-    query = f"""{_SELECT} WHERE (?1 IS NULL OR events.asset_id = ?1)
-        AND events.time BETWEEN ?2 AND ?3
-        ORDER BY events.id"""
-    return map(_stored, workspace.each(query, asset_id, since, until))
+def events_where(workspace: Workspace, condition: str, *values: object) -> Iterator[StoredEvent]:
+    return map(_stored, workspace.each(f"{_SELECT} WHERE {condition} ORDER BY events.id", *values))
+
+
+def all_events(workspace: Workspace, asset_id: int | None) -> Iterator[StoredEvent]:
+    return events_where(workspace, "events.asset_id = ?" if asset_id else "? IS NULL", asset_id)
 
 
 def latest_events(workspace: Workspace, asset_id: int, after: int, most: int) -> list[StoredEvent]:

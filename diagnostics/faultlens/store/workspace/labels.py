@@ -1,14 +1,20 @@
 """What reviewers made of events. An event's latest decision holds, and undoing one removes it."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from faultlens.store.workspace.database import Workspace, reporting
+from faultlens.core.assets import Asset
+from faultlens.store.workspace.database import Workspace
 
 Kind = Literal["class", "condition", "sensor", "note"]
 LABEL_OF_EVENT = "(SELECT max(decision_id) FROM labels WHERE event_id = events.id)"
+# The class that the asset's version in use, which is parameter 2, has since found for an event.
+RECOGNISED = "(SELECT label FROM recognised WHERE model_id = ?2 AND event_id = events.id)"
+UNKNOWN = "status IN ('unknown', '')"
+WAITING = f"{UNKNOWN} AND {LABEL_OF_EVENT} IS NULL AND {RECOGNISED} IS NULL"
 
 
 @dataclass(frozen=True)
@@ -38,10 +44,7 @@ def add_decision(
     decision_id = workspace.insert("decisions", row)
     statement = f"""INSERT OR IGNORE INTO {_table(kind)}
         SELECT id, ? FROM events WHERE id = ? AND asset_id = ?"""
-    with reporting(workspace.file):
-        workspace.connection.executemany(
-            statement, ((decision_id, own, asset_id) for own in event_ids)
-        )
+    workspace.run_many(statement, ((decision_id, own, asset_id) for own in event_ids))
     return decision_id
 
 
@@ -68,10 +71,29 @@ def decisions_on(workspace: Workspace, event_id: int) -> list[Decision]:
     return [Decision(*row) for row in workspace.each(query, event_id)]
 
 
-def labelled(workspace: Workspace, asset_id: int) -> Iterator[tuple[int, Decision]]:
-    """The events that can be learnt from: those with a class, and a waveform."""
-    known = decisions(workspace, asset_id)
-    query = """SELECT event_id, max(decision_id) FROM labels JOIN waveforms USING (event_id)
-        JOIN decisions ON decisions.id = decision_id WHERE asset_id = ? GROUP BY event_id"""
-    pairs = ((row[0], known[row[1]]) for row in workspace.rows(query, asset_id))
-    return (pair for pair in pairs if pair[1].kind != "sensor")
+def labelled(
+    workspace: Workspace, asset_id: int
+) -> tuple[list[tuple[int, Decision]], Counter[str]]:
+    """The events with a class and a waveform, and how many of each class have lost theirs."""
+    known, found, bare = decisions(workspace, asset_id), [], Counter[str]()
+    query = """SELECT event_id, max(decision_id),
+            EXISTS (SELECT 1 FROM waveforms WHERE waveforms.event_id = labels.event_id)
+        FROM labels JOIN decisions ON id = decision_id WHERE asset_id = ? GROUP BY event_id"""
+    for event_id, decision_id, has_waveform in workspace.each(query, asset_id):
+        if (decision := known[decision_id]).kind == "sensor":
+            continue
+        if has_waveform:
+            found.append((event_id, decision))
+        else:
+            bare[decision.text] += 1
+    return found, bare
+
+
+def count_waiting(workspace: Workspace, asset: Asset) -> int:
+    """All unknown ones less those dealt with, which is quicker than asking about each."""
+    query = f"""SELECT (SELECT count(*) FROM events WHERE asset_id = ?1 AND {UNKNOWN}) - count(*)
+        FROM (
+            SELECT event_id FROM decisions CROSS JOIN labels ON decision_id = id WHERE asset_id = ?1
+            UNION SELECT event_id FROM recognised WHERE model_id = ?2
+        ) CROSS JOIN events ON id = event_id WHERE {UNKNOWN}"""
+    return int(workspace.value(query, asset.id, asset.model_id))

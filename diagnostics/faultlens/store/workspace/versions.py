@@ -11,6 +11,8 @@ from faultlens.core.text import tr
 from faultlens.store.model_file import load_model
 from faultlens.store.workspace.database import Workspace
 
+ON_TORCH = "vae", "ensemble"
+
 
 @dataclass(frozen=True)
 class Version:
@@ -20,6 +22,7 @@ class Version:
     sha256: str
     made_at: float
     classes: tuple[str, ...]
+    method: str
     root_id: int | None  # the model, not itself taught here, that this one was taught from
     against: int | None  # the number of the version that was then in use
     change: Change | None
@@ -63,6 +66,7 @@ def versions_of(workspace: Workspace, asset_id: int) -> list[Version]:
             row["sha256"],
             row["made_at"],
             tuple(row["classes"].split("\n")),
+            row["method"],
             row["root_id"],
             row["against"],
             Change.model_validate_json(row["change"]) if row["change"] else None,
@@ -89,6 +93,11 @@ def model_with(
 
 def method_of(workspace: Workspace, model_id: int | None) -> str:
     return str(workspace.value("SELECT method FROM models WHERE id = ?", model_id) or "")
+
+
+def classes_of(workspace: Workspace, model_id: int | None) -> list[str]:
+    names = workspace.value("SELECT classes FROM models WHERE id = ?", model_id)
+    return str(names).split("\n") if names else []
 
 
 def model_title(workspace: Workspace, model_id: int | None) -> str:
