@@ -25,7 +25,7 @@ from faultlens.jobs.batch.parts import Part, cut, files_of
 from faultlens.jobs.batch.plan import news_of
 from faultlens.jobs.models import load_judge
 from faultlens.jobs.review.from_scans import ScanKeeper
-from faultlens.reports.table_file import table_file, write_table
+from faultlens.reports.table_file import table_file
 from faultlens.reports.verdict_table import COLUMNS, verdict_rows
 from faultlens.reports.workspace_tables import EVENT_COLUMNS, event_row
 
@@ -195,30 +195,3 @@ def scan(spec: ScanSpec, context: Context) -> ScanSummary:
         for number, own in groupby(stack.enter_context(closing(news)), lambda pair: pair[0].number):
             results.take_file(files[number], chain.from_iterable(items for _, items in own))
         return results.summary()
-
-
-@dataclass(frozen=True)
-class ExportVerdictsSpec:
-    scanned: Scanned
-    threshold: float
-    out: Path
-
-
-def export_verdicts(spec: ExportVerdictsSpec, context: Context) -> Path:
-    with table_file(spec.out, COLUMNS) as table:
-        for share, part in spec.scanned.in_blocks():
-            table.write_rows(verdict_rows(part, spec.threshold))
-            table.commit()
-            context.progress(share, tr("Exporting"))
-    return spec.out
-
-
-@dataclass(frozen=True)
-class ExportEventsSpec:
-    events: tuple[Event, ...]
-    out: Path
-
-
-def export_events(spec: ExportEventsSpec, context: Context) -> Path:
-    write_table(spec.out, EVENT_COLUMNS, map(event_row, spec.events))
-    return spec.out

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from faultlens.core.text import tr
 from faultlens.jobs.evidence.deferred import ScanReportSpec, report_on_a_scan
-from faultlens.jobs.scan import (
+from faultlens.jobs.scan import ScanSpec
+from faultlens.jobs.scan_export import (
     ExportEventsSpec,
     ExportVerdictsSpec,
-    ScanSpec,
     export_events,
     export_verdicts,
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 from faultlens.core.cache import version_of
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, os_cause
+from faultlens.core.limits import MAX_SCANNED_FILES
 from faultlens.core.output import is_hdf5
 from faultlens.core.recording import Source
 from faultlens.core.text import tr
@@ -20,7 +21,6 @@ from faultlens.io.held import HeldSource
 from faultlens.reports.verdict_table import COLUMNS
 from faultlens.reports.workspace_tables import EVENT_COLUMNS
 
-MAX_SCANNED_FILES = 1_000_000
 PART_BYTES = 2**27  # about a second's work
 _OPENING_BYTES = 2**20  # opening a file takes as long as judging this much
 _TEXT_COST = 4  # of a byte, beside a binary one
