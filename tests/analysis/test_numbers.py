@@ -199,6 +199,12 @@ def test_a_trend_follows_the_level_and_leaves_a_gap_empty(tool):
     )
 
 
+def test_a_trend_gives_each_channel_its_own_unit(tool):
+    said, _ = tool("trend", np.array([sine(100), sine(100, 2)]), unit=["g", "mm/s"])
+    assert "Channel 0, RMS (g): 0.7071" in said
+    assert "Channel 1, RMS (mm/s): 1.414" in said
+
+
 def test_the_filter_passes_its_band_whole_and_without_delay(tool):
     _, found = tool(
         "convert",

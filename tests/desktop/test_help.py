@@ -14,7 +14,7 @@ def test_f1_opens_the_manual_at_the_page_and_help_serves_support(user, tmp_path)
     own = user.window.help
     assert own.manual.textCursor().block().text() == "Models"
     own.manual.anchorClicked.emit(QUrl("https://example.org/files.md"))
-    assert own.contents.currentItem().text() == "The desktop app"
+    assert own.contents.currentItem().text() == "The Archive page"
     user.type(own.search, "doernenburg")
     assert own.manual.textCursor().selectedText().casefold() == "doernenburg"
     user.choose(own.language, "简体中文")

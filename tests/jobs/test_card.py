@@ -80,6 +80,17 @@ def test_windows_that_were_learnt_never_flatter_a_card(rig, vae_model, tmp_path)
     assert (stand_ins, counts[0]) == (("whine",), (0, 0, 60))
 
 
+def test_windows_that_were_learnt_under_another_name_are_no_unknown_class(rig, model, tmp_path):
+    rows = f"{rig / 'whine.h5'},hum\n{rig / 'fresh-knock.h5'},knock\n"
+    (tmp_path / "labels.csv").write_text(f"file,label\n{rows}")
+    heard = []
+    card = make_card(CardSpec(Source(tmp_path), model, leave_out=False), Context(heard.append))
+    assert [row.name for row in card.confusion if not row.known] == ["knock"]
+    assert "Tested on 60 windows" in card_text(card)
+    assert "Of 60 windows of classes not learnt, 100.0% were caught" in card_text(card)
+    assert "windows of hum under another name" in str(heard)
+
+
 def test_each_class_and_condition_is_left_out_in_turn(geared_rig, geared_model):
     study = make_card(CardSpec(Source(geared_rig), geared_model), Context()).study
     assert [(t.left_out, t.known_windows, t.unknown_windows) for t in study.by_class] == [

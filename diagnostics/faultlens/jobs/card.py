@@ -72,7 +72,7 @@ def _honest_trial(model: Model, whole: Trial, met: Flags) -> tuple[Trial, tuple[
 
     Also returns those classes, and the number of windows that had to count though they were met.
     """
-    is_fresh, names = ~met | (whole.expected < 0), model.manifest.class_names
+    is_fresh, names = ~met, model.manifest.class_names
     lacking = np.setdiff1d(np.arange(len(names)), whole.expected[is_fresh])
     if (held_out := _held_out_trial(model)) is None:
         stands_in = np.isin(whole.expected, lacking)
@@ -143,6 +143,15 @@ def make_card(spec: CardSpec, context: Context) -> Card:
     met = met_before(
         examples, model, *((kept.files, kept.places) if kept else ([], np.zeros(0, int)))
     )
+    if (renamed := met & (whole.expected < 0)).any():
+        names = (whole.class_names[label] for label in np.unique(whole.labels[renamed]))
+        context.notice(
+            tr(
+                "The model learnt windows of {names} under another name, so they are left out. "
+                "Check that the classes are named alike.",
+                names=", ".join(names),
+            )
+        )
     trial, held_out_classes, learnt_windows = _honest_trial(model, whole, met)
     latent_map = _latent_map(judge, examples, first.part(0.4, 1))
     left_out = None

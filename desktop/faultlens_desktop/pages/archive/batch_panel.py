@@ -94,7 +94,7 @@ class BatchPanel(Panel):
         assert model
         channel = self.channel.value() if self.channel.value() >= 0 else None
         source = Source(
-            folder, self.signal.text().strip() or None, channel, self.rate.value() or None
+            folder, self.signal.text().strip("/ ") or None, channel, self.rate.value() or None
         )
         spec = ScanSpec(
             (source,),

@@ -1,5 +1,7 @@
 """Overall levels, their severity zone, and their trend."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from faultlens.core.arrays import Floats
@@ -21,6 +23,12 @@ def measure_names() -> dict[str, str]:
         "kurtosis": tr("Kurtosis"),
         "velocity_mm_s": tr("Velocity"),
     }
+
+
+def _unit_of(measure: str, units: Sequence[str | None]) -> str:
+    if measure not in ("rms", "peak"):
+        return "mm/s" if measure == "velocity_mm_s" else tr("ratio")
+    return unit_words(units[0]) if len(set(units)) == 1 else tr("each channel's own unit")
 
 
 def _zones(levels: Levels) -> np.ndarray:
@@ -84,14 +92,15 @@ def levels_analysis(levels: Levels) -> Analysis:
         text = ", ".join(filter(None, words)) if rms > 0 else tr("missing or flat")
         lines.append(f"{name}: {text}")
     has_velocity = not levels.why_no_velocity
-    heights = np.nan_to_num(levels.values["velocity_mm_s" if has_velocity else "rms"][0])
+    measure = "velocity_mm_s" if has_velocity else "rms"
+    heights = np.nan_to_num(levels.values[measure][0])
     across = Axis("", -1, len(heights), list(enumerate(levels.channel_names)))
     edges = (np.arange(len(heights))[:, None] + [-0.3, 0.3]).ravel()
     series = [
         Series("", "bars", edges, np.stack([heights, 0 * heights], 1).ravel()[:-1], plain=True)
     ]
     series += _limits(levels, across) if has_velocity else []
-    name = f"{tr('RMS')} ({'mm/s' if has_velocity else unit_words(levels.subject.unit)})"
+    name = f"{tr('RMS')} ({_unit_of(measure, levels.units)})"
     upright = axis_around(name, np.concatenate([each.y for each in series]), from_zero=True)
     chart = Chart(titled(tr("Levels"), levels.subject), across, upright, series)
     return Analysis(chart, _columns(levels), [*lines, *_why_no_zone(levels)])
@@ -137,13 +146,7 @@ def trend_analysis(trend: Trend, measure: str) -> Analysis:
     is_velocity = measure == "velocity_mm_s"
     series += _limits(levels, across) if is_velocity else []
     what = measure_names()[measure]
-    unit = (
-        "mm/s"
-        if is_velocity
-        else unit_words(levels.subject.unit)
-        if measure in ("rms", "peak")
-        else tr("ratio")
-    )
+    unit = _unit_of(measure, levels.units)
     upright = axis_around(f"{what} ({unit})", np.concatenate([s.y for s in series]), from_zero=True)
     chart = Chart(titled(tr("Trend"), levels.subject), across, upright, series)
     where: dict[str, np.ndarray] = {"start_s": trend.starts_s.round(9)}
@@ -155,8 +158,8 @@ def trend_analysis(trend: Trend, measure: str) -> Analysis:
     columns = {key: own[:, None] for key, own in where.items()} | _columns(levels)
     lines = [
         line
-        for channel, own in zip(levels.channel_names, values, strict=True)
-        for line in _change(f"{channel}, {upright.name}", own)
+        for channel, own_unit, own in zip(levels.channel_names, levels.units, values, strict=True)
+        for line in _change(f"{channel}, {what} ({_unit_of(measure, [own_unit])})", own)
     ]
     return Analysis(
         chart,
