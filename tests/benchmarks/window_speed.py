@@ -1,82 +1,156 @@
-"""Time the real window: the demo's first verdicts, a long scan, and the longest stall in each.
+"""The window's start-up beside an empty one's, and the time and longest stall of every step."""
 
-Needs a display, or `xvfb-run`. Run it on an idle machine.
-"""
+from functools import partial
+from pathlib import Path
 
-import time
+from harness import APP, Figure, Row, fresh_process, medians, since_launch
+from pulse import Pulse, step_rows
 
-BEGAN = time.perf_counter()
-
-
-def steps(window, folder):
-    """Each yields its name, and a test for when it is over."""
-    from faultlens.jobs.simulate import PlantSpec, simulate_plant
-
-    archive, models, shelf = window.archive, window.models, window.shelf
-
-    def idle():
-        return not window.jobs.running
-
-    yield "window ready", idle
-    window.open_demo()
-    yield "demo: first verdicts, on a first run", lambda: shelf.scanned is not None
-    yield "demo: the rest, with its test scan", idle
-    plant = PlantSpec(folder / "long.h5", 600)
-    archive.errands.start(simulate_plant, plant, lambda _: None, in_child=True)
-    yield "(simulate a long recording)", idle
-    archive.signals.open_file(folder / "long.h5")
-    yield "open 10 minutes of 13 channels", lambda: idle() and archive.source.file.stem == "long"
-    archive.scan.click()
-    yield "scan them", idle
-    archive.verdicts.table.selectRow(5)
-    yield "give a verdict's reasons", idle
-    window.turn_to(window.analysis)
-    yield "turn to Analysis, for a spectrum of it all", idle
-    for tool in window.analysis.tools[1:]:
-        window.analysis.tabs.setCurrentWidget(tool)
-        yield f"  {tool.name}", idle
-    window.turn_to(models)
-    yield "turn the page", idle
-    models.curves.plot.threshold_dragged.emit(0.5)
-    yield "move Ω over 78,000 verdicts", idle
-    models.form.train.click()
-    yield "train", idle
-    models.tabs.setCurrentWidget(models.card)
-    models.card.make.click()
-    yield "fill in its report card", idle
+RECORDS_PER_CLASS = 100
 
 
-def main():
-    import os
-    import tempfile
-    from pathlib import Path
+def painted(application, widget, is_ready=lambda: True):
+    """Seconds from the launch until the widget has been painted, once it is ready."""
+    from PySide6.QtCore import QEventLoop
 
-    from PySide6.QtCore import QTimer
+    while not (widget.window().windowHandle().isExposed() and is_ready()):
+        application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    widget.repaint()
+    return since_launch()
 
+
+def empty_window():
+    import pyqtgraph as pg
+    from PySide6.QtWidgets import QApplication, QMainWindow
+
+    application, window = QApplication([]), QMainWindow()
+    window.setCentralWidget(pg.PlotWidget())
+    window.resize(1366, 768)
+    window.show()
+    return {"painted": painted(application, window)}
+
+
+def our_window():
+    from faultlens_desktop.app.main import start
+    from faultlens_desktop.app.system import what_qt_lacks
+
+    assert not what_qt_lacks()
+    application, window = start()
+    moments = {
+        "painted": painted(application, window),
+        "read": painted(application, window, lambda: window.shelf.plant.board),
+        "prepared": painted(application, window, lambda: window.deck.is_prepared),
+    }
+    window.close()
+    return moments
+
+
+def turn_to(pulse, name, words):
+    window = pulse.window
+    pulse.step(words, window.rail.buttons[name].click, lambda: window.page.objectName() == name)
+
+
+def turn_every_tab(pulse, prefix):
+    from PySide6.QtWidgets import QTabWidget
+
+    for tabs in pulse.window.page.findChildren(QTabWidget):
+        if tabs.isVisible():
+            first = tabs.currentIndex()
+            for index in [*range(first + 1, tabs.count()), *range(first + 1)]:
+                pulse.step(f"{prefix}: {tabs.tabText(index)}", partial(tabs.setCurrentIndex, index))
+
+
+def prepared_window(name="(prepare the pages)"):
     from faultlens_desktop.app.main import start
 
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["FAULTLENS_HOME"] = folder
-        application, window = start()
-        script = steps(window, Path(folder))
-        step, began, last, stall = next(script), BEGAN, time.perf_counter(), 0.0
-
-        def tick():
-            nonlocal step, began, last, stall
-            now = time.perf_counter()
-            stall, last = max(stall, now - last), now
-            if step[1]():
-                print(f"{step[0]:40}{now - began:7.2f} s   longest stall {1000 * stall:4.0f} ms")
-                began, stall = now, 0.0
-                if (step := next(script, None)) is None:
-                    timer.stop()
-                    application.quit()
-
-        timer = QTimer(interval=5)
-        timer.timeout.connect(tick)
-        timer.start()
-        application.exec()
+    application, window = start()
+    painted(application, window)
+    pulse = Pulse(window)
+    pulse.step(name, lambda: None, lambda: window.deck.is_prepared)
+    return window, pulse
 
 
-if __name__ == "__main__":
-    main()
+def tour():
+    """What takes no input of the user's: every page, empty and with its demo, themes and help."""
+    window, pulse = prepared_window("prepare the other pages")
+    shelf, pages = window.shelf, window.deck.entries
+    for name in reversed(pages):
+        turn_to(pulse, name, f"first visit to {pages[name].title}")
+    pulse.step("open the help", window.rail.help.click, lambda: window.help)
+    pulse.step("search the help", lambda: window.help.search.setText("duval"))
+    window.help.close()
+    pulse.step("demo: scan and test", window.open_demo, lambda: shelf.scanned is not None)
+    turn_to(pulse, "transformers", "(turn)")
+    page = window.transformers
+    pulse.step("transformers: the demo", page.demo.click, lambda: page.fleet.detail.portrait)
+    pulse.step("transformers: choose one", lambda: page.fleet.table.selectRow(3))
+    turn_every_tab(pulse, "transformers")
+    turn_to(pulse, "chargers", "(turn)")
+    page = window.chargers
+    pulse.step("chargers: the demo", page.demo.click, lambda: page.view and page.view.study)
+    pulse.step("chargers: choose one", lambda: page.ranking.failing.selectRow(3))
+    turn_every_tab(pulse, "chargers")
+    turn_to(pulse, "live", "(turn)")
+    pulse.step("live: the demo's first alarm", window.live.demo.click, lambda: shelf.plant.calling)
+    pulse.step("live: show the alarm", window.annunciator.look.click)
+    turn_every_tab(pulse, "live")
+    for name, entry in pages.items():
+        turn_to(pulse, name, f"{entry.title}, full")
+        pulse.step(f"switch the theme on {entry.title}", window.rail.theme.click)
+    turn_to(pulse, "review", "(turn)")
+    turn_every_tab(pulse, "review")
+    window.close()
+    return pulse.steps
+
+
+def study(recording, records):
+    """An analyst's work on one recording and one labelled stack."""
+    from PySide6.QtCore import QTimer
+
+    from faultlens_resources import DEMO_MODEL
+
+    window, pulse = prepared_window()
+    archive, models, shelf = window.archive, window.models, window.shelf
+    pulse.step("(a model)", lambda: shelf.load_models(archive.banner, use=DEMO_MODEL))
+    pulse.step("open a recording", lambda: window.open_files([Path(recording)]), lambda: shelf.info)
+    pulse.step("scan it", archive.scan.click, lambda: shelf.scanned is not None)
+    pulse.step("give a verdict's reasons", lambda: archive.verdicts.table.selectRow(5))
+    pulse.step("(select it all)", lambda: archive.view.show_span(None))
+    turn_to(pulse, "analysis", "turn to Analysis")
+    turn_every_tab(pulse, "analysis")
+    turn_to(pulse, "models", "turn to Models")
+    pulse.step("move the threshold", lambda: models.curves.plot.threshold_dragged.emit(0.5))
+    pulse.step("(labels)", lambda: window.open_files([Path(records)]))
+
+    buttons, clicks = list(window.rail.buttons.values()), QTimer(interval=150)
+    clicks.timeout.connect(lambda: (buttons.append(buttons.pop(0)), buttons[-1].click()))
+    pulse.step(
+        "train, turning the pages meanwhile",
+        lambda: (models.form.train.click(), clicks.start()),
+        lambda: clicks.stop() or shelf.model.path != DEMO_MODEL,
+    )
+    turn_to(pulse, "models", "(turn)")
+    pulse.step("test scan", models.test.click)
+    turn_every_tab(pulse, "models")
+    models.tabs.setCurrentWidget(models.card)
+    pulse.step("fill in a report card", models.card.make.click)
+    assert [error for page in window.deck.pages.values() for error in page.banner.errors] == []
+    window.close()
+    return pulse.steps
+
+
+def start_up(work):
+    moments = fresh_process(work).result
+    return Figure(moments["painted"], result=moments)
+
+
+def rows(inputs):
+    ours, empty = medians(partial(start_up, our_window), partial(start_up, empty_window), turns=5)
+    empty = empty.named("an empty window with one plot")
+    yield Row("window painted", APP, "", ours, empty, at_most=1.5)
+    yield Row("and its workspace read", APP, "", Figure(ours.result["read"]), empty, at_most=1.5)
+    yield Row("and every page prepared", APP, "", Figure(ours.result["prepared"]), empty)
+    yield from step_rows(fresh_process(tour).result, "")
+    for seconds, per_class in zip(inputs.sizes(), inputs.sizes(RECORDS_PER_CLASS, 20), strict=True):
+        steps = fresh_process(study, inputs.plant(seconds), inputs.records(per_class)).result
+        yield from step_rows(steps, f"{seconds} s, {per_class} records a class")

@@ -25,7 +25,7 @@ def test_a_spike_and_a_gap_reach_the_screen(user, tmp_path):
     assert view.overview.traces.drawn.gaps.sum() == 1
     gap = pixels_of(view.plot, THEME.colours.error)[:, 1].mean()
     assert (gap - left) / width == pytest.approx(0.75, abs=0.005)
-    assert not view.plot.plotItem.menuEnabled()
+    assert not view.plot.view.menuEnabled()
 
 
 def test_a_signal_of_the_demos_size_is_first_shown_whole(user, tmp_path):

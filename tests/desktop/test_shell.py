@@ -18,7 +18,7 @@ def test_a_missing_rate_is_asked_for_in_the_page(user, tmp_path):
     assert "states no rate" in panel.detail.text()
     assert not archive.teaching.learn.isEnabled()
     user.type(panel.form.rate, "fast")
-    assert "not a number" in panel.detail.text()
+    assert "not a number" in panel.banner.errors[0]
     user.type(panel.form.rate, 8000)
     user.click(panel.open)
     assert archive.teaching.learn.isEnabled()

@@ -15,6 +15,7 @@ import faultlens as backend
 import faultlens_desktop
 from faultlens.core import text
 from faultlens_desktop.app import annunciator
+from faultlens_desktop.plots.base import Plot
 
 PACKAGES = [Path(package.__file__).parent for package in (backend, faultlens_desktop)]
 PROPERTIES = "text", "toolTip", "placeholderText", "specialValueText", "accessibleName", "plainText"
@@ -52,8 +53,8 @@ def shown_texts(window):
             for column in range(table.columnCount()):
                 yield table.headerData(column, Qt.Orientation.Horizontal)
                 yield table.index(0, column).data()
-        if hasattr(widget, "plotItem"):
-            yield from (widget.getAxis(side).labelText for side in ("left", "bottom"))
+        if isinstance(widget, Plot):
+            yield from (widget.left.labelText, widget.bottom.labelText)
 
 
 @pytest.mark.usefixtures("made_up_language")

@@ -7,8 +7,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QFrame, QSystemTrayIcon
 
 from faultlens.core.alarms import Alarm
+from faultlens.core.context import Context
 from faultlens.core.text import tr
-from faultlens.jobs.analysis.listen import sound_the_alarm
 from faultlens.jobs.workspace.alarms import AcknowledgeSpec, acknowledge
 from faultlens.reports import alarm_wording
 from faultlens_desktop.bridge.jobs import Jobs
@@ -18,6 +18,12 @@ from faultlens_desktop.widgets.parts import Button, ElidedLabel, StateLabel, row
 from faultlens_resources import ICON
 
 _AGAIN_S = 15.0
+
+
+def sound_the_alarm(_: None, context: Context) -> None:
+    from faultlens.jobs.analysis import listen  # not for start-up
+
+    listen.sound_the_alarm(None, context)
 
 
 class Annunciator(QFrame):

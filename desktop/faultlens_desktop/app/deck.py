@@ -1,8 +1,9 @@
 """The pages, each made when it is first needed, so that the window opens at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import islice
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -10,10 +11,11 @@ from PySide6.QtWidgets import QStackedWidget
 from faultlens.core.context import Context
 from faultlens.core.text import tr
 from faultlens_desktop.bridge.lane import Lane
+from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 
-_BREATH_MS = 15  # between two steps of preparing, for whatever the user does
+_BREATH_MS = 5  # between two steps of preparing, for whatever the user does
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,19 @@ def _load(name: str, context: Context | None = None) -> Callable[[Shelf], Page]:
 
 
 class Deck(QStackedWidget):
+    """Modules load in a job, and widgets are made a step at a time, between the user's clicks."""
+
     made = Signal(str)
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__()
         self.entries, self._shelf = entries(), shelf
         self.pages: dict[str, Page] = {}  # those made so far
-        self._loading, self._preparing = Lane(shelf.jobs, self), Lane(shelf.jobs, self)
+        self._begun: dict[str, Iterator[None]] = {}
+        self._awaited: dict[str, Callable[[Page], object]] = {}  # the user's latest wish alone
+        self._loading = Lane(shelf.jobs, self)
         self._breath = QTimer(self, singleShot=True, interval=_BREATH_MS)
-        self._breath.timeout.connect(self.prepare)
+        self._breath.timeout.connect(self._prepare_a_little)
 
     @property
     def shown(self) -> Page:
@@ -67,41 +73,63 @@ class Deck(QStackedWidget):
         self.shown.banner.show_notice(message)
 
     def page(self, name: str) -> Page:
-        if name not in self.pages:
-            self.pages[name] = page = _load(name)(self._shelf)
-            page.setObjectName(name)
-            self.addWidget(page)
-            self.made.emit(name)
+        while name not in self.pages:
+            self._take_a_step(name)
         return self.pages[name]
 
     def turn_to(self, page: Page) -> None:
-        self._loading.drop()
+        self._awaited = {}
+        THEME.dress(page)
         self.setCurrentWidget(page)
 
     def when_ready(self, name: str, then: Callable[[Page], object]) -> None:
-        """A page's modules take too long to load on the GUI thread."""
-
-        def go(_: object = None) -> None:
-            then(self.page(name))
-
         if name in self.pages:
-            go()
+            then(self.pages[name])
         else:
-            self._loading.drop().start(_load, name, go)
+            self._awaited = {name: then}
+            self._breath.start()
 
     @property
     def is_prepared(self) -> bool:
         return len(self.pages) == len(self.entries)
 
     def prepare(self) -> None:
-        """Make the other pages one by one, so that a first visit need not wait."""
+        """Make the other pages and give them the theme, so that no visit has to wait."""
+        self._breath.start()
 
-        def make(_: object) -> None:
-            self.page(name)
+    def _prepare_a_little(self) -> None:
+        def begin(_: object) -> None:
+            self._begun.setdefault(name, self._steps(name))
             self._breath.start()
 
-        if name := next((name for name in self.entries if name not in self.pages), ""):
-            self._preparing.start(_load, name, make)
+        name = next((own for own in (*self._awaited, *self.entries) if own not in self.pages), "")
+        if ready := [own for own in self._awaited if own in self.pages]:
+            self._awaited.pop(ready[0])(self.pages[ready[0]])
+        elif name in self._begun:
+            self._take_a_step(name)
+        elif name:
+            if not self._loading.busy:
+                self._loading.start(_load, name, begin)
+            return
+        elif not any(map(THEME.dress, self.pages.values())):
+            return
+        self._breath.start()
+
+    def _take_a_step(self, name: str) -> None:
+        steps = self._begun.pop(name, None) or self._steps(name)
+        for _ in islice(steps, 1):
+            self._begun[name] = steps
+
+    def _steps(self, name: str) -> Iterator[None]:
+        page = _load(name)(self._shelf)
+        page.setObjectName(name)
+        yield
+        yield from page.build()
+        yield
+        THEME.dress(page)
+        self.addWidget(page)
+        self.pages[name] = page
+        self.made.emit(name)
 
 
 @dataclass(frozen=True)

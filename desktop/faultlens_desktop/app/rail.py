@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from faultlens.core.text import tr
@@ -21,18 +21,18 @@ class Rail(QFrame):
     ) -> None:
         super().__init__()
         self.setProperty("role", "rail")
+        large = partial(IconButton, size=24)
         self.buttons = {
-            name: IconButton(page.icon, page.title, partial(on_page, name), f"Ctrl+{number}")
+            name: large(page.icon, page.title, partial(on_page, name), f"Ctrl+{number}")
             for number, (name, page) in enumerate(pages.items(), 1)
         }
-        self.theme = IconButton("theme-light-dark", tr("Theme"), on_theme)
-        self.help = IconButton("help-circle-outline", tr("Help"), on_help, "F1")
+        self.theme = large("theme-light-dark", tr("Theme"), on_theme)
+        self.help = large("help-circle-outline", tr("Help"), on_help, "F1")
         for button in self.buttons.values():
             button.setCheckable(True)
             button.setAutoExclusive(True)
         for button in (*self.buttons.values(), self.theme, self.help):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            button.setIconSize(QSize(24, 24))
             button.setMinimumWidth(64)
             button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)

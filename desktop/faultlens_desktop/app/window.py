@@ -84,6 +84,7 @@ class MainWindow(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
         self.settings.restore_geometry(self)
 
+        self._dress()
         self.deck.made.connect(self._join)
         self.annunciator.wanted.connect(self._show_alarm)
         live = BannerOf(self.deck, "live")
@@ -184,11 +185,19 @@ class MainWindow(QMainWindow):
         from faultlens_desktop.app.help_window import HelpWindow
 
         self.help = self.help or HelpWindow(self, self.jobs, self.shelf.plant.folder)
+        self._dress()
         self.help.open_at(self.deck.entries[self.page.objectName()].chapter)
 
     def _switch_theme(self) -> None:
         self.settings.dark = not THEME.is_dark
         THEME.apply(self.settings.dark)
+        self._dress()
+        THEME.dress(self.page)
+        self.deck.prepare()
+
+    def _dress(self) -> None:
+        for part in filter(None, (self.rail, self.job_bar, self.annunciator, self.help)):
+            THEME.dress(part)
 
     def _list_recent_files(self) -> None:
         menu = self.archive.recent

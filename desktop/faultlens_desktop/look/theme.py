@@ -1,13 +1,13 @@
 """One quiet theme in dark and light. Colour is kept for what is abnormal."""
 
 from dataclasses import asdict, dataclass
-from functools import cache
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
+
+from faultlens_desktop.look import icons
 
 
 @dataclass(frozen=True)
@@ -80,12 +80,14 @@ QPushButton[role="primary"]:focus { border-color: $text; }
 QPushButton:disabled { background: transparent; border-color: $line; color: $muted; }
 QTreeView, QListView, QTableView, QPlainTextEdit, QScrollArea { border: none; background: $panel; }
 QScrollArea[role="bare"] { background: $window; }
-QCheckBox::indicator:unchecked { border: 1px solid $muted; border-radius: 2px; }
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {
+    border: 1px solid $muted; border-radius: 2px; }
 QTabWidget::pane { border: none; }
 QTabBar::tab { color: $muted; padding: 4px 12px; margin-bottom: 4px;
     border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-color: $accent; }
 QTabBar::tab:focus { background: $raised; }
+QTableCornerButton::section { background: $panel; border: none; }
 QHeaderView { background: $panel; }
 QHeaderView::section { background: $panel; color: $muted; border: none;
     border-bottom: 1px solid $line; padding: 3px 6px; }
@@ -121,15 +123,10 @@ def _palette(colours: Colours) -> QPalette:
     return palette
 
 
-@cache
-def _icon(name: str, colour: str, disabled: str) -> QIcon:
-    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=disabled)
+def faint(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
     return made
-
-
-@cache
-def _pixmap(name: str, colour: str, size: int) -> QPixmap:
-    return _icon(name, colour, colour).pixmap(size)
 
 
 class Theme(QObject):
@@ -141,18 +138,22 @@ class Theme(QObject):
         return self.colours is DARK
 
     def apply(self, dark: bool) -> None:
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
         self.colours = DARK if dark else LIGHT
-        application.setPalette(_palette(self.colours))
-        application.setStyleSheet(_STYLE.substitute(asdict(self.colours)))
+        QApplication.setPalette(_palette(self.colours))
         self.changed.emit()
 
-    def icon(self, name: str, colour: str | None = None) -> QIcon:
-        return _icon(name, colour or self.colours.text, self.colours.muted)
+    def dress(self, widget: QWidget) -> bool:
+        """Whether it needed it. A sheet for the application would restyle every page at once."""
+        sheet = _STYLE.substitute(asdict(self.colours))
+        if is_due := widget.styleSheet() != sheet:
+            widget.setStyleSheet(sheet)
+        return is_due
+
+    def icon(self, name: str, colour: str | None = None, size: int = 16) -> QIcon:
+        return icons.icon(name, colour or self.colours.text, self.colours.muted, size)
 
     def pixmap(self, name: str, colour: str, size: int) -> QPixmap:
-        return _pixmap(name, colour, size)
+        return icons.pixmap(name, colour, size)
 
 
 THEME = Theme()

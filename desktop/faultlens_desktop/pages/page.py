@@ -1,17 +1,19 @@
 """What every page has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from faultlens.core.recipe import Recipe
 from faultlens.core.text import tr
-from faultlens.jobs.example_reading import Labels
-from faultlens.jobs.train import LibraryTrainSpec, train_into_library
 from faultlens_desktop.bridge.lane import Lane
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.widgets.banner import Banner
+
+if TYPE_CHECKING:
+    from faultlens.jobs.example_reading import Labels
 
 
 class Page(QWidget):
@@ -21,6 +23,10 @@ class Page(QWidget):
         self.banner = Banner()
         self.errands = self.lane()
         self.training = self.lane(self.update_actions)
+
+    def build(self) -> Iterator[None]:
+        """Make what takes long. At each yield, the window answers the user."""
+        yield from ()
 
     def lane(self, on_change: Callable[[], None] = lambda: None) -> Lane:
         return Lane(self.shelf.jobs, self.banner, on_change)
@@ -38,7 +44,9 @@ class Page(QWidget):
     def report_saved(self, path: Path) -> None:
         self.banner.show_notice(tr("Saved {path}", path=path))
 
-    def train(self, labels: Labels, name: str, recipe: Recipe, next_step: str) -> None:
+    def train(self, labels: "Labels", name: str, recipe: Recipe, next_step: str) -> None:
+        from faultlens.jobs.train import LibraryTrainSpec, train_into_library  # not for start-up
+
         def on_done(path: Path) -> None:
             self.banner.show_notice(f"{tr('“{name}” is ready.', name=path.stem)} {next_step}")
             self.shelf.load_models(self.banner, use=path)

@@ -73,11 +73,10 @@ class AnalysisPlot(Plot):
         self.markers, self.image = Markers(), pg.ImageItem(axisOrder="col-major")
         self.image.setZValue(-2)
         self._colour_bar: pg.ColorBarItem | None = None
-        for item in (self.image, self.markers):
-            self.addItem(item, ignoreBounds=True)
+        self.add(self.image, self.markers)
         self.view.setMouseEnabled(x=True, y=False)
         self.view.disableAutoRange()
-        self.getAxis("left").setWidth(76)
+        self.left.setWidth(76)
         self.view.sigXRangeChanged.connect(self._fit_to_the_view)
         self.view.sigResized.connect(self._fit_to_the_view)
         self.scene().sigMouseClicked.connect(self._on_click)
@@ -95,15 +94,13 @@ class AnalysisPlot(Plot):
         """The zoom stays for as long as the axis is the same."""
         self.chart = chart
         self._rebuild()
-        for side in ("left", "bottom"):
-            self.getAxis(side).setVisible(chart is not None)
+        for axis in (self.left, self.bottom):
+            axis.setVisible(chart is not None)
         if chart:
-            for side, axis in (("bottom", chart.x), ("left", chart.y)):
-                self.name_axis(side, axis.name)
-                self.getAxis(side).setTicks(None if axis.ticks is None else [list(axis.ticks)])
+            self.show_axes(chart.x, chart.y)
             names = [name for _, name in chart.y.ticks or ()]
             widest = max(map(self.fontMetrics().horizontalAdvance, names), default=0)
-            self.getAxis("left").setWidth(min(200, max(76, widest + 34)))
+            self.left.setWidth(min(200, max(76, widest + 34)))
             if self._across != chart.x:
                 self._across = chart.x
                 margin = (
@@ -117,7 +114,7 @@ class AnalysisPlot(Plot):
 
     def _rebuild(self) -> None:
         for item in (*self.curves, *self._others):
-            self.removeItem(item)
+            self.view.removeItem(item)
         self.curves, self._others, key = [], [], []
         colours = cycle(THEME.colours.series[1:] + THEME.colours.series[:1])
         for series in self.chart.series if self.chart else ():
@@ -127,12 +124,9 @@ class AnalysisPlot(Plot):
             if series.style != "trace":
                 own = replace(series, style="dots") if series.style == "points" else series
                 self._others.append(drawn_series(own, colour, 0))
-            key += [f"<span style='color: {colour}'>— {html.escape(series.name)}</span>"] * bool(
-                series.name
-            )
-        for item in (*self.curves, *self._others):
-            self.addItem(item, ignoreBounds=True)
-        self.setTitle("&nbsp; ".join(key[:8]) or None, size="8pt")
+            key += [(colour, f"— {series.name}")] if series.name else []
+        self.add(*self.curves, *self._others)
+        self.show_key(key[:8])
         self.markers.markers = self.chart.markers if self.chart else ()
         self.markers.update()
         self._show_scale()
@@ -144,7 +138,9 @@ class AnalysisPlot(Plot):
             self._colour_bar = pg.ColorBarItem(
                 colorMap="viridis", interactive=False, colorMapMenu=False, width=12
             )
-            self._colour_bar.setImageItem(self.image, insert_in=self.plotItem)
+            self._colour_bar.setImageItem(self.image)
+            self._colour_bar.layout.setContentsMargins(6, 1, 1, 1)
+            self.put_beside(self._colour_bar)
         if self._colour_bar:
             self._colour_bar.setVisible(bool(image))
         if image and self._colour_bar:
@@ -172,10 +168,8 @@ class AnalysisPlot(Plot):
         if is_log:
             high = math.log10(high)
             low = min(math.log10(low), high - 2)
-            # pyqtgraph's own logarithmic labels overprint one another on a low plot.
             step = 1 if self.view.height() > 22 * (high - low) else 2
-            decades = range(math.floor(high), math.ceil(low) - 1, -step)
-            self.getAxis("left").setTicks([[(decade, f"{10.0**decade:g}") for decade in decades]])
+            self.show_decades(range(math.floor(high), math.ceil(low) - 1, -step))
         self.view.setYRange(low, high, padding=padding)
 
     def _fit_the_image(self, chart: Chart, span: Sequence[float], columns: int) -> None:

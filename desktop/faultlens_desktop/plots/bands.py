@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.look.theme import THEME, faint
 from faultlens_desktop.plots.traces import InPixels
 
 _NARROWEST_PX = 2
@@ -44,8 +44,7 @@ class Bands(InPixels):
                 box.setBottom(visible.bottom())
             box.setWidth(max(_NARROWEST_PX, box.width()))
             box &= visible
-            colour = QColor(getattr(THEME.colours, band.colour))
-            colour.setAlphaF(self._opacity)
+            colour = faint(getattr(THEME.colours, band.colour), self._opacity)
             painter.fillRect(box, colour)
             width_of = painter.fontMetrics().horizontalAdvance
             if word := next(

@@ -7,11 +7,11 @@ from itertools import cycle
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 
 from faultlens.core.text import tr
 from faultlens.reports.figures import Chart, Series
-from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.look.theme import THEME, faint
 from faultlens_desktop.plots.base import Plot
 
 _LEGEND_ROW = 20
@@ -28,8 +28,7 @@ def drawn_series(series: Series, colour: str, lap: int) -> pg.PlotCurveItem | pg
             series.x[there], series.y[there], symbol=symbol, size=size, pen=None, brush=colour
         )
     if series.style == "bars":
-        fill = QColor(colour)
-        fill.setAlpha(70)
+        fill = faint(colour, 0.27)
         return pg.PlotCurveItem(
             series.x, series.y, stepMode="center", fillLevel=0, brush=fill, pen=colour
         )
@@ -49,22 +48,19 @@ class ChartPlot(Plot):
         self.view.setMouseEnabled(x=False, y=False)
         self._legend = pg.LegendItem(verSpacing=-6, colCount=2 if legend_above else 1)
         if legend_above:
-            self.plotItem.layout.removeItem(self.getAxis("top"))  # its cell is wanted
-            self.plotItem.layout.addItem(self._legend, 1, 1, Qt.AlignmentFlag.AlignRight)
+            self.put_above(self._legend)
             self._legend.setMaximumWidth(320)
         else:
-            self.plotItem.layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignTop)
+            self.put_beside(self._legend)
         self.line = pg.InfiniteLine(label="", labelOpts={"position": 0.5})
         self.line.setZValue(10)
         self.line.hide()
-        self.addItem(self.line, ignoreBounds=True)
+        self.add(self.line)
         self.recolour()
 
     def show_chart(self, chart: Chart) -> None:
         self.chart = chart
-        for side, axis in (("bottom", chart.x), ("left", chart.y)):
-            self.name_axis(side, axis.name)
-            self.getAxis(side).setTicks(None if axis.ticks is None else [list(axis.ticks)])
+        self.show_axes(chart.x, chart.y)
         self.view.setXRange(chart.x.low, chart.x.high, padding=0.03)
         self.view.setYRange(chart.y.low, chart.y.high, padding=0.04)
         self.line.setVisible(chart.threshold is not None and bool(chart.series))
@@ -75,14 +71,14 @@ class ChartPlot(Plot):
     def _redraw(self) -> None:
         for drawn in (self.curves, self._markers):
             while drawn:
-                self.removeItem(drawn.pop())
+                self.view.removeItem(drawn.pop())
         self._legend.clear()
         palette = THEME.colours.series
         colours = enumerate(cycle(palette))
         for series in self.chart.series if self.chart else ():
             number, colour = (0, THEME.colours.text) if series.plain else next(colours)
             self.curves.append(drawn_series(series, colour, number // len(palette)))
-            self.addItem(self.curves[-1])
+            self.add(self.curves[-1])
             if series.name and len(self._legend.items) < _MOST_IN_THE_LEGEND:
                 name = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, 260)
                 self._legend.addItem(self.curves[-1], html.escape(name))
@@ -93,7 +89,7 @@ class ChartPlot(Plot):
             words = {"color": colour, "position": 0.85, "anchors": [(0, 0.5)] * 2}
             label = marker.name.replace("{", "{{").replace("}", "}}")  # pyqtgraph formats it
             self._markers.append(pg.InfiniteLine(marker.x, pen=pen, label=label, labelOpts=words))
-            self.addItem(self._markers[-1], ignoreBounds=True)
+            self.add(self._markers[-1])
         if (more := named - len(self._legend.items)) > 0:
             self._legend.addItem(pg.PlotCurveItem(pen=None), tr("and {count} more", count=more))
         rows = math.ceil(len(self._legend.items) / self._legend.columnCount)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from faultlens.reports.figures import Diagram
-from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.look.theme import THEME, faint
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -55,8 +55,7 @@ class DiagramView(QWidget):
             painter.drawText(
                 QRectF(0, top + side, self.width(), 2 * line), wrapped, diagram.caption
             )
-            lit = QColor(colours.unknown)
-            lit.setAlphaF(0.3)
+            lit = faint(colours.unknown, 0.3)
             painter.setPen(QPen(QColor(colours.muted), 0.8))
             for zone in diagram.zones:
                 painter.setBrush(lit if zone.name == diagram.lit_zone else QColor(colours.raised))

@@ -40,8 +40,8 @@ class Lanes:
     def __init__(self, plot: Plot) -> None:
         self._plot, self._lanes, self._unit = plot, 1, ""
         self.traces, self._shares_a_scale, self._scale_name = Traces(), True, ""
-        plot.getAxis("left").setWidth(AXIS_WIDTH_PX)
-        plot.addItem(self.traces, ignoreBounds=True)
+        plot.left.setWidth(AXIS_WIDTH_PX)
+        plot.add(self.traces)
 
     def at(self, height: float) -> int:
         return min(max(0, round(-height)), self._lanes - 1)
@@ -55,7 +55,7 @@ class Lanes:
                 :: math.ceil(len(names) / MOST_LANES) or 1
             ]
         ]
-        self._plot.getAxis("left").setTicks(ticks if len(names) > 1 else None)
+        self._plot.left.setTicks(ticks if len(names) > 1 else None)
         self._name_the_scale(unit)
         self._plot.view.setYRange(0.5 - max(1, len(names)), 0.5, padding=0)
         self.traces.show_traces(None)
@@ -63,7 +63,7 @@ class Lanes:
     def _name_the_scale(self, name: str) -> None:
         if name != self._scale_name:  # a new label lays the whole plot out again
             self._scale_name = name
-            self._plot.name_axis("left", name)
+            self._plot.name_axis(self._plot.left, name)
 
     def show(self, found: Waveform) -> None:
         """One lane shows true values. Several share a scale, each around its own middle."""

@@ -1,21 +1,12 @@
 """A window's spectrum against the range of its nearest class."""
 
-import html
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QColor
 
 from faultlens.core.reasons import BandSpectrum
 from faultlens.core.text import tr
-from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.look.theme import THEME, faint
 from faultlens_desktop.plots.base import Plot
-
-
-def _faint(colour: str, alpha: int) -> QColor:
-    faint = QColor(colour)
-    faint.setAlpha(alpha)
-    return faint
 
 
 class LikenessPlot(Plot):
@@ -24,15 +15,14 @@ class LikenessPlot(Plot):
         self.own, self.low, self.high, self.similar = (pg.PlotCurveItem() for _ in range(4))
         self._range = pg.FillBetweenItem(self.low, self.high)
         self.differing: list[pg.LinearRegionItem] = []
-        for item in (self._range, self.similar, self.own):
-            self.addItem(item)
+        self.add(self._range, self.similar, self.own)
         self.view.setMouseEnabled(x=True, y=False)
-        self.name_axis("bottom", tr("Frequency (Hz)"))
+        self.name_axis(self.bottom, tr("Frequency (Hz)"))
         self.recolour()
 
     def show_reasons(self, reasons: BandSpectrum | None, channel: int = 0) -> None:
         while self.differing:
-            self.removeItem(self.differing.pop())
+            self.view.removeItem(self.differing.pop())
         for curve in (self.own, self.low, self.high, self.similar):
             curve.setData([], [])
         if not reasons or reasons.levels_db is None:
@@ -45,28 +35,26 @@ class LikenessPlot(Plot):
             curve.setData(reasons.edges_hz.repeat(2)[1:-1], by_channel[channel].repeat(2))
         for each in likeness.differences if likeness else ():
             if each.channel == channel:
-                span, brush = (each.low_hz, each.high_hz), _faint(THEME.colours.unknown, 55)
+                span, brush = (each.low_hz, each.high_hz), faint(THEME.colours.unknown, 0.22)
                 self.differing.append(
                     pg.LinearRegionItem(span, brush=brush, pen=brush, movable=False)
                 )
-                self.addItem(self.differing[-1])
+                self.add(self.differing[-1])
         shown = np.array([by_channel[channel] for by_channel in levels.values()])
         self.view.setLimits(xMin=0, xMax=float(reasons.edges_hz[-1]))
         self.view.setRange(xRange=(0, reasons.edges_hz[-1]), yRange=(shown.min(), shown.max()))
-        self.name_axis("left", tr("dB re 1 ({unit})²/Hz", unit=reasons.unit or tr("raw")))
+        self.name_axis(self.left, tr("dB re 1 ({unit})²/Hz", unit=reasons.unit or tr("raw")))
 
     def recolour(self) -> None:
         super().recolour()
         colours = THEME.colours
         self.own.setPen(colours.text, width=2)
         self.similar.setPen(colours.accent)
-        self._range.setBrush(_faint(colours.muted, 90))
-        key = (
-            (colours.text, "━", tr("This signal")),
-            (colours.muted, "█", tr("The class")),
-            (colours.accent, "─", tr("Most similar")),
+        self._range.setBrush(faint(colours.muted, 0.35))
+        self.show_key(
+            [
+                (colours.text, f"━ {tr('This signal')}"),
+                (colours.muted, f"█ {tr('The class')}"),
+                (colours.accent, f"─ {tr('Most similar')}"),
+            ]
         )
-        spans = (
-            f"<span style='color: {c}'>{mark} {html.escape(name)}</span>" for c, mark, name in key
-        )
-        self.setTitle("&nbsp; ".join(spans), size="8pt")

@@ -30,7 +30,7 @@ class StackPlot(Plot):
         self.lanes, self._span = Lanes(self), (0.0, 0.0)
         self.view.setMouseEnabled(x=False, y=False)
         self.view.disableAutoRange()
-        self.name_axis("bottom", across)
+        self.name_axis(self.bottom, across)
         self.scene().sigMouseClicked.connect(
             lambda event: self.lane_clicked.emit(
                 self.lanes.at(self.view.mapSceneToView(event.scenePos()).y())
@@ -50,9 +50,9 @@ class _SteadyPlot(Plot):
         super().__init__()
         self.view.setMouseEnabled(x=False, y=False)
         self.view.disableAutoRange()
-        self.getAxis("left").setWidth(64)
-        self.name_axis("bottom", across)
-        self.name_axis("left", upright)
+        self.left.setWidth(64)
+        self.name_axis(self.bottom, across)
+        self.name_axis(self.left, upright)
 
 
 class LiveSpectrum(_SteadyPlot):
@@ -62,15 +62,14 @@ class LiveSpectrum(_SteadyPlot):
         super().__init__(tr("Frequency (Hz)"))
         self.view.setMouseEnabled(x=True, y=False)
         self.held, self.average, self._markers = Traces("accent"), Traces(), Markers()
-        for item in (self.held, self.average, self._markers):
-            self.addItem(item, ignoreBounds=True)
+        self.add(self.held, self.average, self._markers)
         self.top: int | None = None  # the decade
         self._line_hz = 1.0
         self.recolour()
 
     def set_extent(self, line_hz: float, lines: int, upright: str) -> None:
         self._line_hz, self.top = line_hz, None
-        self.name_axis("left", upright)
+        self.name_axis(self.left, upright)
         self.view.setLimits(xMin=0, xMax=line_hz * (lines - 1), minXRange=10 * line_hz)
         self.view.setXRange(0, line_hz * (lines - 1), padding=0)
 
@@ -85,7 +84,7 @@ class LiveSpectrum(_SteadyPlot):
         if self.top is None or not self.top - 1.7 < wanted <= self.top:
             self.top = math.ceil(wanted)
             decades = range(self.top - _DECADES, self.top + 1)
-            self.getAxis("left").setTicks([[(decade, f"{10.0**decade:g}") for decade in decades]])
+            self.show_decades(decades)
             self.view.setYRange(decades[0], self.top, padding=0.06)
         for traces, values in ((self.average, average), (self.held, held)):
             traces.show_traces(None if values is None else self._drawn(values))
@@ -112,7 +111,7 @@ class Waterfall(_SteadyPlot):
         super().__init__(tr("Frequency (Hz)"), tr("Time (s)"))
         self.image = pg.ImageItem(axisOrder="row-major")
         self.image.setLookupTable(pg.colormap.get("viridis").getLookupTable(nPts=256))
-        self.addItem(self.image, ignoreBounds=True)
+        self.add(self.image)
         self._box = QRectF()
         self.recolour()
 
@@ -144,17 +143,14 @@ class LinesPlot(_SteadyPlot):
             pg.PlotCurveItem(connect="finite"),
         )
         self.line = pg.InfiniteLine(angle=threshold_angle)
-        for item in (self.faint, self.curve, self.line):
-            self.addItem(item, ignoreBounds=True)
+        self.add(self.faint, self.curve, self.line)
         self._axes: tuple[Axis, Axis] | None = None
         self.recolour()
 
     def set_axes(self, across: Axis, upright: Axis, threshold: float) -> None:
         if (across, upright) != self._axes:
             self._axes = across, upright
-            for side, axis in (("bottom", across), ("left", upright)):
-                self.name_axis(side, axis.name)
-                self.getAxis(side).setTicks(None if axis.ticks is None else [list(axis.ticks)])
+            self.show_axes(across, upright)
             self.view.setRange(
                 xRange=(across.low, across.high), yRange=(upright.low, upright.high), padding=0.05
             )

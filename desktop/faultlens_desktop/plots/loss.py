@@ -1,7 +1,5 @@
 """The loss, as training goes."""
 
-import html
-
 import pyqtgraph as pg
 
 from faultlens.core.loss import LossPoint
@@ -20,12 +18,11 @@ class LossPlot(Plot):
             "classification": tr("Classification"),
         }
         self._curves = {term: pg.PlotCurveItem() for term in self._names}
-        for curve in self._curves.values():
-            self.addItem(curve)
+        self.add(*self._curves.values(), sets_the_range=True)
         self.view.setMouseEnabled(x=False, y=False)
         self.view.setLimits(xMin=0, yMin=0)
-        self.name_axis("left", tr("Loss"))
-        self.name_axis("bottom", tr("Training step"))
+        self.name_axis(self.left, tr("Loss"))
+        self.name_axis(self.bottom, tr("Training step"))
         self.recolour()
 
     def add_point(self, point: LossPoint) -> None:
@@ -43,5 +40,5 @@ class LossPlot(Plot):
             self._names, (colours.text, colours.accent, colours.muted), strict=True
         ):
             self._curves[term].setPen(colour)
-            key.append(f"<span style='color: {colour}'>— {html.escape(self._names[term])}</span>")
-        self.setTitle("&nbsp; ".join(key), size="8pt")
+            key.append((colour, f"— {self._names[term]}"))
+        self.show_key(key)

@@ -22,14 +22,13 @@ class OverviewStrip(Plot):
         super().__init__()
         self.setFixedHeight(_HEIGHT_PX)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.hideAxis("bottom")
-        self.getAxis("left").setWidth(AXIS_WIDTH_PX)
-        self.getAxis("left").setTicks([[(0, tr("Overview"))]])
+        self.bottom.hide()
+        self.left.setWidth(AXIS_WIDTH_PX)
+        self.left.setTicks([[(0, tr("Overview"))]])
         self.view.setMouseEnabled(x=False, y=False)
         self.view.setYRange(-1, 1, padding=0)
         self.traces, self._in_view = Traces(), pg.LinearRegionItem(movable=False)
-        for item in (self.traces, self._in_view):
-            self.addItem(item, ignoreBounds=True)
+        self.add(self.traces, self._in_view)
         self.recolour()
 
     def set_extent(self, length_s: float) -> None:

@@ -4,12 +4,11 @@ import html
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsRectItem
 
 from faultlens.core.events import Capture, Event
 from faultlens.core.text import tr
-from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.look.theme import THEME, faint
 from faultlens_desktop.plots.base import Plot
 
 _NUMBERED = 5
@@ -24,21 +23,20 @@ class SensorMap(Plot):
         self.region = QGraphicsRectItem()
         self.view.setAspectLocked()
         self.view.setDefaultPadding(0.12)
-        self.name_axis("bottom", tr("{axis} (m)", axis="x"))
-        self.name_axis("left", tr("{axis} (m)", axis="xyz"[upright]))
+        self.name_axis(self.bottom, tr("{axis} (m)", axis="x"))
+        self.name_axis(self.left, tr("{axis} (m)", axis="xyz"[upright]))
         self.recolour()
 
     def show_event(self, event: Event, capture: Capture) -> None:
         self._shown, colours = (event, capture), THEME.colours
-        self.clear()
+        for item in self.view.addedItems[:]:
+            self.view.removeItem(item)
         if event.region_m:
             (left, right), (low, high) = event.region_m[0], event.region_m[self._upright]
-            fill = QColor(colours.unknown)
-            fill.setAlpha(50)
             self.region.setRect(QRectF(left, low, right - left, high - low))
-            self.region.setBrush(fill)
+            self.region.setBrush(faint(colours.unknown, 0.2))
             self.region.setPen(pg.mkPen(colours.unknown))
-            self.addItem(self.region)
+            self.view.addItem(self.region)
         ranks = {
             channel - capture.first_channel: rank
             for rank, (channel, _) in enumerate(event.arrivals, 1)
@@ -54,13 +52,13 @@ class SensorMap(Plot):
             }
             for row, at in placed.items()
         ]
-        self.addItem(
+        self.view.addItem(
             pg.ScatterPlotItem(
                 spots, size=9, pen=colours.muted, hoverable=True, tip=lambda x, y, data: data
             )
         )
         for row in (row for row in placed if ranks.get(row, _NUMBERED + 1) <= _NUMBERED):
-            self.addItem(number := pg.TextItem(str(ranks[row]), colours.text, anchor=(0, 0.9)))
+            self.view.addItem(number := pg.TextItem(str(ranks[row]), colours.text, anchor=(0, 0.9)))
             number.setPos(*placed[row])
         self.view.autoRange()
 

@@ -13,14 +13,14 @@ class StripPlot(ChartPlot):
 
     def __init__(self) -> None:
         super().__init__()
-        self.plotItem.layout.removeItem(self._legend)
+        self._grid.removeItem(self._legend)
         self._legend.hide()
         width = _AXIS_CHARACTERS * self.fontMetrics().horizontalAdvance("0")
-        self.getAxis("left").setWidth(width)
+        self.left.setWidth(width)
         self.setMinimumHeight(60)
 
     def show_strip(self, chart: Chart, is_lowest: bool) -> None:
         self.show_chart(replace(chart, x=replace(chart.x, name="")))
-        self.getAxis("bottom").showLabel(False)
-        self.getAxis("bottom").setStyle(showValues=is_lowest)
+        self.bottom.showLabel(False)
+        self.bottom.setStyle(showValues=is_lowest)
         self.show()

@@ -43,13 +43,13 @@ class _SelectingView(pg.ViewBox):
 
 
 class _TimePlot(Plot):
-    def __init__(self, bands: Bands) -> None:
-        super().__init__(_SelectingView())
+    def __init__(self, bands: Bands, across: pg.AxisItem | None = None) -> None:
+        super().__init__(_SelectingView(enableMenu=False), across)
         self.view.setMouseEnabled(x=True, y=False)
         self.view.disableAutoRange()
-        self.getAxis("left").setWidth(AXIS_WIDTH_PX)
+        self.left.setWidth(AXIS_WIDTH_PX)
         self.bands = bands
-        self.addItem(self.bands, ignoreBounds=True)
+        self.add(self.bands)
 
 
 class TimeStrip(_TimePlot):
@@ -58,21 +58,18 @@ class TimeStrip(_TimePlot):
     MARKS, VERDICTS = 0, 1
 
     def __init__(self) -> None:
-        super().__init__(Bands(0.5, Qt.AlignmentFlag.AlignCenter))
-        self.setAxisItems({"bottom": _TimeAxis("bottom", maxTickLength=-5)})
-        self.getAxis("bottom").enableAutoSIPrefix(False)
-        self.getAxis("bottom").setStyle(maxTickLevel=1, maxTextLevel=1)
+        super().__init__(Bands(0.5, Qt.AlignmentFlag.AlignCenter), _TimeAxis("bottom"))
         self.setFixedHeight(4 * self.fontMetrics().height() + 22)
         self.view.setYRange(-1.5, 0.5, padding=0)
         lanes = [(-self.MARKS, tr("Your marks")), (-self.VERDICTS, tr("Verdicts"))]
-        self.getAxis("left").setTicks([lanes])
+        self.left.setTicks([lanes])
         self.count_in(None)
         self.recolour()
 
     def count_in(self, record_s: float | None) -> None:
         """Number the axis in records of this length, or else in seconds."""
-        self.getAxis("bottom").setScale(1 / (record_s or 1))
-        self.name_axis("bottom", tr("Record number") if record_s else tr("Time (s)"))
+        self.bottom.setScale(1 / (record_s or 1))
+        self.name_axis(self.bottom, tr("Record number") if record_s else tr("Time (s)"))
 
 
 class WaveformPlot(_TimePlot):
@@ -82,12 +79,12 @@ class WaveformPlot(_TimePlot):
 
     def __init__(self) -> None:
         super().__init__(Bands(0.3, Qt.AlignmentFlag.AlignTop))
-        self.hideAxis("bottom")
+        self.bottom.hide()
         self.strip = TimeStrip()
         self.lanes = Lanes(self)
         self._selection = pg.LinearRegionItem(movable=False)
         self._selection.hide()
-        self.addItem(self._selection, ignoreBounds=True)
+        self.add(self._selection)
         self.view.sigXRangeChanged.connect(self._on_range)
         self.strip.view.sigXRangeChanged.connect(self._on_range)
         self.view.clicked.connect(self._on_click)

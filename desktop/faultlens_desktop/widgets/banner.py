@@ -48,10 +48,13 @@ class Banner(QFrame):
             lines.append(tr("…and {count} more.", count=len(messages) - _LINES_SHOWN))
         self._text.setText("\n".join(lines))
         self.setToolTip(tip("\n".join(messages[:40])) if messages else "")
-        error = THEME.icon("alert-circle", THEME.colours.error)
-        self._icon.setPixmap(
-            (error if self.errors else THEME.icon("information-outline")).pixmap(20)
+        colours = THEME.colours
+        look = (
+            ("alert-circle", colours.error)
+            if self.errors
+            else ("information-outline", colours.text)
         )
+        self._icon.setPixmap(THEME.pixmap(*look, 20))
         self.setProperty("role", "error" if self.errors else "notice")
         self.style().polish(self)
         self.setVisible(bool(messages))

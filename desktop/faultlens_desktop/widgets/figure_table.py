@@ -3,11 +3,10 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from faultlens.reports.figures import Table
-from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.look.theme import THEME, faint
 from faultlens_desktop.widgets.tables import make_plain
 
 Index = QModelIndex | QPersistentModelIndex
@@ -34,9 +33,8 @@ class _Cells(QAbstractTableModel):
             return self.table.rows[index.row()][index.column()]
         shades = self.table.shades if role == Qt.ItemDataRole.BackgroundRole else ()
         if shades and (shade := shades[index.row()][index.column()]):
-            colour = QColor(THEME.colours.accent if shade > 0 else THEME.colours.unknown)
-            colour.setAlphaF(0.12 + 0.35 * abs(shade))
-            return colour
+            colour = THEME.colours.accent if shade > 0 else THEME.colours.unknown
+            return faint(colour, 0.12 + 0.35 * abs(shade))
         return None
 
 

@@ -129,17 +129,19 @@ class Button(QPushButton):
 
 
 class IconButton(QToolButton):
-    def __init__(self, icon: str, name: str, on_click: Callable[[], object], key: str = "") -> None:
+    def __init__(
+        self, icon: str, name: str, on_click: Callable[[], object], key: str = "", size: int = 18
+    ) -> None:
         super().__init__()
         self._icon = icon
         self.setText(name)
-        self.setIconSize(QSize(18, 18))
+        self.setIconSize(QSize(size, size))
         _wire(self, on_click, name, key)
         THEME.changed.connect(self._recolour)
         self._recolour()
 
     def _recolour(self) -> None:
-        self.setIcon(THEME.icon(self._icon))
+        self.setIcon(THEME.icon(self._icon, size=self.iconSize().width()))
 
 
 def choice(name: str, characters: int = 10, editable: bool = False) -> QComboBox:

@@ -64,11 +64,8 @@ class LivePage(AssetPage):
         header.setSpacing(10)
         self.setLayout(column(header, self.banner, (self._body, 1)))
         self.frozen.hide()
-        self._plant.failed.connect(self.banner.show_error)
-        self._plant.noticed.connect(self.banner.show_notice)
-        list(self._build())
 
-    def _build(self) -> Iterator[None]:
+    def build(self) -> Iterator[None]:
         self.desk = Desk(self)
         yield from self.desk.build(self)
         self.desk.alarms.evidence_wanted.connect(self.show_alarm)

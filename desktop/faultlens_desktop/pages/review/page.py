@@ -53,9 +53,8 @@ class ReviewPage(AssetPage):
         header = row(Label(self.title, "title"), (self._controls, 100), None, self.open)
         header.setSpacing(10)
         self.setLayout(column(header, self.banner, (self._body, 1)))
-        list(self._build())
 
-    def _build(self) -> Iterator[None]:
+    def build(self) -> Iterator[None]:
         yield from (portrait := PortraitPanel(self)).build()
         yield
         self.bench = Bench(self, portrait)
