@@ -1,11 +1,11 @@
 """The ways in which work stops short."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 
 
 class InputError(Exception):
@@ -34,6 +34,17 @@ class AssetIsTaken(InputError):
 
 class Cancelled(Exception):
     """The user asked for the work to stop."""
+
+
+def not_allowed(name: str, value: object, allowed: str) -> InputError:
+    return InputError(
+        tr("{name} cannot be {value}. Allowed: {allowed}", name=name, value=value, allowed=allowed)
+    )
+
+
+def require_one_of(name: str, value: object, choices: Collection[object]) -> None:
+    if value not in choices:
+        raise not_allowed(name, value, listed(map(str, choices)))
 
 
 def os_cause(error: OSError) -> str:

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from faultlens.core.errors import InputError
-from faultlens.core.text import tr
+from faultlens.core.errors import not_allowed
 
 METHODS = ("auto", "signature", "vae", "ensemble")
 PRESET_NAMES = ("compact", "paper")
@@ -40,11 +39,4 @@ class Recipe:
         }
         for name, (holds, allowed) in rules.items():
             if not holds:
-                raise InputError(
-                    tr(
-                        "{name} cannot be {value}. Allowed: {allowed}",
-                        name=name,
-                        value=getattr(self, name),
-                        allowed=allowed,
-                    )
-                )
+                raise not_allowed(name, getattr(self, name), allowed)

@@ -1,11 +1,17 @@
 """Translation of everything that a person reads. Codes and column names never pass through here."""
 
 import gettext
+from collections.abc import Iterable
 from functools import cache
+from typing import Literal
 from unicodedata import east_asian_width
 
 from faultlens.core.language import language
 from faultlens_resources import LOCALES
+
+Parts = Literal["names", "phrases", "clauses"]
+_CHINESE_MARKS = {"names": "\u3001", "phrases": "\uff0c", "clauses": "\uff1b"}
+_LATIN_MARKS = {"names": ", ", "phrases": ", ", "clauses": "; "}
 
 
 @cache
@@ -26,6 +32,12 @@ def tr(message: str, /, **values: object) -> str:
 
 def tr_count(singular: str, plural: str, count: int, /, **values: object) -> str:
     return catalogue().ngettext(singular, plural, count).format(count=f"{count:,}", **values)
+
+
+def listed(parts: Iterable[str | None], of: Parts = "names") -> str:
+    """Those that are not empty, with the language's own mark between them."""
+    is_chinese = catalogue().info().get("language") == "zh_CN"
+    return (_CHINESE_MARKS if is_chinese else _LATIN_MARKS)[of].join(filter(None, parts))
 
 
 def sentence(words: str) -> str:

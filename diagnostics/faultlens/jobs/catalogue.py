@@ -31,6 +31,10 @@ class EditCatalogueSpec:
     remove: Bearing | Zones | None = None
 
 
+def read_catalogue() -> Catalogue:
+    return read_file(_NAME, SHIPPED)
+
+
 def named(entries: tuple[Entry, ...], name: str) -> Entry:
     for entry in entries:
         if class_key(entry.name) == class_key(name):
@@ -53,7 +57,7 @@ def _edited(
 def edit_catalogue(spec: EditCatalogueSpec, context: Context) -> Catalogue:
     """Returns all of it."""
     if not (spec.put or spec.remove):
-        return read_file(_NAME, SHIPPED)
+        return read_catalogue()
     if spec.put and not spec.put.name.strip():
         raise InputError(tr("An entry in the catalogue needs a name."))
 

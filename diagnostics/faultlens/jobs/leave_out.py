@@ -10,7 +10,7 @@ import numpy as np
 from faultlens.core.arrays import Flags, Integers
 from faultlens.core.card import Outcome, Study
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError
+from faultlens.core.errors import InputError, not_allowed
 from faultlens.core.examples import Examples
 from faultlens.core.limits import FEWEST_CLASSES
 from faultlens.core.manifest import Expectation
@@ -92,6 +92,8 @@ def study(
     from faultlens.vibration.learning import learn
     from faultlens.vibration.methods import detector_class
 
+    if most_turns < 1:
+        raise not_allowed("turns", most_turns, "> 0")
     detector_class(recipe.chosen_method)  # its import is no part of the time that it takes
     turns = list(_turns(examples, expects, recipe, most_turns, with_all))
     outcomes: dict[int, list[Outcome]] = {_NOTHING: [], _CLASS: [], _CONDITION: []}

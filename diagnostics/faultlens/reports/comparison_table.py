@@ -10,9 +10,10 @@ from faultlens.reports.figures import Table
 from faultlens.reports.table_file import write_table
 from faultlens.reports.wording import method_name
 
-_COLUMNS = (
-    "method preset kind left_out known_windows named_rightly false_unknown unknown_windows caught "
-    "roc_area disagreement_known disagreement_unknown training_s windows_per_s simulated"
+COLUMNS = (
+    *("method", "preset", "kind", "left_out", "known_windows", "named_rightly", "false_unknown"),
+    *("unknown_windows", "caught", "roc_area", "disagreement_known", "disagreement_unknown"),
+    *("training_s", "windows_per_s", "simulated"),
 )
 
 
@@ -67,7 +68,7 @@ def comparison_notes(comparison: Comparison) -> list[str]:
     ]
 
 
-def _rows(comparison: Comparison) -> Iterator[list[object]]:
+def comparison_rows(comparison: Comparison) -> Iterator[list[object]]:
     for study in comparison.studies:
         whole = [study.nothing_left_out] if study.nothing_left_out else []
         kinds = {"nothing": whole, "class": study.by_class, "condition": study.by_condition}
@@ -93,4 +94,4 @@ def _rows(comparison: Comparison) -> Iterator[list[object]]:
 
 
 def write_comparison(comparison: Comparison, path: Path) -> None:
-    write_table(path, _COLUMNS.split(), _rows(comparison))
+    write_table(path, COLUMNS, comparison_rows(comparison))

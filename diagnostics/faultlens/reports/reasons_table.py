@@ -8,10 +8,11 @@ import numpy as np
 from faultlens.core.reasons import Reasons
 from faultlens.reports.table_file import write_table
 
-_COLUMNS = "channel low_hz high_hz level_db class_low_db class_high_db similar_db simulated"
+_LEVELS = "level_db", "class_low_db", "class_high_db", "similar_db"
+COLUMNS = "channel", "low_hz", "high_hz", *_LEVELS, "simulated"
 
 
-def _rows(reasons: Reasons) -> Iterator[tuple[object, ...]]:
+def band_rows(reasons: Reasons) -> Iterator[tuple[object, ...]]:
     if reasons.levels_db is None:
         return
     likeness, edges = reasons.likeness, reasons.edges_hz.round(6).tolist()
@@ -27,4 +28,4 @@ def _rows(reasons: Reasons) -> Iterator[tuple[object, ...]]:
 
 
 def write_reasons(reasons: Reasons, path: Path) -> None:
-    write_table(path, _COLUMNS.split(), _rows(reasons))
+    write_table(path, COLUMNS, band_rows(reasons))

@@ -10,6 +10,9 @@ from faultlens.core.omega import novelty_of, omega_of
 from faultlens.core.rejection import Trial, rejected_share
 from faultlens.reports.table_file import write_table
 
+_WHAT = "round", "class", "kind"
+RESULT_COLUMNS = *_WHAT, "windows", "rejected", "named_rightly", "omega", "novelty", "simulated"
+CURVE_COLUMNS = *_WHAT, "omega", "novelty", "rejected", "simulated"
 _ALL_KNOWN = "(all known)"
 
 
@@ -29,7 +32,7 @@ def _thresholds(trial: Trial) -> Floats:
     return np.concatenate([even_in_omega, np.linspace(2, max(2, highest), 100)])
 
 
-def _table_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
+def result_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
     for number, trial in enumerate(trials, 1):
         pooled = trial.known_result(trial.threshold)
         for result in ([pooled] if pooled else []) + trial.class_results(trial.threshold):
@@ -46,7 +49,7 @@ def _table_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
             )
 
 
-def _curve_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
+def curve_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
     for number, trial in enumerate(trials, 1):
         thresholds = np.union1d(_thresholds(trial), [trial.threshold])
         for group in trial.groups:
@@ -64,11 +67,8 @@ def _curve_rows(trials: Sequence[Trial]) -> Iterator[tuple[object, ...]]:
 
 
 def write_results(trials: Sequence[Trial], path: Path) -> None:
-    results = "windows", "rejected", "named_rightly"
-    header = "round", "class", "kind", *results, "omega", "novelty", "simulated"
-    write_table(path, header, _table_rows(trials))
+    write_table(path, RESULT_COLUMNS, result_rows(trials))
 
 
 def write_curves(trials: Sequence[Trial], path: Path) -> None:
-    header = "round", "class", "kind", "omega", "novelty", "rejected", "simulated"
-    write_table(path, header, _curve_rows(trials))
+    write_table(path, CURVE_COLUMNS, curve_rows(trials))

@@ -1,0 +1,111 @@
+"""From what a program has, such as a path or an array, to what a job takes."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from faultlens.core.errors import InputError
+from faultlens.core.examples import Labelled
+from faultlens.core.recording import Source, parse_layout
+from faultlens.core.tables import DateOrder, TableSource
+from faultlens.core.text import tr
+from faultlens.io.held import Held, HeldSource
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+File: TypeAlias = str | PathLike[str]
+Signal: TypeAlias = File | Source
+Signals: TypeAlias = Signal | Sequence[Signal]
+Labels: TypeAlias = Signal | Mapping[str, Signals]
+Table: TypeAlias = "File | DataFrame | TableSource"
+
+
+def source(
+    data: File | ArrayLike,
+    *,
+    sample_rate_hz: float | None = None,
+    unit: str | None = None,
+    channel: int | None = None,
+    rpm: float | None = None,
+    signal: str | None = None,
+    layout: str | None = None,
+    sensitivity_mv: float | None = None,
+) -> Source:
+    """A file or an array, with what you say of it. That overrules what a file says.
+
+    An array needs its `sample_rate_hz`, and is neither copied nor changed. `signal` names a dataset
+    in a file that has several. `layout` lists the axes, such as "samples,channels".
+    """
+    axes = parse_layout(layout) if layout else None
+    told = signal, channel, sample_rate_hz, unit, axes, rpm, sensitivity_mv
+    if isinstance(data, str | PathLike):
+        return Source(Path(data), *told)
+    if sample_rate_hz is None:
+        raise InputError(tr("An array needs its rate: source(array, sample_rate_hz=...)."))
+    return HeldSource(Path("array"), *told, held=Held(np.asanyarray(data)))
+
+
+def source_of(signal: Signal) -> Source:
+    return signal if isinstance(signal, Source) else source(signal)
+
+
+def sources_of(signals: Signals) -> tuple[Source, ...]:
+    if isinstance(signals, str | PathLike | Source | np.ndarray):
+        return (source_of(signals),)
+    return tuple(
+        replace(own, file=Path(f"array-{number}")) if isinstance(own, HeldSource) else own
+        for number, own in enumerate(map(source_of, signals))
+    )
+
+
+def _named_apart(own: Source) -> Source:
+    """Training tells recordings apart by name, to hold some out and to spot those it has met."""
+    if not isinstance(own, HeldSource):
+        return own
+    own.described()  # only numbers have a checksum
+    checksum = zlib.crc32(np.ascontiguousarray(own.held.values).data)
+    return replace(own, file=Path(f"array-{checksum:08x}"))
+
+
+def labels_of(labels: Labels) -> Source | tuple[Labelled, ...]:
+    if not isinstance(labels, Mapping):
+        if not isinstance(own := source_of(labels), HeldSource):
+            return own
+        raise InputError(tr("an array names no class. Give it with its label."))
+    if not all(str(name).strip() for name in labels):
+        raise InputError(tr("A class needs a name."))
+    return tuple(
+        Labelled(_named_apart(own), str(name).strip())
+        for name, signals in labels.items()
+        for own in sources_of(signals)
+    )
+
+
+def table(
+    data: "File | DataFrame",
+    *,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    dates: DateOrder | None = None,
+    decimal: Literal[".", ","] | None = None,
+) -> TableSource:
+    """A file or a DataFrame of records, with what you say of it. `columns` maps role to header."""
+    if isinstance(data, str | PathLike):
+        return TableSource(Path(data), None, sheet, dict(columns or {}), dates, decimal)
+    text = data.to_csv(sep="\t", index=any(data.index.names))
+    return TableSource(Path("DataFrame"), text, None, dict(columns or {}), dates, decimal or ".")
+
+
+def table_of(given: Table) -> TableSource:
+    return given if isinstance(given, TableSource) else table(given)
+
+
+def path_or_none(file: File | None) -> Path | None:
+    return None if file is None else Path(file)
