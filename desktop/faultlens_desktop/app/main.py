@@ -18,6 +18,8 @@ if TYPE_CHECKING:  # Qt is imported only once it is known to load
     from faultlens_desktop.app.window import MainWindow
 
 _FIRST_PAINT_MS = 100  # the other pages are prepared after it
+# A paint takes the interpreter lock hundreds of times, and a busy worker keeps it for this long.
+_TURN_S = 0.0002
 
 
 def main() -> int:
@@ -68,6 +70,7 @@ def start(
 ) -> "tuple[QApplication, MainWindow]":
     # Python collects on whichever thread is busy, but a Qt object must die on the GUI thread.
     gc.disable()
+    sys.setswitchinterval(_TURN_S)
     if opens_a_file:
         from faultlens.io.probe import PROBE
 

@@ -46,12 +46,11 @@ class AnalysisPage(Page):
         super().__init__(shelf, tr("Analysis"))
         self._shown: object = None
         self._playing = self.lane(self.update_actions)
-        list(self.assemble())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_signal()
 
-    def assemble(self) -> Iterator[None]:
+    def build(self) -> Iterator[None]:
         self.view = yield from SignalView.assembled(self)
         self.view.plot.setMinimumHeight(50)
         yield from self._make_tools()

@@ -51,9 +51,8 @@ class ArchivePage(Page):
         super().__init__(shelf, tr("Archive"))
         self._spectrum_channel = 0
         self.scanner = Scanner(self, lambda events: self.verdicts.show_events(events))
-        list(self.assemble())
 
-    def assemble(self) -> Iterator[None]:
+    def build(self) -> Iterator[None]:
         self.signals, self.marks = SignalPanel(self), MarksPanel(self)
         self.teaching = TeachingBar(self, self.signals, self.marks.add)
         yield

@@ -46,9 +46,8 @@ class ModelsPage(Page):
         super().__init__(shelf, tr("Models"))
         self._shown: ModelEntry | None = None
         self._loading, self._testing = self.lane(), self.lane(self.update_actions)
-        list(self.assemble())
 
-    def assemble(self) -> Iterator[None]:
+    def build(self) -> Iterator[None]:
         shelf = self.shelf
         self.curves = CurvePanel(shelf, self._keep_threshold, self._export_curves)
         yield
