@@ -17,6 +17,8 @@ from faultlens.io.feeds import growing
 from faultlens.jobs.monitor import feed_watch
 from faultlens.jobs.workspace.assets import SaveAssetSpec, save_asset
 from faultlens.monitoring.rules import Ledger
+from faultlens.store.workspace.database import Workspace
+from faultlens.store.workspace.events import capture_of
 from monitored import active_kinds, add_asset, board, monitoring, starts_of, struck, table_of, until
 from support import RATE, Listener, machine, write_archive
 
@@ -102,6 +104,37 @@ def test_a_bad_file_costs_only_itself_and_a_missing_one_is_a_gap(inbox, tmp_path
     alarms = {alarm["kind"]: alarm["message"] for alarm in table_of(tmp_path / "ws", "alarms")}
     assert sorted(alarms) == ["gap", "impact", "unreadable"]
     assert "3 s of data is missing" in alarms["gap"]
+
+
+def test_bursts_across_files_that_follow_on_are_as_in_one_file(inbox, tmp_path, faultlens):
+    hits = [1.9995, 3.99, 5.95, 8.003]
+    write_archive(tmp_path / "one.h5", signal := struck(10, hits))
+    for second in range(0, 10, 2):
+        part = signal[:, second * RATE : (second + 2) * RATE]
+        write_archive(inbox / f"20270102_0800{second:02}.h5", part)
+
+    def found(source, name):
+        faultlens("monitor", source, "--fast", "--workspace", name)
+        rows = table_of(tmp_path / name, "events")
+        with Workspace(tmp_path / name) as workspace:
+            captures = [capture_of(workspace, int(row["id"])).samples.tobytes() for row in rows]
+        alarms = [(own["causes"], own["count"]) for own in table_of(tmp_path / name, "alarms")]
+        columns = "id", "peak", "duration_s", "character", "delays_ms", "alarm"
+        return [[row[own] for own in columns] for row in rows], captures, alarms
+
+    assert found(inbox, "parts") == found(tmp_path / "one.h5", "whole")
+    assert starts_of(tmp_path / "parts") == pytest.approx(hits, abs=0.006)
+    assert files_of(tmp_path / "parts")[1] == ("20270102_080002.h5", 2)
+
+
+def test_a_burst_at_the_end_of_a_file_alarms_at_once_and_spans_no_pause(inbox, tmp_path):
+    workspace, signal = tmp_path / "ws", struck(6, [2.98])
+    write_archive(inbox / "20270102_080000.h5", signal[:, : 3 * RATE])
+    with monitoring(workspace, add_asset(workspace, "folder", inbox)):
+        until(lambda: active_kinds(workspace) == {"impact"})
+        write_archive(inbox / "20270102_080010.h5", struck(3, [1], 1))
+        until(lambda: len(starts_of(workspace)) == 2)
+    assert float(table_of(workspace, "events")[0]["duration_s"]) == pytest.approx(0.02, abs=1e-3)
 
 
 def test_a_vanished_folder_and_a_stale_one_alarm_and_recover(inbox, tmp_path):

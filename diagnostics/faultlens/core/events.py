@@ -59,6 +59,8 @@ class Event:
     model_id: int | None = None
     likeness: tuple[float, ...] = field(default=(), repr=False, compare=False)  # for grouping
     capture: Capture | None = field(default=None, repr=False, compare=False)
+    # The time of the event that told of this burst while its end was still to come.
+    completes: float | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)

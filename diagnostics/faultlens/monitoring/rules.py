@@ -106,6 +106,8 @@ class Rules:
     def _raw_signs_of(self, event: Event) -> Iterator[Symptom]:
         """These ask no model, so that none can suppress them."""
         limits, bursts = self._limits, self._bursts
+        if bursts and bursts[-1].time == event.completes:
+            bursts.pop()
         bursts.append(event)
         apart_s = max(event.start_s - bursts[0].start_s, event.time - bursts[0].time)
         if len(bursts) == limits.rate_events and apart_s <= limits.rate_s:
@@ -120,7 +122,8 @@ class Rules:
         raw = list(self._raw_signs_of(event)) if event.kind == "burst" else []
         self._loudest = event if raw else self._loudest
         for number, symptom in enumerate([*raw, *self._verdict_on(event)]):
-            yield self._ledger.happened(replace(symptom, is_repeat=number == 0))
+            is_repeat = number == 0 and event.completes is None
+            yield self._ledger.happened(replace(symptom, is_repeat=is_repeat))
 
     def on_event(self, event: Event) -> Notes:
         event, self._step = replace(event, capture=None), None

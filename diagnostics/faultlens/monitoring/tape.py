@@ -16,6 +16,10 @@ class Tape:
         self._parts.append(samples)
         self.stop += samples.shape[1]
 
+    def shift(self, samples: int) -> None:
+        self.start += samples
+        self.stop += samples
+
     def read(self, start: int, stop: int) -> Floats:
         """A copy, which keeps no block alive."""
         parts, at = [], self.stop

@@ -23,7 +23,7 @@ from faultlens.monitoring.readings import Reading
 from faultlens.monitoring.running import Running
 from faultlens.monitoring.tape import Tape
 from faultlens.monitoring.velocity import Velocity
-from faultlens.signal.bursts import BurstTrigger, frame_samples
+from faultlens.signal.bursts import Burst, BurstTrigger, frame_samples
 from faultlens.signal.quality import find_defects
 
 _FLOOR_G = 0.002
@@ -31,6 +31,7 @@ _CAPTURE_FRAMES = 100
 _FEWEST_TO_PERSIST = 8  # windows, or snapshots
 _LEAST_WINDOW = 8
 _FEWEST_IN_A_FILE = 4
+_SEAM_S = 1e-3  # how far stated times may be from following on, for two files to be one signal
 # What is known to have no sequel, so that a verdict can be asked to last no longer than it does.
 Whole = Literal["file", "record"] | None
 
@@ -52,6 +53,13 @@ def _floor(stream: Stream, stated: float | None) -> float:
 
 def _origin(block: Block) -> tuple[str, float]:
     return block.piece.name, block.piece.origin_s
+
+
+def _is_seamless(last: Block, block: Block) -> bool:
+    """Whether the block's first sample is known to be the one after the last's."""
+    if _origin(last) == _origin(block):
+        return last.stop == block.start and block.stream.record_samples is None
+    return block.joins and not block.start and abs(block.time - last.time_of(last.stop)) < _SEAM_S
 
 
 class Watcher:
@@ -100,6 +108,9 @@ class Watcher:
         self._tape, self._next_window = Tape(0), 0
         self._spans: deque[tuple[int, int]] = deque()  # of bursts, until their windows are read
         self._seen = 0  # samples that an earlier reading of them dealt with
+        self._bursts_from = 0.0  # earlier ones have been given
+        self._cut: Burst | None = None  # the latest, if its run ended before it did
+        self._cut_event: Event | None = None
         self.done = 0  # every burst before this sample of the latest piece has been given
 
     def rpm_of(self, block: Block) -> float:
@@ -113,30 +124,40 @@ class Watcher:
             or (last.stop, last.piece.name) != (block.start, block.piece.name)
         ):
             yield from self.finish()
-            is_the_same = (
-                last is not None
-                and _origin(last) == _origin(block)
-                and last.piece.mark == block.piece.mark
-            )
-            self._seen = max(block.piece.done, self.done * is_the_same)
-            self._tape, self._next_window, self.done = Tape(block.start), block.start, block.start
-            self._spans.clear()
-            if self._is_by_record and self.episodes:
-                self.episodes.start_afresh()
-            self._velocity.restart(block.start)
-            if self._trigger:
-                self._trigger.restart(
-                    block.start, joins=last is not None and self._joins(last, block)
-                )
+            self._begin_a_run(last, block)
         block = replace(block, rpm=self.rpm_of(block))
         self._last = block
         self._tape.add(block.samples)
         yield from self._advance(block, block.samples)
 
+    def _begin_a_run(self, last: Block | None, block: Block) -> None:
+        is_the_same = (
+            last is not None
+            and _origin(last) == _origin(block)
+            and last.piece.mark == block.piece.mark
+        )
+        self._bursts_from = self._seen = max(block.piece.done, self.done * is_the_same)
+        self._next_window = self.done = block.start
+        self._spans.clear()
+        if self._is_by_record and self.episodes:
+            self.episodes.start_afresh()
+        self._velocity.restart(block.start)
+        joins = last is not None and self._joins(last, block)
+        if joins:  # a swell may be noticed here that began before
+            self._bursts_from = block.piece.done or -np.inf
+        cut, self._cut = self._cut, None
+        if last and self._trigger and _is_seamless(last, block):
+            self._tape.shift(block.start - last.stop)
+            self._trigger.carry_on(block.start - last.stop, cut)
+            return
+        self._tape, self._cut_event = Tape(block.start), None
+        if self._trigger:
+            self._trigger.restart(block.start, joins)
+
     def _joins(self, last: Block, block: Block) -> bool:
         """Undated files may well follow on, if they are longer than triggered records."""
         if _origin(last) == _origin(block):
-            return last.stop == block.start and block.stream.record_samples is None
+            return _is_seamless(last, block)
         is_long = (block.stream.record_samples or 0) > 5 * self._length
         return block.start == 0 and (block.joins or is_long)
 
@@ -158,16 +179,28 @@ class Watcher:
             for burst in trigger.take(fresh, block.ends_run):
                 self._spans.append((burst.noticed, burst.stop))
                 yield from self._assessed(block, burst.noticed)
-                if burst.onset >= self._seen:
+                if burst.onset >= self._bursts_from:
                     self.done = min(burst.stop, tape.stop)
-                    event = self._describe(burst, tape, block)
-                    if not self.running.explains(event, self.stream.channels.index(event.channel)):
-                        yield event
+                    yield from filter(None, [self._event_of(burst, block)])
             if not block.ends_run:
                 known_to, settled = trigger.examined, trigger.settled
         yield from self._assessed(block, known_to)
         self.done = max(self.done, settled, self._seen)
-        tape.forget(min(settled - self._length, self._next_window, self._velocity.next_start))
+        kept_from = (self._cut.onset if self._cut else settled) - self._length
+        tape.forget(min(kept_from, self._next_window, self._velocity.next_start))
+
+    def _event_of(self, burst: Burst, block: Block) -> Event | None:
+        """One that is cut short is given at once, since its rest may be minutes away, or never."""
+        event: Event | None = self._describe(burst, self._tape, block)
+        assert event
+        if first := self._cut_event:
+            file_start_s = first.file_start_s + event.start_s - first.start_s
+            event = replace(event, file=first.file, file_start_s=file_start_s, completes=first.time)
+        if self.running.explains(event, self.stream.channels.index(event.channel)):
+            event = None
+        is_cut = burst.stop > self._tape.stop
+        self._cut, self._cut_event = (burst, event or first) if is_cut else (None, None)
+        return event
 
     def _assessed(self, block: Block, known_to: int) -> Iterator[Event | Reading]:
         for reading in self._readings(block, known_to):

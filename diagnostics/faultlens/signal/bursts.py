@@ -1,6 +1,6 @@
 """The burst trigger: short-term levels against a background, over any cut of the stream."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -82,6 +82,16 @@ class BurstTrigger:
         else:
             self._armed_at: int = position
             self._hot_at: int = position - (_CALM_FRAMES + 1) * self._frame
+
+    def carry_on(self, shift: int, cut: Burst | None) -> None:
+        """As if there had been no flush, which cut this burst short. Positions move by `shift`."""
+        self.examined += shift
+        self._armed_at += shift
+        self._hot_at += shift
+        if cut:
+            self.pending = replace(
+                cut, noticed=cut.noticed + shift, onset=cut.onset + shift, stop=cut.stop + shift
+            )
 
     @property
     def is_holding(self) -> bool:

@@ -141,8 +141,11 @@ class Keeper:
         for finding in self.waiting:
             if isinstance(finding, Event):
                 event = replace(finding, inhibited=self._is_inhibited(finding.time), capture=None)
-                event_id = events.add_event(workspace, self._asset_id, event)
-                told.append(Stored(self._name, event_id, event))
+                if event.completes is None:
+                    event_id = events.add_event(workspace, self._asset_id, event)
+                    told.append(Stored(self._name, event_id, event))
+                else:
+                    event_id = events.complete_event(workspace, self._asset_id, event)
                 if finding.capture:
                     is_normal = event.status == "known" and means_normal(event.label)
                     waveforms.append(_Waveform(event_id, finding.capture, int(not is_normal)))

@@ -27,14 +27,30 @@ _SELECT = f"""SELECT events.*, assets.name AS asset, models.version AS model_ver
         LEFT JOIN decisions ON decisions.id = {LABEL_OF_EVENT}"""
 
 
-def add_event(workspace: Workspace, asset_id: int, event: Event) -> int:
+def _row(event: Event) -> dict[str, object]:
     row = {name: getattr(event, name) for name in _COLUMNS}
-    row |= {name: json.dumps(row[name], separators=(",", ":")) for name in _AS_JSON}
-    event_id = workspace.insert("events", row | {"asset_id": asset_id})
+    return row | {name: json.dumps(row[name], separators=(",", ":")) for name in _AS_JSON}
+
+
+def _keep_likeness(workspace: Workspace, event_id: int, event: Event) -> int:
     if event.likeness:
         vector = np.array(event.likeness, "<f4").data
-        workspace.insert("likeness", {"event_id": event_id, "vector": vector})
+        workspace.insert("likeness", {"event_id": event_id, "vector": vector}, replace=True)
     return event_id
+
+
+def add_event(workspace: Workspace, asset_id: int, event: Event) -> int:
+    event_id = workspace.insert("events", _row(event) | {"asset_id": asset_id})
+    return _keep_likeness(workspace, event_id, event)
+
+
+def complete_event(workspace: Workspace, asset_id: int, event: Event) -> int:
+    """It takes the place and the number of the event that told of its beginning."""
+    query = """SELECT id FROM events WHERE asset_id = ? AND kind = 'burst' AND time = ?
+        ORDER BY id DESC LIMIT 1"""
+    event_id = workspace.value(query, asset_id, event.completes)
+    workspace.update("events", event_id, **_row(event))
+    return _keep_likeness(workspace, event_id, event)
 
 
 def likeness_of(workspace: Workspace, event_id: int) -> tuple[float, ...]:
@@ -55,7 +71,7 @@ def add_waveform(workspace: Workspace, event_id: int, capture: Capture, worth: i
     }
     samples = np.ascontiguousarray(capture.samples, "<f4").data
     row = {"event_id": event_id, "worth": worth, "about": json.dumps(about), "samples": samples}
-    workspace.insert("waveforms", row)
+    workspace.insert("waveforms", row, replace=True)
 
 
 def capture_of(workspace: Workspace, event_id: int) -> Capture | None:
