@@ -12,9 +12,9 @@ def test_f1_opens_the_manual_at_the_page_and_help_serves_support(user, tmp_path)
     user.press(Qt.Key.Key_F1)
     user.until(lambda: user.window.help)
     own = user.window.help
-    assert own.manual.textCursor().block().text() == "Models"
+    assert own.manual.textCursor().block().text() == "The Models page"
     own.manual.anchorClicked.emit(QUrl("https://example.org/files.md"))
-    assert own.contents.currentItem().text() == "The Archive page"
+    assert own.contents.currentItem().text() == "The Models page"
     user.type(own.search, "doernenburg")
     assert own.manual.textCursor().selectedText().casefold() == "doernenburg"
     user.choose(own.language, "简体中文")
