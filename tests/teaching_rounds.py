@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 
 from faultlens.core.context import Context
 from faultlens.core.events import Event
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
 from faultlens.core.verdicts import Scanned, Verdicts

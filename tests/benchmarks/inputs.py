@@ -12,7 +12,7 @@ import numpy as np
 from harness import command
 
 from faultlens.core.context import Context
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
 from faultlens.io.hdf5.native import write_continuous, write_stack

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faultlens.core.errors import InputError
-from faultlens.core.examples import Labelled, around_other_marks
+from faultlens.core.labels import Labelled, around_other_marks
 from faultlens.core.omega import format_omega, novelty_of, omega_of
 from faultlens.core.output import replacing
 from faultlens.core.recording import Source

@@ -4,7 +4,7 @@ import pytest
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
 from faultlens.jobs.example_reading import gather_examples

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from faultlens.core.context import Context
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source
 from faultlens.jobs.explain import ExplainSpec, explain

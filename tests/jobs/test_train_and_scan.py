@@ -6,7 +6,7 @@ import pytest
 
 from faultlens.core.context import Context, Progress
 from faultlens.core.errors import InputError
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.loss import LossPoint
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source

@@ -7,8 +7,8 @@ import safetensors.numpy
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import Labelled
 from faultlens.core.home import home
+from faultlens.core.labels import Labelled
 from faultlens.core.recording import Source
 from faultlens.io.labels import read_labels
 from faultlens.jobs.marks import EditMarksSpec, ExportMarksSpec, edit_marks, export_marks

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from faultlens.core.context import Context
-from faultlens.core.examples import Labelled
 from faultlens.core.home import home
+from faultlens.core.labels import Labelled
 from faultlens.core.recording import Source
 from faultlens.jobs.card import CardSpec, make_card
 from faultlens.jobs.explain import ExplainSpec, explain

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QSystemTrayIcon
 
 from faultlens.core.alarms import Alarm
 from faultlens.core.context import Context
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.jobs.workspace.alarms import AcknowledgeSpec, acknowledge
 from faultlens.reports import alarm_wording
 from faultlens_desktop.bridge.jobs import Jobs
@@ -59,7 +59,7 @@ class Annunciator(QFrame):
         plant = self._plant
         names = [own.asset.name for own in plant.assets if plant.status_of(own) == "unattended"]
         return plant.problem or (
-            tr("No monitor is answering for {names}.", names=", ".join(names)) if names else ""
+            tr("No monitor is answering for {names}.", names=listed(names)) if names else ""
         )
 
     def _refresh(self) -> None:

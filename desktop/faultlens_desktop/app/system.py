@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 
 # Each library, and the Debian or Ubuntu package that holds it.
 _ALWAYS = {
@@ -48,7 +48,7 @@ def _what_linux_lacks() -> str | None:
         return tr(
             "Qt needs system libraries that are not installed: {libraries}.\n"
             "On Debian or Ubuntu, run:\n    sudo apt-get install {packages}",
-            libraries=", ".join(missing),
+            libraries=listed(missing),
             packages=" ".join(missing.values()),
         )
     if platform == "xcb" and not os.environ.get("DISPLAY"):

@@ -1,7 +1,7 @@
 """The icon and colour that go with the words for an event, an alarm or an asset's state."""
 
 from faultlens.core.events import Event
-from faultlens.core.examples import means_normal
+from faultlens.core.labels import means_normal
 
 Look = tuple[str, str]
 

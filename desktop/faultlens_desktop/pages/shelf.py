@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from faultlens.core.analysis import Selection
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.verdicts import Scanned
 from faultlens.jobs.catalogue import SHIPPED, Catalogue, EditCatalogueSpec, edit_catalogue

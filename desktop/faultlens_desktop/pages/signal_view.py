@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QScrollBar
 
-from faultlens.core.examples import marks_on
+from faultlens.core.labels import marks_on
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.reports.analysis.common import unit_words

@@ -3,7 +3,7 @@
 import numpy as np
 
 from faultlens.core.arrays import Flags, Integers
-from faultlens.core.examples import means_normal
+from faultlens.core.labels import means_normal
 from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS, Scanned, Status, Verdicts
 from faultlens_desktop.plots.bands import Band

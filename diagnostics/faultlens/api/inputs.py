@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from faultlens.core.errors import InputError
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.recording import Source, parse_layout
 from faultlens.core.tables import DateOrder, TableSource
 from faultlens.core.text import tr

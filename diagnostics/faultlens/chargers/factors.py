@@ -7,9 +7,9 @@ from faultlens.chargers.panel import Panel, Rows
 from faultlens.chargers.sites import SiteWeather, sites_of
 from faultlens.chargers.tally import Tally
 from faultlens.core.arrays import Floats, Integers
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import WEATHER_KINDS, Times, day_numbers
 from faultlens.core.forecasts import HANDLING_HOURS, REPAIR_HOURS
+from faultlens.core.labels import class_key
 
 _ORDERS_HALF_LIFE_DAYS = 365
 _FLEET_ORDERS = 3  # the say of the fleet's rate in that of a site

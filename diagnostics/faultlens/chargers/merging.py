@@ -6,8 +6,8 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from faultlens.core.arrays import Flags, Integers
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import ChargerList, EventLog, Weather, WorkOrders
+from faultlens.core.labels import class_key
 
 
 def _joined_names(old: Sequence[str], new: Sequence[str]) -> tuple[tuple[str, ...], Integers]:

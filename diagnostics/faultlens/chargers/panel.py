@@ -7,8 +7,8 @@ import numpy as np
 
 from faultlens.chargers.tally import NEVER, Tally
 from faultlens.core.arrays import Flags, Floats, Integers
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import QUIET_DAYS, Fleet, day_numbers
+from faultlens.core.labels import class_key
 
 _MOST_KINDS = 24  # of faults, and again of other events, that are followed by name
 _DAYS_TO_BE_FOLLOWED = 3

@@ -14,9 +14,9 @@ from faultlens.chargers.trees import CalibratedTrees
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import LEVEL_MARK, Method, ReadyTable
 from faultlens.core.forecasts import Backtest, Forecast
+from faultlens.core.labels import class_key
 from faultlens.core.text import tr
 
 _FOLDS = 5

@@ -6,8 +6,8 @@ import numpy as np
 
 from faultlens.chargers.tally import Tally
 from faultlens.core.arrays import Floats, Integers
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import WEATHER_KINDS, Fleet, Weather
+from faultlens.core.labels import class_key
 
 _HALF_LIFE_DAYS = 4
 _EVERY_SITE, _ALL_STATIONS = 0, 1

@@ -6,9 +6,9 @@ import numpy as np
 
 from faultlens.chargers.sites import SiteWeather, sites_of
 from faultlens.core.arrays import Flags, Integers
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import WEATHER_KINDS, Fleet, Times, day_numbers
 from faultlens.core.forecasts import Study, Timeline
+from faultlens.core.labels import class_key
 
 
 def timeline(fleet: Fleet, study: Study | None, charger: str, span_days: int) -> Timeline:

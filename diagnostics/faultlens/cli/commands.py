@@ -10,7 +10,7 @@ from faultlens.cli.console import Command, Reply
 from faultlens.cli.sources import source_of
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import SignalInfo
 from faultlens.core.text import tr, tr_count

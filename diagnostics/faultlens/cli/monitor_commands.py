@@ -11,7 +11,7 @@ from faultlens.core.alarms import Alarm
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.site_time import parse_duration, shown
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.jobs.monitor.news import Stored
 from faultlens.jobs.monitor.supervise import MonitorSpec, monitor
 from faultlens.jobs.workspace import alarms, assets, exports, upkeep
@@ -64,7 +64,7 @@ def _monitor(options: Namespace, context: Context) -> Reply:
         tr_count("{count} event", "{count} events", tally.events),
         tr_count("{count} alarm", "{count} alarms", len(tally.alarms)),
     )
-    return Reply(", ".join(counts), tuple(tally.failures) if options.fast else ())
+    return Reply(listed(counts, "phrases"), tuple(tally.failures) if options.fast else ())
 
 
 def _asset_line(watched: Watched) -> str:
@@ -76,7 +76,7 @@ def _asset_line(watched: Watched) -> str:
     ]
     if watched.state.data_at:
         parts.append(tr("last data {age}", age=event_wording.age(now - watched.state.data_at)))
-    return f"{watched.asset.name}: {'; '.join(filter(None, parts))}"
+    return f"{watched.asset.name}: {listed(parts, 'clauses')}"
 
 
 def _asset(options: Namespace, context: Context) -> Reply:

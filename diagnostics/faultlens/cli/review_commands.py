@@ -11,7 +11,7 @@ from faultlens.cli.workspace_options import asset_id_of, board_in, folder_of, ti
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.site_time import shown
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.jobs.evidence.bundle import write_bundle
 from faultlens.jobs.evidence.deferred import write_report
 from faultlens.jobs.evidence.open_bundle import OpenBundleSpec, open_bundle
@@ -146,7 +146,7 @@ def _versions(options: Namespace, context: Context) -> Reply:
             str(own.number),
             review_wording.version_state(own.id == in_use, own.was_used),
             shown(own.made_at, board.zone),
-            ", ".join(own.classes),
+            listed(own.classes),
         )
         for own in known
     ]

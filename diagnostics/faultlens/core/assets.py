@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, ValidationError
 
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key, means_normal
+from faultlens.core.labels import class_key, means_normal
 from faultlens.core.limits import MAX_LIVE_CHANNELS, MAX_RATE_HZ, MAX_RPM
 from faultlens.core.machinery import Bearing, Zones
 from faultlens.core.manifest import Frozen

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultlens.core.arrays import Flags, Floats, Integers
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 
 Times = NDArray[np.datetime64]
 Names = NDArray[np.object_]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from faultlens.core.errors import not_allowed
+from faultlens.core.text import listed
 
 METHODS = ("auto", "signature", "vae", "ensemble")
 PRESET_NAMES = ("compact", "paper")
@@ -30,8 +31,8 @@ class Recipe:
 
     def __post_init__(self) -> None:
         rules = {
-            "method": (self.method in METHODS, ", ".join(METHODS)),
-            "preset": (self.preset in PRESET_NAMES, ", ".join(PRESET_NAMES)),
+            "method": (self.method in METHODS, listed(METHODS)),
+            "preset": (self.preset in PRESET_NAMES, listed(PRESET_NAMES)),
             "window_s": (self.window_s is None or 0 < self.window_s < 1e9, "> 0"),
             "false_unknown_rate": (0 < self.false_unknown_rate <= 0.5, "> 0, ≤ 0.5"),
             "seed": (0 <= self.seed <= MAX_SEED, f"0 … {MAX_SEED}"),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from faultlens.core.arrays import Flags, Floats, Integers
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.scales import Scale, scale_of
 
 _CURVE_POINTS, _HISTOGRAM_BARS = 300, 40

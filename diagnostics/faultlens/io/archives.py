@@ -12,7 +12,7 @@ from faultlens.core.errors import InputError, NoSignal, naming
 from faultlens.core.limits import MAX_CHANNELS
 from faultlens.core.output import is_hdf5
 from faultlens.core.recording import Recording, SignalInfo, Source, Survey
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.io.folders import FolderRecording, snapshot_files, survey_folder
 from faultlens.io.held import HeldRecording, HeldSource
 from faultlens.io.probe import PROBE
@@ -80,7 +80,7 @@ def _choose(found: Survey, wanted: str | None) -> SignalInfo:
         return found.signals[0]
     if wanted is not None and (info := found.by_path.get(wanted.strip("/"))):
         return info
-    choices = ", ".join(info.path for info in found.signals[:10])
+    choices = listed(info.path for info in found.signals[:10])
     if wanted is None:
         raise InputError(
             tr("holds several signals. Choose one with --signal: {choices}", choices=choices)
@@ -107,7 +107,7 @@ def _check_readable(info: SignalInfo) -> None:
             )
         )
     if info.sample_rate_hz is None:
-        stated = ", ".join(f"{rate.hz:g} Hz ({rate.origin})" for rate in info.stated_rates)
+        stated = listed(f"{rate.hz:g} Hz ({rate.origin})" for rate in info.stated_rates)
         cause = (
             tr("its sample rates disagree: {rates}.", rates=stated)
             if stated

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from faultlens.core.arrays import Flags, Integers
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.text import tr
 from faultlens.io import ocpp
 from faultlens.io.tables.records import Records

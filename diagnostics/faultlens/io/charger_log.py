@@ -11,8 +11,8 @@ import numpy as np
 from faultlens.core.arrays import Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import EventLog, Times, day_numbers
+from faultlens.core.labels import class_key
 from faultlens.core.limits import MAX_CHARGERS
 from faultlens.core.tables import Role, TableKind, TableSource
 from faultlens.core.text import tr

@@ -8,7 +8,6 @@ import numpy as np
 from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import (
     LEVEL_MARK,
     WEATHER_KINDS,
@@ -19,6 +18,7 @@ from faultlens.core.fleet import (
     WorkOrders,
     day_numbers,
 )
+from faultlens.core.labels import class_key
 from faultlens.core.limits import MAX_CHARGERS
 from faultlens.core.tables import Role, TableKind, TableSource
 from faultlens.core.text import tr

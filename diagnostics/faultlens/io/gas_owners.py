@@ -11,9 +11,9 @@ import numpy as np
 from faultlens.core.arrays import Flags, Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.tables import TableSource
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.io.gas_headers import names_a_transformer, scale_of
 from faultlens.io.tables.body import FIRST_CELL
 from faultlens.io.tables.records import Records
@@ -117,7 +117,7 @@ def _by_guess(
         names = [f"{stem} {sheet}" for sheet in sheets] if len(sheets) > 1 else [stem]
         words = tr(
             "No column names the transformer, so the samples are taken as the history of {names}.",
-            names=", ".join(f"“{name}”" for name in names[:5]),
+            names=listed(f"“{name}”" for name in names[:5]),
         )
         if dated.sum() > 1:
             context.notice(f"{source.file}: {words}")

@@ -14,7 +14,7 @@ from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.gases import GASES, KEY_GASES, Samples, Transformer, in_years, last_moment_of
 from faultlens.core.tables import BadRow, TableSource, name_bad_rows
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.io.gas_cells import blanks_notice, gases_in
 from faultlens.io.gas_headers import sample_table
 from faultlens.io.gas_owners import Owners, owners_in
@@ -106,9 +106,9 @@ def _transformers(records: Records, whose: Owners, times: np.ndarray) -> list[Tr
 def _remarks(records: Records, gases: Floats, is_sample: Flags) -> list[str]:
     remarks = []
     if absent := [gas for gas in KEY_GASES if not records.has(gas)]:
-        remarks.append(tr("No column was found for {gases}.", gases=", ".join(absent)))
-    listed = [n for n, gas in enumerate(KEY_GASES) if gas not in absent]
-    is_blank = np.array([~records.is_filled(KEY_GASES[n]) & np.isnan(gases[:, n]) for n in listed])
+        remarks.append(tr("No column was found for {gases}.", gases=listed(absent)))
+    present = [n for n, gas in enumerate(KEY_GASES) if gas not in absent]
+    is_blank = np.array([~records.is_filled(KEY_GASES[n]) & np.isnan(gases[:, n]) for n in present])
     if blanks := int((is_blank.any(0) & is_sample & records.is_good).sum()):
         remarks.append(blanks_notice(blanks))
     if empty := int((~is_sample & records.is_good).sum()):

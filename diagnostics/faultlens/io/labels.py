@@ -11,7 +11,7 @@ import numpy as np
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.output import is_hdf5
 from faultlens.core.recording import Source, parse_layout
 from faultlens.core.tables import Role, TableKind, TableSource

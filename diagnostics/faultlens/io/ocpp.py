@@ -3,8 +3,8 @@
 import json
 import re
 
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import OCPP_FAULTS
+from faultlens.core.labels import class_key
 
 STATUS_NOTIFICATION = "StatusNotification"
 ROUTINE = "Heartbeat", "MeterValues"  # which say only that a charger is there

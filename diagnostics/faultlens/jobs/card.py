@@ -10,11 +10,12 @@ from faultlens.core import metrics
 from faultlens.core.arrays import Flags
 from faultlens.core.card import Card, MapGroup
 from faultlens.core.context import Context
-from faultlens.core.examples import Examples, class_key
+from faultlens.core.examples import Examples
+from faultlens.core.labels import class_key
 from faultlens.core.manifest import Manifest, Model
 from faultlens.core.output import check_folder, make_folder, replacing
 from faultlens.core.rejection import Trial
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.jobs.example_reading import Labels, entries_of, file_of, files_of, read_examples
 from faultlens.jobs.leave_out import study
 from faultlens.jobs.met_before import met_before
@@ -149,7 +150,7 @@ def make_card(spec: CardSpec, context: Context) -> Card:
             tr(
                 "The model learnt windows of {names} under another name, so they are left out. "
                 "Check that the classes are named alike.",
-                names=", ".join(names),
+                names=listed(names),
             )
         )
     trial, held_out_classes, learnt_windows = _honest_trial(model, whole, met)

@@ -7,9 +7,9 @@ from pydantic import BaseModel
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.machinery import BEARINGS, ZONES, Bearing, Zones
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.store.settings_file import change_file, read_file
 
 _NAME = "catalogue.json"
@@ -39,7 +39,7 @@ def named(entries: tuple[Entry, ...], name: str) -> Entry:
     for entry in entries:
         if class_key(entry.name) == class_key(name):
             return entry
-    choices = ", ".join(entry.name for entry in entries)
+    choices = listed(entry.name for entry in entries)
     raise InputError(
         tr("The catalogue has no “{name}”. It has: {choices}", name=name, choices=choices)
     )

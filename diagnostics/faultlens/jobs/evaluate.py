@@ -6,12 +6,13 @@ from pathlib import Path
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
-from faultlens.core.examples import Examples, class_key, fingerprints
+from faultlens.core.examples import Examples, fingerprints
+from faultlens.core.labels import class_key
 from faultlens.core.limits import FEWEST_CLASS_WINDOWS, FEWEST_CLASSES
 from faultlens.core.output import check_folder, make_folder, unused_path
 from faultlens.core.recipe import Recipe
 from faultlens.core.rejection import Trial
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.jobs.example_plan import plan_examples
 from faultlens.jobs.example_reading import (
     Labels,
@@ -23,7 +24,7 @@ from faultlens.jobs.example_reading import (
 )
 from faultlens.jobs.leave_out import TEST_SHARE
 from faultlens.jobs.models import load_judge
-from faultlens.reports.rejection_figure import write_figure
+from faultlens.reports.rejection_charts import write_figure
 from faultlens.reports.trial_tables import write_curves, write_results
 from faultlens.vibration.split import split
 
@@ -108,7 +109,7 @@ def _learning_order(examples: Examples, first: tuple[str, ...], fewest: int) -> 
     by_key = {class_key(name): name for name in examples.class_names}
     for name in first:
         if class_key(name) not in by_key:
-            choices = ", ".join(examples.class_names)
+            choices = listed(examples.class_names)
             raise InputError(
                 tr("has no class “{name}”. It has: {choices}", name=name, choices=choices)
             )

@@ -9,7 +9,8 @@ import numpy as np
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
-from faultlens.core.examples import Labelled, Origins, class_key
+from faultlens.core.examples import Origins
+from faultlens.core.labels import Labelled, class_key
 from faultlens.core.limits import MAX_CLASSES
 from faultlens.core.manifest import Expectation
 from faultlens.core.recording import Recording, SignalInfo, Source

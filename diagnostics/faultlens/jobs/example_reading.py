@@ -9,7 +9,8 @@ import numpy as np
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import Examples, Labelled
+from faultlens.core.examples import Examples
+from faultlens.core.labels import Labelled
 from faultlens.core.manifest import Expectation
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Source

@@ -6,7 +6,7 @@ from faultlens.core.manifest import Expectation
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import Recording, rates_agree
 from faultlens.core.stream import Stream
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.core.units import conversion_factor
 from faultlens.core.windows import USUAL_WINDOW_SAMPLES, usual_window_samples
 
@@ -80,8 +80,8 @@ def factor_for(expects: Expectation, stream: Stream) -> float:
         raise InputError(
             tr(
                 "its channels are in the order {have}, but the model is for {want}.",
-                have=", ".join(names),
-                want=", ".join(expects.channel_names),
+                have=listed(names),
+                want=listed(expects.channel_names),
             )
         )
     factor = conversion_factor(stream.unit, expects.unit)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultlens.core.context import Context
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.reports.table_file import write_table
 from faultlens.store.marks import change_marks, read_marks
 

@@ -8,7 +8,7 @@ import numpy as np
 from faultlens.core.context import Context
 from faultlens.core.recording import Recording, SignalInfo, rates_agree
 from faultlens.core.speeds import outside_learnt_speeds
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.reports.wording import speeds_summary
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def note_left_out(file: Path, info: SignalInfo, context: Context) -> None:
                 "{count} file is damaged or unlike the others, and is left out: {names}",
                 "{count} files are damaged or unlike the others, and are left out: {names}",
                 len(info.left_out),
-                names=", ".join(info.left_out[:5]),
+                names=listed(info.left_out[:5]),
             )
         )
 

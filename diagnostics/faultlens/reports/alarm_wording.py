@@ -4,7 +4,7 @@ from datetime import tzinfo
 
 from faultlens.core.alarms import Alarm, Cause
 from faultlens.core.site_time import shown
-from faultlens.core.text import sentence, tr, tr_count
+from faultlens.core.text import listed, sentence, tr, tr_count
 from faultlens.reports.event_wording import amount, provenance
 
 _MOST_PLACES = 3
@@ -77,7 +77,7 @@ def details(alarm: Alarm) -> str:
 
 def where(alarm: Alarm) -> str:
     sensors = list(dict.fromkeys(cause.sensor for cause in alarm.causes if cause.sensor))
-    named = ", ".join(sensors[:_MOST_PLACES])
+    named = listed(sensors[:_MOST_PLACES])
     if len(sensors) > _MOST_PLACES:
         named = tr("{names} and {count} more", names=named, count=len(sensors) - _MOST_PLACES)
     asset = f"{alarm.asset or tr('The workspace')} {provenance(alarm.simulated, alarm.replayed)}"

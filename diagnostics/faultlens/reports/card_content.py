@@ -6,19 +6,12 @@ from statistics import fmean
 import numpy as np
 
 from faultlens.core.card import Card, Disagreement, Outcome, Roc
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.rejection import Group
 from faultlens.core.scales import scale_of
-from faultlens.core.text import tr, tr_count
-from faultlens.reports.figures import (
-    PERCENT_TICKS,
-    Axis,
-    Chart,
-    Series,
-    Table,
-    histogram_chart,
-    rejection_chart,
-)
+from faultlens.core.text import listed, tr, tr_count
+from faultlens.reports.figures import PERCENT_TICKS, Axis, Chart, Series, Table
+from faultlens.reports.rejection_charts import histogram_chart, rejection_chart
 from faultlens.reports.wording import held_out_in_training
 
 
@@ -54,7 +47,7 @@ def _basis(card: Card) -> list[str]:
     if len(held_out) == len(manifest.classes):
         lines.append(tr("The known classes are tested on the windows that training held out."))
     elif held_out:
-        names = ", ".join(held_out)
+        names = listed(held_out)
         lines.append(tr("What training held out stands in for: {names}", names=names))
     if count := card.learnt_windows:
         lines.append(
@@ -147,8 +140,8 @@ def confusion_table(card: Card) -> Table:
         shares = np.array(row.counts) / sum(row.counts)
         signed = np.where(np.arange(len(shares)) == right, shares, -shares)
         shades.append([0, *np.roll(signed, 1).tolist()])
-    listed = {class_key(row.name) for row in card.confusion}  # their rows give their numbers
-    numbers = (str(n) if class_key(name) in listed else name for n, name in enumerate(names, 1))
+    in_rows = {class_key(row.name) for row in card.confusion}  # their rows give their numbers
+    numbers = (str(n) if class_key(name) in in_rows else name for n, name in enumerate(names, 1))
     header = [tr("True class"), tr("Unknown"), *numbers]
     return Table(tr("Confusion matrix: what each class was called"), header, rows, shades)
 

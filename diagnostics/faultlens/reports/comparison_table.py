@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from faultlens.core.card import Comparison, Study
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.reports.card_content import decimal, mean_of, percent
 from faultlens.reports.figures import Table
 from faultlens.reports.table_file import write_table
@@ -62,8 +62,8 @@ def comparison_notes(comparison: Comparison) -> list[str]:
             seed=recipe.seed,
             rate=100 * recipe.false_unknown_rate,
         ),
-        tr("Classes left out in turn: {names}", names=", ".join(classes) or tr("none")),
-        tr("Conditions left out in turn: {names}", names=", ".join(conditions) or tr("none")),
+        tr("Classes left out in turn: {names}", names=listed(classes) or tr("none")),
+        tr("Conditions left out in turn: {names}", names=listed(conditions) or tr("none")),
         *(f"{method_name(each.method)}: {cause}" for each in studies for cause in each.skipped),
     ]
 

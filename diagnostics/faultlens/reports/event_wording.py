@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from faultlens.core.events import Event
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 
 
 def amount(value: float, unit: str | None) -> str:
@@ -12,7 +12,7 @@ def amount(value: float, unit: str | None) -> str:
 
 def provenance(simulated: bool, replayed: bool) -> str:
     words = [tr("simulated")] * simulated + [tr("replay")] * replayed
-    return f"({', '.join(words)})" if words else ""
+    return f"({listed(words, 'phrases')})" if words else ""
 
 
 def nature(event: Event) -> str:
@@ -69,7 +69,7 @@ def explanation(event: Event, names: Sequence[str], first_channel: int) -> list[
             f"{names[channel - first_channel] if names else channel} +{1000 * delay_s:.2f} ms"
             for channel, delay_s in event.arrivals[:6]
         )
-        lines.append(tr("Arrivals: {order}.", order=", ".join(order)))
+        lines.append(tr("Arrivals: {order}.", order=listed(order, "phrases")))
     if event.region_m:
         spans = (tr("{low:.1f} to {high:.1f}", low=low, high=high) for low, high in event.region_m)
         lines.append(

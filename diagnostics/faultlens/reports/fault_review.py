@@ -13,7 +13,7 @@ from faultlens.core.events import Capture, Event
 from faultlens.core.file_names import short_name_of
 from faultlens.core.reasons import BandSpectrum
 from faultlens.core.site_time import shown
-from faultlens.core.text import sentence, tr
+from faultlens.core.text import listed, sentence, tr
 from faultlens.reports import alarm_wording, event_charts, event_wording
 from faultlens.reports.figures import Table
 from faultlens.reports.pdf import Document, Figure, Heading, Part
@@ -46,7 +46,7 @@ def facts(pairs: Mapping[str, str], title: str = "") -> Table:
     return Table(title, ("", ""), [pair for pair in pairs.items() if pair[1]])
 
 
-def listed(
+def table_of(
     title: str,
     header: Sequence[str],
     items: Sequence[Item],
@@ -75,7 +75,7 @@ def exhibit_parts(exhibit: Exhibit, in_full: bool) -> list[Part]:
         )
         if spectrum.likeness:
             against = tr("Against “{name}”, the nearest class:", name=exhibit.nearest)
-            parts.append(sentence(f"{against} {'; '.join(differences(spectrum))}"))
+            parts.append(sentence(f"{against} {listed(differences(spectrum), 'clauses')}"))
     if in_full and (chart := event_charts.place_chart(event, capture)):
         parts.append(Figure(chart, 2.8))
     return parts
@@ -95,7 +95,7 @@ def notable(exhibits: Mapping[str, Exhibit]) -> list[Part]:
 def verdict_counts(verdicts: Counter[tuple[str, str]]) -> list[Part]:
     """By the model's verdict, and what a reviewer made of it."""
     header = tr("The model's"), tr("The reviewer's"), tr("Events")
-    return listed(tr("Verdicts"), header, verdicts.most_common(), lambda v: (*v[0], f"{v[1]:,}"))
+    return table_of(tr("Verdicts"), header, verdicts.most_common(), lambda v: (*v[0], f"{v[1]:,}"))
 
 
 def alarm_list(alarms: Sequence[Alarm], zone: tzinfo) -> list[Part]:
@@ -104,10 +104,10 @@ def alarm_list(alarms: Sequence[Alarm], zone: tzinfo) -> list[Part]:
     def words(alarm: Alarm) -> Sequence[str]:
         state = alarm_wording.state_word(alarm.state(time.time())), alarm.acknowledged_by
         what = f"{sentence(alarm_wording.what(alarm))} {alarm_wording.where(alarm)}"
-        return shown(alarm.since, zone), what, f"{alarm.count:,}", ", ".join(filter(None, state))
+        return shown(alarm.since, zone), what, f"{alarm.count:,}", listed(state, "phrases")
 
     header = tr("Since"), tr("What and where"), tr("Times"), tr("State")
-    return listed(
+    return table_of(
         tr("Alarms"), header, sorted(alarms, key=lambda a: (not a.is_open, -a.since)), words
     )
 
@@ -121,6 +121,6 @@ def provenance(models: Mapping[str, str], checksums: Mapping[str, str]) -> list[
     no_files = [tr("The signal came from no file.")] * (not files)
     return [
         Table(tr("Models"), (tr("Model"), "SHA-256"), list(models.items())),
-        *listed(tr("Source files"), (tr("File"), "SHA-256"), files, tuple, most=1000),
+        *table_of(tr("Source files"), (tr("File"), "SHA-256"), files, tuple, most=1000),
         *no_files,
     ]

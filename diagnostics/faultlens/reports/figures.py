@@ -7,9 +7,7 @@ from typing import Literal
 import numpy as np
 
 from faultlens.core.arrays import Floats
-from faultlens.core.rejection import Group, axis_end, histogram, rejection_curve
-from faultlens.core.scales import Scale
-from faultlens.core.text import terminal_width, tr
+from faultlens.core.text import terminal_width
 
 Ticks = Sequence[tuple[float, str]]
 PERCENT_TICKS = tuple((percent, f"{percent}%") for percent in range(0, 101, 25))
@@ -103,39 +101,3 @@ class Table:
         widths = [max(map(terminal_width, column)) for column in zip(*lines, strict=True)]
         padded = ("  ".join(map(_padded, line, widths)).rstrip() for line in lines)
         return "\n  ".join([self.title, *padded])
-
-
-def novelty_axis(scale: Scale, end: float) -> Axis:
-    ticks = [(float(scale.place(novelty)), label) for novelty, label in scale.ticks(end)]
-    return Axis(scale.axis_name, 0, float(scale.place(end)), ticks)
-
-
-def rejection_chart(
-    title: str, groups: Sequence[Group], threshold: float, scale: Scale, known_name: str = ""
-) -> Chart:
-    end = axis_end(groups, threshold, scale)
-    series = [
-        Series(group.unknown_class, "dashed", *rejection_curve(group, end, scale))
-        if group.unknown_class
-        else Series(
-            known_name or tr("Known classes"), "line", *rejection_curve(group, end, scale), True
-        )
-        for group in groups
-    ]
-    upright = Axis(tr("Called unknown"), 0, 100, PERCENT_TICKS)
-    return Chart(title, novelty_axis(scale, end), upright, series, float(scale.place(threshold)))
-
-
-def histogram_chart(groups: Sequence[Group], threshold: float, scale: Scale) -> Chart:
-    """The known classes beside the unknown ones, each of which has an equal say."""
-    end, series = axis_end(groups, threshold, scale), []
-    for is_known, name in ((True, tr("Known classes")), (False, tr("Unknown classes"))):
-        own = [histogram(g, end, scale) for g in groups if (g.unknown_class is None) == is_known]
-        if own:
-            series.append(
-                Series(name, "bars", own[0][0], np.mean([y for _, y in own], 0), is_known)
-            )
-    top = next(t for t in (10, 20, 50, 100) if all(s.y.max() <= t + 1e-6 for s in series))
-    upright = Axis(tr("Windows"), 0, top, [(at, f"{at:g}%") for at in (0, top / 2, top)])
-    place = float(scale.place(threshold))
-    return Chart(tr("Histogram"), novelty_axis(scale, end), upright, series, place)

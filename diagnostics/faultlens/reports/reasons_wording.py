@@ -1,7 +1,7 @@
 """A verdict and its reasons in plain words."""
 
 from faultlens.core.reasons import BandSpectrum, Difference, Reasons, SimilarExample, Vote
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.core.verdicts import Defect, Note, Scanned, Status
 
 
@@ -53,7 +53,7 @@ def _similar(example: SimilarExample) -> str:
         else tr("record {number}", number=example.record)
     )
     channel = "" if example.channel is None else tr("channel {number}", number=example.channel)
-    place = ", ".join(filter(None, (example.file, channel, when)))
+    place = listed((example.file, channel, when), "phrases")
     return tr("Most similar example: {place}", place=place)
 
 
@@ -98,4 +98,4 @@ def reasons_text(reasons: Reasons) -> str:
     where = [f"{one.verdicts.starts[0] / one.sample_rate_hz:.10g} s", *names]
     where += [tr("simulated data")] if one.simulated else []
     meaning = " ".join(verdict_meaning(one, reasons.threshold))
-    return "\n  ".join([f"{', '.join(where)}: {meaning}", *evidence(reasons)])
+    return "\n  ".join([f"{listed(where, 'phrases')}: {meaning}", *evidence(reasons)])

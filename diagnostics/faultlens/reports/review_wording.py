@@ -11,7 +11,8 @@ from faultlens.core.rejection import Group
 from faultlens.core.scales import scale_of
 from faultlens.core.text import tr, tr_count
 from faultlens.reports.analysis.common import axis_around
-from faultlens.reports.figures import Axis, Chart, Series, Table, rejection_chart
+from faultlens.reports.figures import Axis, Chart, Series, Table
+from faultlens.reports.rejection_charts import rejection_chart
 
 _NOTABLE_LOSS, _ENOUGH = 0.01, 0.9
 

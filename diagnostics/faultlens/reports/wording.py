@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from faultlens.core.recording import SignalInfo
 from faultlens.core.rejection import Trial
 from faultlens.core.scales import scale_of
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.core.verdicts import Status
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def _hertz(rate_hz: float) -> str:
 
 
 def rate_origin(info: SignalInfo) -> str:
-    stated = ", ".join(f"{_hertz(rate.hz)} ({rate.origin})" for rate in info.stated_rates)
+    stated = listed(f"{_hertz(rate.hz)} ({rate.origin})" for rate in info.stated_rates)
     return tr("The file states {rates}", rates=stated) if stated else tr("The file states no rate")
 
 
@@ -41,7 +41,7 @@ def signal_summary(info: SignalInfo) -> str:
         tr("labelled") if info.labels_path else "",
         tr("simulated") if info.simulated else "",
     ]
-    return ", ".join(filter(None, parts))
+    return listed(parts, "phrases")
 
 
 def method_name(method: str) -> str:
@@ -51,7 +51,7 @@ def method_name(method: str) -> str:
 def speeds_summary(speeds_rpm: Sequence[float]) -> str:
     if len(speeds_rpm) > _MOST_SPEEDS_LISTED:
         return tr("{low:g} to {high:g} rpm", low=min(speeds_rpm), high=max(speeds_rpm))
-    return f"{', '.join(f'{rpm:g}' for rpm in speeds_rpm)} rpm" if speeds_rpm else ""
+    return f"{listed(f'{rpm:g}' for rpm in speeds_rpm)} rpm" if speeds_rpm else ""
 
 
 def model_summary(manifest: "Manifest") -> str:
@@ -68,7 +68,7 @@ def model_summary(manifest: "Manifest") -> str:
         tr("seed {seed}", seed=manifest.seed) if manifest.steps else "",
         tr("trained on simulated data") if manifest.simulated else "",
     ]
-    return ", ".join(filter(None, parts))
+    return listed(parts, "phrases")
 
 
 def threshold_origin(manifest: "Manifest", threshold: float) -> str:
@@ -144,7 +144,7 @@ def verdict_counts(counts: Sequence[int]) -> str:
 def trial_summary(trial: Trial) -> str:
     heading = tr(
         "Knowing {classes}, at {threshold}",
-        classes=", ".join(trial.known_classes),
+        classes=listed(trial.known_classes),
         threshold=trial.scale.stated(trial.threshold),
     )
     lines = [f"{heading} ({tr('simulated data')})" if trial.simulated else heading]

@@ -11,7 +11,7 @@ from faultlens.core.arrays import Floats
 from faultlens.core.assets import FeedSettings
 from faultlens.core.errors import InputError
 from faultlens.core.stream import LEAD_IN_S, Block, Feed, Past, Piece, Stream
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.simulation.background import background
 from faultlens.simulation.events import CLASSES, EVENT_SAMPLES, event
 from faultlens.simulation.structure import SAMPLE_RATE_HZ, SENSORS, UNIT
@@ -44,7 +44,7 @@ def scene_of(address: str) -> str:
             tr(
                 "The demo plant has no “{name}”. It has: {choices}",
                 name=address,
-                choices=", ".join(SCENES),
+                choices=listed(SCENES),
             )
         )
     return scene

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.store.settings_file import change_file, read_file
 
 _NAME = "marks.json"

@@ -8,11 +8,12 @@ from faultlens.core.arrays import Flags, Floats
 from faultlens.core.change import Change, ClassChange, Outcome, Side
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import Examples, class_key
+from faultlens.core.examples import Examples
+from faultlens.core.labels import class_key
 from faultlens.core.manifest import Expectation, Model
 from faultlens.core.recipe import Recipe
 from faultlens.core.rejection import Trial
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.vibration.judge import Judge
 from faultlens.vibration.kept_examples import unpacked
 from faultlens.vibration.learning import learn
@@ -46,7 +47,7 @@ def _with_the_old(base: Model, fresh: Examples) -> Examples:
             tr(
                 "keeps no examples, so it would forget {names}. Label those classes too, or "
                 "train it again with this version of FaultLens.",
-                names=", ".join(missing[:10]),
+                names=listed(missing[:10]),
             )
         )
     return fresh

@@ -5,7 +5,7 @@ import os
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.core.verdicts import Status
 from faultlens.jobs.folder_scan import FolderScan
 from faultlens.reports.wording import verdict_counts
@@ -54,7 +54,7 @@ class BatchResults(QWidget):
             tr(
                 "Judged by {model}, and saved in {tables}. Double-click a file to see why.",
                 model=found.spec.model.stem,
-                tables=", ".join(out.name for out in found.spec.outputs),
+                tables=listed(out.name for out in found.spec.outputs),
             )
         )
         self.files.setColumnHidden(_EVENTS_COLUMN, not found.spec.finds_events)

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.text import tr
 from faultlens.jobs.marks import EditMarksSpec, ExportMarksSpec, export_marks
 from faultlens_desktop.pages.page import Page

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from faultlens.core.events import Event
-from faultlens.core.examples import Labelled
+from faultlens.core.labels import Labelled
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS

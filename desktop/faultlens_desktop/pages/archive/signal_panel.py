@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from faultlens.core.errors import InputError
-from faultlens.core.examples import Labelled, marks_of, restated
+from faultlens.core.labels import Labelled, marks_of, restated
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.jobs.imports import Opened, RememberSpec, open_file, remember

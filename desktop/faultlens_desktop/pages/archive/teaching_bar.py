@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from faultlens.core.examples import Labelled, around_other_marks
+from faultlens.core.labels import Labelled, around_other_marks
 from faultlens.core.recipe import Recipe
 from faultlens.core.text import tr
 from faultlens_desktop.pages.archive.signal_panel import SignalPanel

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from faultlens.core.arrays import Integers
 from faultlens.core.recording import SignalInfo
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.core.verdicts import ALL_CHANNELS, Defect, Scanned, Status
 from faultlens.reports.reasons_wording import note_words
 from faultlens_desktop.look.theme import THEME
@@ -169,7 +169,7 @@ class VerdictRows(QAbstractTableModel):
             case Column.LABEL:
                 name = scanned.class_names[verdicts.labels[verdict]]
                 text = name if status == Status.KNOWN else tr("nearest: {name}", name=name)
-                notes = ", ".join(note_words(int(verdicts.notes[verdict])))
+                notes = listed(note_words(int(verdicts.notes[verdict])))
                 return f"{text} ({notes})" if notes else text
             case Column.CONFIDENCE:
                 return f"{verdicts.confidence[verdict]:.0%}" if status == Status.KNOWN else ""

@@ -6,7 +6,7 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.importing import MOST_UNDONE
 from faultlens.jobs.chargers.kept import FleetView

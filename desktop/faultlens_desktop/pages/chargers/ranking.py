@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from faultlens.core.examples import class_key
 from faultlens.core.forecasts import MOST_VISITS, USUAL_VISITS, Outlook
-from faultlens.core.text import tr
+from faultlens.core.labels import class_key
+from faultlens.core.text import listed, tr
 from faultlens.jobs.chargers.kept import FleetView
 from faultlens.reports.chargers import wording
 from faultlens.reports.estimates import chance
@@ -68,7 +68,7 @@ class Ranking(QWidget):
             str(rank) if rank <= self.visits.value() else "",
             outlook.charger,
             wording.last_fault(outlook),
-            "; ".join(wording.reasons(outlook)),
+            listed(wording.reasons(outlook), "clauses"),
         )
         return Cells(texts, icon, colour)
 

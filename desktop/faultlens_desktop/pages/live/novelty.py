@@ -5,7 +5,8 @@ import numpy as np
 from faultlens.core.rejection import Group, axis_end, rejection_curve
 from faultlens.core.scales import scale_of
 from faultlens.core.text import tr
-from faultlens.reports.figures import PERCENT_TICKS, Axis, novelty_axis
+from faultlens.reports.figures import PERCENT_TICKS, Axis
+from faultlens.reports.rejection_charts import novelty_axis
 from faultlens.store.live_view import WINDOWS, LiveView
 from faultlens_desktop.plots.live import LinesPlot
 from faultlens_desktop.widgets.parts import ElidedLabel, Panel, row

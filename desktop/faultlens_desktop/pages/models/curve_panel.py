@@ -8,8 +8,8 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from faultlens.core.arrays import Floats
 from faultlens.core.rejection import Group, Trial, rejected_share
 from faultlens.core.scales import Scale, scale_of
-from faultlens.core.text import tr
-from faultlens.reports.figures import histogram_chart, rejection_chart
+from faultlens.core.text import listed, tr
+from faultlens.reports.rejection_charts import histogram_chart, rejection_chart
 from faultlens.reports.wording import threshold_origin, verdict_counts
 from faultlens_desktop.pages.models.results_table import ResultsTable
 from faultlens_desktop.pages.shelf import Shelf
@@ -194,7 +194,7 @@ class CurvePanel(Panel):
 
     def _consequences(self, threshold: float) -> list[str]:
         if self._round:
-            return [tr("Knowing {classes}", classes=", ".join(self._round.known_classes))]
+            return [tr("Knowing {classes}", classes=listed(self._round.known_classes))]
         shelf, sentences = self._shelf, []
         if self._held_out is not None:
             share = float(rejected_share(self._held_out, threshold))

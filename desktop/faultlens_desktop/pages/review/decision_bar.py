@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.text import tr
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, row
 

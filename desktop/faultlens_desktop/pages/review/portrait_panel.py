@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from faultlens.core.arrays import Integers
 from faultlens.core.site_time import shown
-from faultlens.core.text import sentence, tr
+from faultlens.core.text import listed, sentence, tr
 from faultlens.jobs.review.portrait import Portrait, PortraitSpec, play_event, portrait
 from faultlens.jobs.review.queue import Queue
 from faultlens.jobs.workspace.board import Watched
@@ -125,7 +125,7 @@ class PortraitPanel(Panel):
             lines.append(tr("The version now in use knows this as “{name}”.", name=found.nearest))
         if found.spectrum and found.nearest:
             against = tr("Against “{name}”, the nearest class:", name=found.nearest)
-            lines.append(sentence(f"{against} {'; '.join(differences(found.spectrum))}"))
+            lines.append(sentence(f"{against} {listed(differences(found.spectrum), 'clauses')}"))
         lines += (
             event_wording.explanation(event, (), 0)[:1]
             if event.character in ("pickup", "one_sensor")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from faultlens.core.assets import Asset
 from faultlens.core.site_time import shown
-from faultlens.core.text import sentence, tr
+from faultlens.core.text import listed, sentence, tr
 from faultlens.jobs.review.versions import (
     VersionSpec,
     approve,
@@ -110,7 +110,7 @@ class VersionsPanel(QWidget):
             tr(
                 "Version {number} knows {classes}",
                 number=version.number,
-                classes=", ".join(version.classes),
+                classes=listed(version.classes),
             )
             if version
             else ""

@@ -8,7 +8,7 @@ from faultlens.core.arrays import Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.gases import CLASSES
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 
 Sizes = Mapping[int, tuple[int, int]]  # for a place in CLASSES, how many train and how many test
 _PUBLISHED = {"NF": (80, 20), "D1": (15, 5), "D2": (15, 5), "T12": (15, 5), "T3": (15, 5)}
@@ -22,7 +22,7 @@ def published_sizes(labels: Integers) -> Sizes:
             tr(
                 "the published experiment needs 100 cases of NF, and 20 each of D1, D2, T12 and "
                 "T3. There are too few of {classes}.",
-                classes=", ".join(f"{name} ({counts[name]})" for name in short),
+                classes=listed(f"{name} ({counts[name]})" for name in short),
             )
         )
     return {CLASSES.index(name): sizes for name, sizes in _PUBLISHED.items()}

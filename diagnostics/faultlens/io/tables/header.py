@@ -9,7 +9,7 @@ from itertools import zip_longest
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_TABLE_COLUMNS
 from faultlens.core.tables import TableKind, TableSource
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.io.tables.dates import holds_dates
 from faultlens.io.tables.names import Names, plain, words_in
 from faultlens.io.tables.sheets import Sheet
@@ -69,7 +69,7 @@ class HeaderFinder:
                 tr(
                     "“{name}” is not a column's role. The roles are: {roles}",
                     name=strange[0],
-                    roles=", ".join(self._names),
+                    roles=listed(self._names),
                 )
             )
         self._told = {keys[plain(key)]: header for key, header in source.columns.items()}
@@ -175,7 +175,7 @@ class HeaderFinder:
             return header.problem if header else tr("is empty.")
         words = tr(
             "is not a table with the columns {columns}.",
-            columns=", ".join(role.key for role in lacking),
+            columns=listed(role.key for role in lacking),
         )
         seen = [cell[:40] for cell in header.cells if cell.isprintable() and cell] if header else []
         if len(seen) < 2 or not self._kind.can_be_mapped:
@@ -183,7 +183,7 @@ class HeaderFinder:
         mend = tr(
             "Its columns are: {columns}. If they have other names, say which is which, such as "
             "with --column {role}=HEADER.",
-            columns=", ".join(seen[:20]),
+            columns=listed(seen[:20]),
             role=lacking[0].key,
         )
         return f"{words} {mend}"

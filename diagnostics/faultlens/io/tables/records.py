@@ -19,7 +19,7 @@ from faultlens.core.tables import (
     name_bad_rows,
     no_rows,
 )
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.io.tables import dates, numbers
 from faultlens.io.tables.body import FIRST_CELL, TEXT, Column, read_body
 from faultlens.io.tables.header import Header, HeaderFinder
@@ -228,7 +228,7 @@ def _headers(
             tr(
                 "has no sheet “{name}”. It has: {choices}",
                 name=source.sheet,
-                choices=", ".join(names) or tr("none"),
+                choices=listed(names) or tr("none"),
             )
         )
     found = [header for sheet in chosen if (header := finder.find(sheet))]

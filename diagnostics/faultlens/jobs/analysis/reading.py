@@ -12,7 +12,7 @@ from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.recording import Recording
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.core.windows import BLOCK_SAMPLES, Grid, read_grid
 from faultlens.io.archives import open_recording
 from faultlens.jobs.notices import note_oddities
@@ -111,7 +111,7 @@ def subject_of(recording: Recording, channels: range, selection: Selection) -> S
         tr("filtered to {band}", band=band_words(band)) if band else "",
     )
     rpm = None if np.isnan(info.running_rpm) else info.running_rpm
-    return Subject(", ".join(filter(None, parts)), info.unit_of(channels[0]), rpm, info.simulated)
+    return Subject(listed(parts, "phrases"), info.unit_of(channels[0]), rpm, info.simulated)
 
 
 def read_blocks(

@@ -4,9 +4,9 @@ import numpy as np
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import OCPP_FAULTS, EventLog, Fleet
-from faultlens.core.text import tr, tr_count
+from faultlens.core.labels import class_key
+from faultlens.core.text import listed, tr, tr_count
 
 _MOST_NAMED = 8
 _ONLY_IN_OCPP = "NoError", "Preparing", "SuspendedEV", "SuspendedEVSE", "Finishing"
@@ -24,7 +24,7 @@ def known_faults(log: EventLog) -> tuple[str, ...]:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(f"“{name}”" for name in names[:_MOST_NAMED]) + "…" * (len(names) > _MOST_NAMED)
+    return listed(f"“{name}”" for name in names[:_MOST_NAMED]) + "…" * (len(names) > _MOST_NAMED)
 
 
 def no_faults_named(log: EventLog) -> InputError:

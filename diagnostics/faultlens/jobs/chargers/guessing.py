@@ -4,7 +4,7 @@ from typing import get_args
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.tables import Preview, TableSource
 from faultlens.io.charger_headers import Part, table_kind
 

@@ -7,7 +7,7 @@ from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.fleet import Fleet, ReadyTable
 from faultlens.core.forecasts import Study
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.jobs.chargers import checks, forecasting
 from faultlens.store.workspace import fleets, journal
 from faultlens.store.workspace.database import FILE, Workspace
@@ -38,7 +38,7 @@ class FleetView:
 
 def only_one(choices: list[KeptFleet]) -> KeptFleet | None:
     if len(choices) > 1:
-        names = ", ".join(own.name for own in choices)
+        names = listed(own.name for own in choices)
         raise InputError(tr("Say which fleet, with --fleet. There are: {names}", names=names))
     return choices[0] if choices else None
 
@@ -52,7 +52,7 @@ def fleet_named(workspace: Workspace, name: str) -> KeptFleet:
         tr(
             "{folder}: has no such fleet. It has: {names}",
             folder=workspace.folder,
-            names=", ".join(own.name for own in every) or tr("none"),
+            names=listed(own.name for own in every) or tr("none"),
         )
     )
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from faultlens.chargers.timeline import timeline
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import Fleet
 from faultlens.core.forecasts import Timeline
+from faultlens.core.labels import class_key
 from faultlens.core.text import tr
 from faultlens.jobs.chargers.kept import FleetView
 from faultlens.reports.chargers.files import write_timeline

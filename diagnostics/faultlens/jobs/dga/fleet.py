@@ -6,7 +6,7 @@ from pathlib import Path
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.text import tr
 from faultlens.dga.assessment import Assessment, assess
 from faultlens.jobs.dga.models import model_of

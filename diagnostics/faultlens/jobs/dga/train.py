@@ -10,7 +10,7 @@ from faultlens.core.gas_card import GasCard
 from faultlens.core.gases import Cases
 from faultlens.core.output import check_output
 from faultlens.core.recipe import MAX_SEED
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.jobs.dga.cases import CasesSpec, read_cases
 from faultlens.jobs.dga.models import open_gas_model
 from faultlens.store.gas_model_file import save_gas_model
@@ -29,7 +29,7 @@ class GasTrainSpec:
 
 
 def named_by(spec: CasesSpec) -> AbstractContextManager[None]:
-    return naming(", ".join(map(str, spec.files)))
+    return naming(listed(map(str, spec.files)))
 
 
 def cases_to_learn(spec: CasesSpec, seed: int, context: Context) -> Cases:

@@ -16,7 +16,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.events import StoredEvent
 from faultlens.core.output import check_output
 from faultlens.core.site_time import shown
-from faultlens.core.text import sentence, tr, tr_count
+from faultlens.core.text import listed, sentence, tr, tr_count
 from faultlens.jobs.evidence.checksums import checksums_for
 from faultlens.jobs.evidence.selection import EvidenceSpec, Selected, Tally
 from faultlens.jobs.review.portrait import spectrum_of
@@ -51,7 +51,7 @@ def _notes(found: Selected, zone: tzinfo) -> list[Part]:
         rows.append((shown(decision.time, zone), decision.who, f"{len(event_ids):,}", first))
         rows += [("", "", "", part) for part in rest]
     header = tr("When"), tr("Who"), tr("Events"), tr("What")
-    return fault_review.listed(tr("Review and notes"), header, rows, tuple, 300)
+    return fault_review.table_of(tr("Review and notes"), header, rows, tuple, 300)
 
 
 def _event_parts(workspace: Workspace, stored: StoredEvent, alarms: list[Alarm]) -> list[Part]:
@@ -94,7 +94,7 @@ def _summary(tallies: list[Tally], alarms: list[Alarm]) -> Lead:
         tr_count("{count} alarm", "{count} alarms", len(alarms)),
     )
     lines = [
-        ", ".join(counts),
+        listed(counts, "phrases"),
         tr(
             "Not yet reviewed: {events:,}. Alarms still open: {alarms:,}.",
             events=sum(own.waiting for own in tallies),

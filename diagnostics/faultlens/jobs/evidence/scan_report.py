@@ -143,10 +143,10 @@ def report_on_a_scan(spec: ScanSpec, out: Path, note: str, context: Context) -> 
         Lead(lead),
         fault_review.facts(about),
         Figure(_novelty_chart(found, manifest.expects.window_s, threshold), 1.8),
-        *fault_review.listed(
+        *fault_review.table_of(
             tr("Known windows"), (tr("Class"), tr("Windows"), tr("Share")), by_class, tuple
         ),
-        *fault_review.listed(tr("Events"), event_header, found.events, _event_row),
+        *fault_review.table_of(tr("Events"), event_header, found.events, _event_row),
         *fault_review.notable({_place(event): _exhibit(event, model) for event in found.largest}),
         *fault_review.provenance({spec.model.name: sums.pop(str(spec.model))}, sums),
     ]

@@ -11,7 +11,7 @@ from faultlens.core.assets import Asset
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, StoreIsFull
 from faultlens.core.events import Capture, Event, TrendPoint
-from faultlens.core.examples import means_normal
+from faultlens.core.labels import means_normal
 from faultlens.core.stream import Past, Piece
 from faultlens.core.text import tr
 from faultlens.jobs.monitor.news import Stored

@@ -8,7 +8,7 @@ from pathlib import Path
 from faultlens.core.arrays import Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key, means_normal
+from faultlens.core.labels import class_key, means_normal
 from faultlens.core.text import tr
 from faultlens.store.workspace import assets, journal, labels, versions
 from faultlens.store.workspace.database import Workspace

@@ -11,12 +11,13 @@ from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.events import Capture, Event
-from faultlens.core.examples import Examples, Origins, class_key
+from faultlens.core.examples import Examples, Origins
+from faultlens.core.labels import class_key
 from faultlens.core.limits import MAX_JOINT_CHANNELS
 from faultlens.core.manifest import Expectation
 from faultlens.core.recording import Source
 from faultlens.core.stream import Stream
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.core.verdicts import ALL_CHANNELS, Defect
 from faultlens.jobs.expectations import factor_for
 from faultlens.monitoring.burst_events import LEAD_SHARE
@@ -124,7 +125,7 @@ def learnable(workspace: Workspace, asset_id: int, context: Context) -> list[tup
         "{count} events of {names} are left out: their waveforms were gone when they were "
         "labelled.",
         bare.total(),
-        names=", ".join(bare),
+        names=listed(bare),
     )
     if not found:
         lack = tr("has no labelled event with a waveform. Review some first.")

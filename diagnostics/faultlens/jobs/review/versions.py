@@ -5,12 +5,13 @@ from pathlib import Path
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
-from faultlens.core.examples import Examples, class_key
+from faultlens.core.examples import Examples
+from faultlens.core.labels import class_key
 from faultlens.core.limits import FEWEST_CLASS_WINDOWS
 from faultlens.core.manifest import Model
 from faultlens.core.output import replacing
 from faultlens.core.recipe import Recipe
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.store.library import free_path
 from faultlens.store.model_file import model_bytes
 from faultlens.store.workspace import assets, events, journal, versions
@@ -44,9 +45,7 @@ def _without_slight_classes(fresh: Examples, base: Model | None, context: Contex
             moments_in(own) < FOLDS or len(own) < FEWEST_CLASS_WINDOWS["signature"]
         ):
             slight.append(name)
-    words = tr(
-        "Too few events to learn yet: {names}. Five of each will do.", names=", ".join(slight)
-    )
+    words = tr("Too few events to learn yet: {names}. Five of each will do.", names=listed(slight))
     if len(slight) == len(fresh.class_names):
         raise InputError(words)
     if slight:

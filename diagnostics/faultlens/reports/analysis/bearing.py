@@ -6,7 +6,7 @@ import numpy as np
 
 from faultlens.core.findings import FAINT_DB, BearingCheck, FaultEvidence
 from faultlens.core.machinery import Bearing
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.reports.analysis.common import band_words
 from faultlens.reports.analysis.spectrum import SpectrumLook, machine_orders, spectrum_analysis
 from faultlens.reports.figures import Analysis, Table
@@ -35,7 +35,7 @@ def _part(evidence: FaultEvidence) -> str:
 
 def _answer(check: BearingCheck) -> str:
     if check.named:
-        return tr("Fault found: {parts}.", parts=", ".join(map(_part, check.named)))
+        return tr("Fault found: {parts}.", parts=listed(map(_part, check.named)))
     if check.evidence[0].score_db >= FAINT_DB:
         return tr(
             "No fault is named. Some lines show, but no more than a healthy bearing can give."
@@ -51,7 +51,7 @@ def _evidence(each: FaultEvidence) -> str:
         score=each.score_db,
         found=each.found_hz,
         expected=each.expected_hz,
-        heights=", ".join(f"{height:.0f}" for height in each.harmonics_db),
+        heights=listed(f"{height:.0f}" for height in each.harmonics_db),
         band=band_words(each.band_hz),
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 from faultlens.core.arrays import Floats
 from faultlens.core.findings import Levels, Trend
 from faultlens.core.machinery import ZONE_LETTERS
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.reports.analysis.common import axis_around, band_words, titled, unit_words
 from faultlens.reports.figures import Analysis, Axis, Chart, Series
 
@@ -89,7 +89,7 @@ def levels_analysis(levels: Levels) -> Analysis:
             band=band_words(levels.velocity_band_hz),
         )
         words = [sizes, shape, "" if np.isnan(velocity) else speed, _zone_words(zones[row])]
-        text = ", ".join(filter(None, words)) if rms > 0 else tr("missing or flat")
+        text = listed(words, "phrases") if rms > 0 else tr("missing or flat")
         lines.append(f"{name}: {text}")
     has_velocity = not levels.why_no_velocity
     measure = "velocity_mm_s" if has_velocity else "rms"

@@ -9,7 +9,7 @@ from faultlens.core.analysis import Spectrum
 from faultlens.core.arrays import Floats
 from faultlens.core.errors import InputError
 from faultlens.core.machinery import Bearing
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.core.units import conversion_factor
 from faultlens.reports.analysis.common import band_words, titled, unit_words
 from faultlens.reports.figures import Analysis, Axis, Chart, Marker, Series
@@ -101,7 +101,7 @@ class _Shown:
             f"{60 * peak.hz / rpm:.3f}×" if rpm else "",
             f"{value:.1f} dB" if is_db else f"{value:.5g} {self.unit}",
         ]
-        return f"{name}: {', '.join(filter(None, words))}"
+        return f"{name}: {listed(words, 'phrases')}"
 
 
 def _cursors(shown: _Shown, look: SpectrumLook) -> Iterator[tuple[str, float, Peak]]:

@@ -9,7 +9,7 @@ from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.fleet import WEATHER_KINDS, iso_date
 from faultlens.core.forecasts import Forecast, Outlook, Study, Timeline
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.reports.chargers import wording
 from faultlens.reports.chargers.backtest_charts import backtest_charts
 from faultlens.reports.chargers.timeline_charts import timeline_charts
@@ -77,7 +77,7 @@ def group_table(forecast: Forecast, failing: bool, visits: int, more: int = _NEX
             chance(outlook.risk),
             wording.last_fault(outlook) if forecast.day is not None else "",
             wording.index_words(outlook.combined_index) if outlook.combined_index else "",
-            "; ".join(wording.reasons(outlook)),
+            listed(wording.reasons(outlook), "clauses"),
         )
         for rank, outlook in shown
     ]

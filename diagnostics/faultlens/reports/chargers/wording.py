@@ -17,7 +17,7 @@ from faultlens.core.forecasts import (
     Outlook,
     Reason,
 )
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.reports.estimates import with_interval
 from faultlens.reports.figures import Table
 from faultlens.store.workspace.fleets import Import, KeptFleet
@@ -147,7 +147,7 @@ def narrowings(forecast: Forecast) -> list[str]:
     if not given & set(MAINTENANCE_FACTORS):
         lines.append(tr("No maintenance data could be used, so there is no maintenance index."))
     elif absent := [factor_name(f).lower() for f in MAINTENANCE_FACTORS if f not in given]:
-        lines.append(tr("The maintenance index lacks {factors}.", factors=", ".join(absent)))
+        lines.append(tr("The maintenance index lacks {factors}.", factors=listed(absent)))
     if forecast.faults_learnt_from < _FEW_FAULTS:
         lines.append(tr("There are few faults to learn from, so the risks are rough."))
     return lines

@@ -7,7 +7,7 @@ import numpy as np
 from faultlens.core.arrays import Integers
 from faultlens.core.gas_card import GasCard, GasFigures
 from faultlens.core.gases import CLASSES
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.reports.card_content import percent
 from faultlens.reports.figures import Table
 
@@ -23,7 +23,7 @@ def confusion_table(title: str, counts: Integers, names: Sequence[str]) -> Table
 
 def _counts(card: GasCard) -> str:
     each = (f"{name} {count:,}" for name, count in zip(CLASSES, card.counts, strict=True) if count)
-    return f"{sum(card.counts):,} ({', '.join(each)})"
+    return f"{sum(card.counts):,} ({listed(each)})"
 
 
 def _about(card: GasCard) -> Table:

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 
 from faultlens.core.gases import CLASSES, FAULT_GASES, KEY_GASES
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 from faultlens.dga.assessment import Assessment
 from faultlens.reports.estimates import chance
 
@@ -97,7 +97,7 @@ def _levels_normal() -> str:
 
 
 def _names(names: Iterable[str], chosen: Iterable[bool]) -> str:
-    return ", ".join(name for name, is_chosen in zip(names, chosen, strict=True) if is_chosen)
+    return listed(name for name, is_chosen in zip(names, chosen, strict=True) if is_chosen)
 
 
 def _of_the_model(found: Assessment, row: int) -> list[str]:
@@ -116,7 +116,7 @@ def _of_the_model(found: Assessment, row: int) -> list[str]:
         with_code(c) for n, c in enumerate(CLASSES) if opinions.plausible[row, n] and n != own
     ]
     if others:
-        lines.append(tr("Not ruled out at 90%: {faults}.", faults=", ".join(others)))
+        lines.append(tr("Not ruled out at 90%: {faults}.", faults=listed(others)))
     if opinions.is_unfamiliar[row]:
         lines.append(tr("This sample is unlike any that the model learnt from: trust it less."))
     return lines
@@ -170,7 +170,7 @@ def attention_words(found: Assessment, row: int) -> str:
         "rising": tr("their monthly rise"),
     }
     over = [names[cause] for cause, flags in found.status.attention.items() if flags[row]]
-    return tr("Exceeded: {what}", what=", ".join(over)) if over else tr("None exceeded")
+    return tr("Exceeded: {what}", what=listed(over)) if over else tr("None exceeded")
 
 
 def findings(found: Assessment, row: int) -> list[str]:

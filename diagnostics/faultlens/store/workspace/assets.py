@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 
 from faultlens.core.assets import Asset, Machine
 from faultlens.core.errors import InputError
-from faultlens.core.examples import class_key
+from faultlens.core.labels import class_key
 from faultlens.core.output import unused_name
 from faultlens.core.stream import Past, Piece
-from faultlens.core.text import tr
+from faultlens.core.text import listed, tr
 from faultlens.store.workspace.database import Workspace
 
 _MOST_REMEMBERED = 1024
@@ -63,7 +63,7 @@ def find_asset(workspace: Workspace, name: str) -> Asset | None:
 def asset_named(workspace: Workspace, name: str) -> Asset:
     if asset := find_asset(workspace, name):
         return asset
-    choices = ", ".join(asset.name for asset in all_assets(workspace)[:20]) or tr("none")
+    choices = listed(asset.name for asset in all_assets(workspace)[:20]) or tr("none")
     raise InputError(
         tr("The workspace has no asset “{name}”. It has: {choices}", name=name, choices=choices)
     )

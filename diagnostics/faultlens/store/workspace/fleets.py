@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 
-from faultlens.core.examples import class_key
 from faultlens.core.fleet import (
     ChargerList,
     EventLog,
@@ -21,6 +20,7 @@ from faultlens.core.fleet import (
     WorkOrders,
 )
 from faultlens.core.forecasts import Backtest, Forecast, RiskHistory, Study
+from faultlens.core.labels import class_key
 from faultlens.store.workspace.database import Workspace
 
 SETTLED = "settled "  # before a part's name: what the imports that cannot be undone brought
