@@ -1,10 +1,13 @@
 """Writing 13 channels in other formats, and reading them back from CSV."""
 
 import os
+from functools import partial
 
 import peers
 from harness import both_ways, has_bytes
 from inputs import SAMPLE_RATE_HZ, SENSORS, SHORT_SECONDS
+
+import faultlens.api as fl
 
 HDF5 = b"\x89HDF"
 
@@ -23,7 +26,7 @@ def rows(inputs):
                 feature,
                 f"{seconds} s",
                 ("convert", path, "--out", out),
-                None,
+                partial(fl.convert, path, out),
                 has_bytes(out, 4 * values, head),
                 peers.beside(peer, path, theirs.with_suffix(out.suffix)),
             )
@@ -33,7 +36,7 @@ def rows(inputs):
             "convert to CSV",
             f"{span_s:g} s",
             ("convert", path, "--stop", span_s, "--out", text),
-            None,
+            partial(fl.convert, path, text, stop_s=span_s),
             has_bytes(text, 8 * values, b"time_s"),
             peers.beside(peers.write_csv, path, span_s, table := theirs.with_suffix(".csv")),
         )
@@ -41,7 +44,7 @@ def rows(inputs):
             "import that CSV",
             f"{table.stat().st_size / 1e6:.2g} MB",
             ("convert", table, "--out", archive),
-            None,
+            partial(fl.convert, table, archive),
             has_bytes(archive, 4 * values, HDF5),
             peers.beside(peers.read_csv, table),
             prepare=lambda table=table: os.utime(table),  # or the cache's copy would serve

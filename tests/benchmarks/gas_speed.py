@@ -1,5 +1,7 @@
 """Reading and diagnosing a laboratory's table of simulated gas samples."""
 
+from functools import partial
+
 import clicks
 import numpy as np
 import pandas as pd
@@ -7,6 +9,7 @@ import peers
 from harness import COMMAND, PYTHON, Row, both_ways, command, fresh_process, has_rows
 from pulse import step_rows
 
+import faultlens.api as fl
 from faultlens.core.gases import GASES
 
 DATES = 20
@@ -33,7 +36,8 @@ def rows(inputs):
         table.to_csv(text, index=False)
         reading = peers.beside(peers.read_csv, text)
         words = "dga", "diagnose", text, "--out", out
-        yield from both_ways("diagnose a CSV", size, words, None, has_rows(out, count), reading)
+        work = partial(fl.diagnose_gases, text)
+        yield from both_ways("diagnose a CSV", size, words, work, has_rows(out, count), reading)
 
         workspace = "--workspace", inputs.new_folder()
         imported = command("dga", "import", text, *workspace)
@@ -50,7 +54,7 @@ def rows(inputs):
             "diagnose a workbook",
             f"{count // 10:,} samples",
             ("dga", "diagnose", book, "--out", out),
-            None,
+            partial(fl.diagnose_gases, book),
             has_rows(out, count // 10),
             peers.beside(peers.read_workbook, book),
         )

@@ -169,12 +169,16 @@ def uncache(*paths):
 
 
 def has_rows(table, least, most=None):
-    """A check on a CSV. It removes the file, which then cannot vouch for a later run."""
+    """A check on a CSV, or on the data frame that a call returns instead.
 
-    def check(_):
-        count = table.read_bytes().count(b"\n") - 1
+    It removes the file, which then cannot vouch for a later run.
+    """
+
+    def check(result):
+        is_returned = hasattr(result, "columns")
+        count = len(result) if is_returned else table.read_bytes().count(b"\n") - 1
         assert least <= count <= (most or least), f"{table.name} has {count} rows"
-        table.unlink()
+        table.unlink(missing_ok=True)
 
     return check
 

@@ -5,6 +5,7 @@ The simulator is slower than most of what is timed, so a large input repeats it 
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -60,6 +61,15 @@ class Inputs:
         for second in range(count):
             gains = random.uniform(0.97, 1.03, (len(SENSORS), 1)).astype(np.float32)
             yield gains * _simulated_seconds(self.seed)[second % SIMULATED_SECONDS]
+
+    def snapshots(self, count):
+        """A folder of that many files, each a second of one sensor."""
+        folder = self.new_folder()
+        channels = chain.from_iterable(self.plant_seconds(count))
+        for number, samples in enumerate(islice(channels, count)):
+            path = folder / f"{number}.h5"
+            write_continuous(path, (1, SAMPLE_RATE_HZ), [samples[None]], ATTRIBUTES)
+        return folder
 
     def records(self, per_class):
         """A labelled stack of 5,000-sample records."""

@@ -10,11 +10,19 @@ from harness import APP, Figure, Row, both_ways, command, fresh_process, limited
 from inputs import ASSET, SHORT_SECONDS, rows_in
 from pulse import LONGEST_STALL_MS
 
+import faultlens.api as fl
+
 SCENES = {"demo:impact": "1 event a second", "demo:storm": "10 a second"}
 
 
 def stored_its_events(workspace, seconds, _):
     assert rows_in(workspace, "waveforms") >= seconds // 3
+
+
+def replay(folder, path, model):
+    workspace = fl.Workspace(folder)
+    workspace.set_machine(ASSET, "replay", path, model=model, speed=0)
+    workspace.monitor(ASSET)
 
 
 def rows(inputs):
@@ -24,7 +32,7 @@ def rows(inputs):
             "monitor --fast",
             f"{seconds} s",
             inputs.monitor_words(seconds),
-            None,
+            partial(replay, workspace, inputs.plant(seconds), inputs.model()),
             partial(stored_its_events, workspace, seconds),
             peers.beside(peers.read_and_fft, inputs.plant(seconds)),
             prepare=partial(shutil.rmtree, workspace, ignore_errors=True),

@@ -1,12 +1,12 @@
 """The compact VAE beside its published size, and the ensemble."""
 
+from functools import partial
+
 import peers
 from harness import PYTHON, Figure, Row, both_ways, call, has_rows
 from inputs import SENSORS, SHORT_SECONDS, WINDOWS_PER_SECOND
 
-from faultlens.core.context import Context
-from faultlens.core.recording import Source
-from faultlens.jobs.scan import ScanSpec, scan
+import faultlens.api as fl
 
 TIMES_THE_PAPER = 500
 
@@ -19,7 +19,7 @@ def rows(inputs):
 
     def ms_a_window(model, seconds):
         windows = seconds * WINDOWS_PER_SECOND * len(SENSORS)
-        timed = call(scan, ScanSpec((Source(inputs.plant(seconds)),), model, out), Context())
+        timed = call(fl.scan_to_file, inputs.plant(seconds), model, out)
         has_rows(out, windows)(timed.result)
         return Figure(1000 * timed.value / windows, "ms")
 
@@ -32,7 +32,7 @@ def rows(inputs):
                 feature,
                 size,
                 ("scan", path, "--model", model, "--out", out),
-                None,
+                partial(fl.scan_to_file, path, model, out),
                 has_rows(out, seconds * WINDOWS_PER_SECOND * len(SENSORS)),
                 limit,
             )

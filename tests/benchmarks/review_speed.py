@@ -9,6 +9,7 @@ from harness import COMMAND, Row, both_ways, command, fresh_process, has_bytes, 
 from inputs import ASSET, SHORT_SECONDS, rows_in
 from pulse import step_rows
 
+import faultlens.api as fl
 from faultlens.store.workspace.database import Workspace
 
 EVENTS_AN_ALARM = 10
@@ -47,7 +48,7 @@ def rows(inputs):
                 f"export the {name}",
                 f"{amount:,} {name}",
                 (name, "--out", table, *where),
-                None,
+                getattr(fl.Workspace(folder), name),
                 has_rows(table, amount),
                 peers.beside(peers.dump_table, folder / "workspace.db", name, table.with_stem("u")),
             )

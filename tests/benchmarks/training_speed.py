@@ -1,9 +1,17 @@
 """Training the default method, and what is then done with the model."""
 
+from functools import partial
+
 from harness import both_ways, has_bytes, has_rows
 from inputs import CLASSES
 
+import faultlens.api as fl
+
 ZIP = b"PK"
+
+
+def bands_that_differ(path, model, at_s):
+    return fl.explain(path, model, at_s).table
 
 
 def rows(inputs):
@@ -13,13 +21,18 @@ def rows(inputs):
         records, size = inputs.records(per_class), f"{per_class * len(CLASSES):,} records"
         is_a_model = has_bytes(out, 5000 * per_class, ZIP)
         words = "train", records, "--per-channel", "--out", out
-        yield from both_ways("train", size, words, None, is_a_model)
-        yield from both_ways(
-            "teach", size, ("teach", model, records, "--out", out), None, is_a_model
+        work = partial(fl.train, records, out, fl.Recipe(per_channel=True))
+        yield from both_ways("train", size, words, work, is_a_model)
+        words, work = (
+            ("teach", model, records, "--out", out),
+            partial(fl.teach, model, records, out),
         )
+        yield from both_ways("teach", size, words, work, is_a_model)
         words = "evaluate", records, "--model", model, "--out", card
+        work = partial(fl.report_card, records, model, card)
         is_a_card = has_bytes(card / "card.html", 10_000)
-        yield from both_ways("evaluate, with its report card", size, words, None, is_a_card)
-        path = inputs.plant(seconds)
-        words = "explain", path, "--model", model, "--at", seconds - 0.5, "--out", table
-        yield from both_ways("explain", f"{seconds} s", words, None, has_rows(table, 20, 1000))
+        yield from both_ways("evaluate, with its report card", size, words, work, is_a_card)
+        path, at_s = inputs.plant(seconds), seconds - 0.5
+        words = "explain", path, "--model", model, "--at", at_s, "--out", table
+        work = partial(bands_that_differ, path, model, at_s)
+        yield from both_ways("explain", f"{seconds} s", words, work, has_rows(table, 20, 1000))
