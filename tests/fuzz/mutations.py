@@ -23,7 +23,7 @@ WORDS = [
     "rpm", "index", "fs", "00:00:00", "99:99:99", "9" * 400 + ":00:00", "0000-00-00",
     "9999-12-31", "1930-01-01", "2199-01-01", "03/04/05", "31.2.2024", "1 Foo 2020", "99999",
     "1700000000000", "㍿年㍿月", "samples,channels", "records,samples", "datetime64[x]",
-    "datetime64[Y]", "时间", "1 kHz",
+    "datetime64[Y]", "时间", "1 kHz", "1:1:1.2.3",
 ]  # fmt: skip
 NUMBERS = [
     0, 1, -1, 2, 255, 2**15, 2**16, 2**20, 2**24, 2**31 - 1, 2**32 - 1, 2**62, 2**63, 10**400,
@@ -64,6 +64,12 @@ def _token(data, random):
     """A number or a word, in XML, TOML or any other text."""
     found = random.choice(list(re.finditer(rb"[\d.]+|[A-Za-z_]+", data)))
     new = random.choice([*WORDS, *map(str, NUMBERS * 4), "XFD", "ZZ"])
+    return data[: found.start()] + new.encode() + data[found.end() :]
+
+
+def _cell_address(data, random):
+    found = random.choice(list(re.finditer(rb'(?<=<c r=")\w+', data)))
+    new = random.choice(["A", "H", "ZZ", "XFD"]) + random.choice(["0", "50", "99999", "1048576"])
     return data[: found.start()] + new.encode() + data[found.end() :]
 
 
@@ -212,6 +218,7 @@ _BY_SIGNATURE = {
     rb"SQLite": [_database],
     rb"(?s).{5}\0\0\0\{": [_tensors],
     rb"[\[{]": [_json, _json, _json, _token],
+    rb"<worksheet": [_token, _token, _token, _cell_address],
     rb"<\?xml|\x93NUMPY|#|    ": [_token],
     rb"[^\0]*$": [_table, _table, _table, _token],
 }

@@ -2,13 +2,22 @@
 
 import io
 import json
+import os
+from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import h5py
 import numpy as np
 import pandas as pd
 import soundfile
 
+from faultlens.core.context import Context, Notice
+from faultlens.core.errors import Cancelled
+from faultlens.core.recording import Source
+from faultlens.core.verdicts import Scanned, Verdicts
+from faultlens.jobs.batch.journal import Journal
+from faultlens.jobs.batch.parts import Part
 from faultlens.jobs.catalogue import SHIPPED
 from faultlens_resources import ICON
 from gas_samples import ARCING, GASES, HEALTHY, HOT, LABORATORY
@@ -45,6 +54,27 @@ def _frame():
     return pd.read_csv(io.StringIO(LABORATORY), parse_dates=["date"])
 
 
+def _scanned(number):
+    kinds = "i8", "i4", "u1", "i4", "f4", "f4", "u1"
+    verdicts = Verdicts(*(np.arange(number, number + 60).astype(kind) for kind in kinds))
+    return Scanned(f"{number}.h5", 8000.0, 800, None, ("Normal", "Rub"), False, verdicts)
+
+
+def _journal(path):
+    journal = Journal(False, Context())
+    with patch.dict(os.environ, FAULTLENS_HOME=str(path.parent)):
+        with suppress(Cancelled), journal.kept_for(SCAN_OUT, "terms"):
+            for part, news in SCAN_NEWS.items():
+                list(journal.recording(part, news))
+            raise Cancelled
+        next(path.parent.glob("cache/*.db")).rename(path)
+
+
+SCAN_OUT = Path("verdicts.csv")
+SCAN_NEWS = {
+    Part(n, Source(Path(f"{n}.h5")), (1, 2)): [_scanned(n), Notice("Mind it.")] for n in range(4)
+}
+JOURNALS = {"journal.db": _journal}
 SIGNAL_TEXTS = {
     **ending(".csv", ".txt", ".gz"),
     "titled.csv": lines(
@@ -66,6 +96,7 @@ SIGNAL_ARCHIVES = {
     ),
     "timed.h5": lambda p: write_archive(p, DATA, "run/x", None, {"run/time": TIME + (TIME > 0.01)}),
 }
+SNAPSHOTS = {"2.h5": lambda p: write_archive(p, DATA, unit="g", rpm=900, start_time="23:59:01.5")}
 SOUNDS = {
     **ending(".wav"),
     "long.wav": lambda p: soundfile.write(p, DATA.T, RATE, "FLOAT", format="RF64"),
@@ -81,7 +112,12 @@ GAS_TEXTS = {
     "中文.csv": "设备名称,取样日期,氢气,甲烷,乙烷,乙烯,乙炔\n"
     + lines("", f"主变,2024年3月{{d}}日,{HOT}", 4),
 }
-GAS_WORKBOOKS = {"gases.xlsx": lambda p: _frame().to_excel(p, index=False)}
+GAS_WORKBOOKS = {
+    "gases.xlsx": lambda p: _frame().to_excel(p, index=False),
+    "errors.xlsx": lambda p: (
+        _frame().assign(CO=["#DIV/0!", "1.480", 1, 2, 3]).to_excel(p, index=False)
+    ),
+}
 GAS_ARCHIVES = {
     "fixed.h5": lambda p: _frame().to_hdf(p, key="frame"),
     "table.h5": lambda p: _frame().to_hdf(p, key="frame", format="table", data_columns=True),

@@ -1,10 +1,12 @@
 """Every reader of users' files, with samples of what it reads. A file lies in FaultLens's home."""
 
+import shutil
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
+from faultlens.core.cache import cache_path
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.language import chosen_language
@@ -19,6 +21,7 @@ from faultlens.io.feeds.messages import decoded
 from faultlens.io.gas_cases import read_case_table
 from faultlens.io.gas_tables import read_sample_table
 from faultlens.io.labels import read_labels
+from faultlens.jobs.batch.journal import Journal
 from faultlens.jobs.catalogue import EditCatalogueSpec, edit_catalogue
 from faultlens.jobs.dga.models import open_gas_model
 from faultlens.jobs.evidence.open_bundle import OpenBundleSpec, open_bundle
@@ -28,6 +31,7 @@ from faultlens.jobs.workspace.upkeep import BackupSpec, restore
 from faultlens.store.gas_limits import read_limits
 from faultlens.store.marks import read_marks
 from faultlens.store.model_file import load_model
+from faultlens.vibration.teaching import examples_of
 from fuzz import samples
 from fuzz.harness import Target
 from support import write_archive
@@ -47,6 +51,14 @@ def signals(path):
             if info.is_stack:
                 recording.record_starts_s()
                 recording.record_labels()
+
+
+def snapshots(path):
+    """Beside a sound one, so that the spoilt file may cost only itself."""
+    (folder := path.with_name(f"folder of {path.name}")).mkdir()
+    shutil.copy(path, folder)
+    samples.SNAPSHOTS["2.h5"](folder / "1.h5")
+    signals(folder)
 
 
 def table(read, *more):
@@ -73,6 +85,8 @@ def typed(path):
 
 def model(path):
     judge = judge_of(load_model(path, with_examples=True), path)
+    with naming(path):
+        examples_of(judge.model)
     shape = 2, judge.manifest.expects.channels, judge.manifest.expects.window_samples
     noise = np.random.default_rng(0).standard_normal(shape, np.float32)
     scores = judge.detector.score(noise, np.array([np.nan, 1500]), QUIET)
@@ -87,6 +101,15 @@ def imports(path):
     open_file(write_archive(path.with_name("a.h5"), samples.DATA), QUIET)
 
 
+def journal(path):
+    shutil.copy(path, cache_path(("scan", samples.SCAN_OUT.resolve()), ".db"))
+    kept = Journal(False, QUIET)
+    with kept.kept_for(samples.SCAN_OUT, "terms"):
+        for part, news in samples.SCAN_NEWS.items():
+            recalled = kept.recall(part) or list(kept.recording(part, news))
+            assert repr(recalled) == repr(news)
+
+
 gases = table(read_sample_table, "", False)
 TARGETS = {
     "signal-text": Target(signals, samples.SIGNAL_TEXTS),
@@ -97,6 +120,7 @@ TARGETS = {
     "tdms": Target(signals, samples.ending(".tdms")),
     "uff": Target(signals, samples.ending(".uff", ".unv")),
     "sound": Target(signals, samples.SOUNDS),
+    "snapshots": Target(snapshots, samples.SNAPSHOTS),
     "labels": Target(lambda path: read_labels(Source(path)), samples.LABELS),
     "gas-text": Target(gases, samples.GAS_TEXTS),
     "gas-workbook": Target(gases, samples.GAS_WORKBOOKS),
@@ -124,6 +148,7 @@ TARGETS = {
         lambda path: restore(BackupSpec(path.with_name("workspace"), path), QUIET),
         samples.stored("version-3/workspace.flbackup", "workspace-3/workspace.flbackup"),
     ),
+    "journal": Target(journal, samples.JOURNALS),
     "marks": Target(
         lambda path: read_marks(),
         {"marks.json": (samples.STORED / "version-1/marks.json").read_bytes()},

@@ -2,6 +2,7 @@
 
 import gzip
 import pickle
+import tracemalloc
 
 import h5py
 import numpy as np
@@ -16,6 +17,7 @@ from faultlens.core.errors import Cancelled, InputError
 from faultlens.core.home import home
 from faultlens.core.recording import Source
 from faultlens.io.archives import describe, open_recording, survey
+from faultlens.io.formats.copying import write_mirror
 from faultlens.jobs.info import list_signals
 from signal_files import DATA, RATE, WRITERS
 from support import Listener, write_archive
@@ -329,3 +331,25 @@ def test_empty_rows_between_times_that_run_on_leave_the_rate(tmp_path):
     text = rows("{t},{x}").replace("0.02,", "\n" * 9 + "0.02,")
     info = describe(Source(table(tmp_path, text)))
     assert (info.sample_rate_hz, info.channels) == (1000, 1)
+
+
+@pytest.mark.parametrize("spell", [str, in_german])
+def test_one_columns_thousands_settle_anothers(tmp_path, spell):
+    text = spell("time\tx\trpm\n" + rows("{t}\t2,458.{n}\t1,480"))
+    assert describe(Source(table(tmp_path, text))).rpm == 1480
+    with pytest.raises(InputError, match=r"line 2: “1.480” could be thousands or decimals"):
+        describe(Source(table(tmp_path, text.replace(spell("2,458"), "2"))))
+
+
+def test_a_text_table_ten_times_as_long_takes_no_more_memory(tmp_path):
+    def peak_bytes(count):
+        path = tmp_path / f"{count}.csv"
+        path.write_text("x,y,z\n" + rows("{x},{x},{x}", 1000) * count)
+        tracemalloc.start()
+        write_mirror(path, tmp_path / f"{count}.h5", tmp_path / "draft", lambda share: None)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak
+
+    peak_bytes(1)  # imports
+    assert peak_bytes(7000) < 1.1 * peak_bytes(700)

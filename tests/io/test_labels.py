@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from faultlens.core.errors import InputError
@@ -105,3 +106,30 @@ def test_a_class_folder_with_nothing_readable_does_not_vanish(tmp_path):
         (tmp_path / name).touch()
     with pytest.raises(InputError, match="“bad” holds no recording"):
         read_labels(Source(tmp_path))
+
+
+def test_a_row_of_units_may_stand_beneath_the_header(read):
+    assert read(CLEAN.replace("hz\n", "hz\n,,s,Hz\n")) == read(CLEAN)
+    with pytest.raises(InputError, match="line 2: the file cell is empty"):
+        read(CLEAN.replace("hz\n", "hz\n,,ms,Hz\n"))
+
+
+def workbook(folder, *cells):
+    """Each of its rows has a start and a rate."""
+    book = openpyxl.Workbook()
+    book.active.title = "R&D"
+    for row in [("file", "label", "start_s", "sample_rate_hz"), *cells]:
+        book.active.append(("t.xlsx", "Rub", *row)[-4:])
+    book.save(folder / "t.xlsx")
+    return [
+        (own.start_s, own.source.sample_rate_hz) for own in read_labels(Source(folder / "t.xlsx"))
+    ]
+
+
+def test_a_workbooks_texts_may_have_thousands_and_its_numbers_never(tmp_path):
+    assert workbook(tmp_path, ("0,5", "25.600"), (1.125, 800)) == [(0.5, 25_600), (1.125, 800)]
+
+
+def test_a_workbooks_error_is_not_an_empty_cell(tmp_path):
+    with pytest.raises(InputError, match="row 3: start_s is “#DIV/0!”, not a number"):
+        workbook(tmp_path, (1, 800), ("#DIV/0!", 800))

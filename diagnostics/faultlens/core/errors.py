@@ -62,6 +62,14 @@ def os_cause(error: OSError) -> str:
     }.get(error.errno or 0, str(error.strerror or error))
 
 
+def unpacks_too_large(most_bytes: int) -> InputError:
+    return InputError(tr("unpacks to more than {limit} MiB.", limit=most_bytes // 2**20))
+
+
+def too_many_values(most: int) -> InputError:
+    return InputError(tr("holds more than {limit:,} values.", limit=most))
+
+
 @contextmanager
 def naming(subject: Path | str) -> Iterator[None]:
     """Put the file, or the line of it, before any bad input or refusal by the system met inside."""

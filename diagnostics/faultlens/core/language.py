@@ -21,7 +21,7 @@ def setting_file() -> Path:
 
 def chosen_language() -> str:
     """Or "" to follow the system."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         if (chosen := json.loads(setting_file().read_bytes())["language"]) in LANGUAGES:
             return str(chosen)
     return ""

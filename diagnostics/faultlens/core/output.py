@@ -100,18 +100,18 @@ def replacing(path: Path, is_model: bool = False, draft: Path | None = None) -> 
         draft.unlink(missing_ok=True)
 
 
-def _numbered(stem: str) -> Iterator[str]:
+def numbered(stem: str) -> Iterator[str]:
     return (f"{stem} ({number})" if number > 1 else stem for number in count(1))
 
 
 def unused_name(stem: str, taken: Iterable[str]) -> str:
     folded = {name.casefold() for name in taken}
-    return next(name for name in _numbered(stem) if name.casefold() not in folded)
+    return next(name for name in numbered(stem) if name.casefold() not in folded)
 
 
 def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
     return next(
-        path for name in _numbered(stem) if not (path := folder / f"{name}{suffix}").exists()
+        path for name in numbered(stem) if not (path := folder / f"{name}{suffix}").exists()
     )
 
 

@@ -16,7 +16,7 @@ _YEARS = range(1971, 2200)
 def zone_named(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
-    except (KeyError, ValueError, OSError) as error:
+    except (KeyError, ValueError, OSError, RecursionError) as error:
         raise InputError(
             tr("“{name}” is not a time zone. Give one such as Asia/Shanghai.", name=name)
         ) from error

@@ -30,6 +30,7 @@ from faultlens.core.text import tr
 from faultlens.core.units import conversion_factor
 
 _STAMP_IN_A_NAME = re.compile(r"((?:19|20)\d\d)\D?(\d\d)\D?(\d\d)(?:\D?(\d\d)\D?(\d\d)\D?(\d\d))?")
+_TIME_OF_DAY = re.compile(r"(\d{1,4}):(\d\d?):(\d\d?(?:\.\d*)?)")
 _DAY_S = 86_400
 
 
@@ -72,7 +73,7 @@ def _starts_s(members: list[tuple[Path, SignalInfo]]) -> list[float] | None:
     dates = [date for member in members if (date := _dated(*member)) is not None]
     if len(set(dates)) == len(members):
         return dates
-    clocks = [re.fullmatch(r"(\d+):(\d+):([\d.]+)", info.start_time or "") for _, info in members]
+    clocks = [_TIME_OF_DAY.fullmatch(info.start_time or "") for _, info in members]
     of_day = [np.dot([3600, 60, 1], np.array(c.groups(), float)) for c in clocks if c]
     if len(of_day) < len(members):
         return None

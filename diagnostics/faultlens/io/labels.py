@@ -23,13 +23,13 @@ from faultlens.io.tables.records import Records, read_table
 TABLE_IN_A_FOLDER = "labels.csv"
 _SPAN_WORDS = {"start_s": ("start", "begin", "from"), "stop_s": ("stop", "end", "to", "duration")}
 _TEXTS = "condition", "signal", "unit", "layout"
-_UNITS = {"channel": "", "sample_rate_hz": "hz", "rpm": "rpm", "sensitivity_mv": ""}
+_UNITS = {"channel": "", "sample_rate_hz": "hz", "rpm": "rpm", "sensitivity_mv": "mv"}
 _UNITS |= {"start_s": "s", "stop_s": "s"}
 LABELS = TableKind(
     [
         *(Role(key, key, required=True) for key in ("file", "label")),
         *(Role(key, key) for key in _TEXTS),
-        *(Role(key, key, is_number=True) for key in _UNITS),
+        *(Role(key, key, is_number=True, fillers=unit.split()) for key, unit in _UNITS.items()),
     ],
     can_be_mapped=False,
 )

@@ -14,7 +14,7 @@ import safetensors.numpy
 from pydantic import BaseModel
 from safetensors import SafetensorError
 
-from faultlens.core.errors import InputError, naming
+from faultlens.core.errors import InputError, naming, unpacks_too_large
 from faultlens.core.limits import MAX_MANIFEST_BYTES, MAX_MODEL_BYTES
 from faultlens.core.output import replacing
 from faultlens.core.text import tr
@@ -65,15 +65,11 @@ def save_model_zip(content: bytes, path: Path) -> None:
         draft.write_bytes(content)
 
 
-def _too_large(most_bytes: int) -> InputError:
-    return InputError(tr("unpacks to more than {limit} MiB.", limit=most_bytes // 2**20))
-
-
 class VersionedZip:
     def __init__(self, archive: zipfile.ZipFile, kind: ZipKind) -> None:
         self._archive, members = archive, archive.infolist()
         if sum(member.file_size for member in members) > kind.most_bytes:
-            raise _too_large(kind.most_bytes)
+            raise unpacks_too_large(kind.most_bytes)
         if any(member.compress_type not in _BOUNDED_PACKINGS for member in members):
             raise ValueError("it is packed in another way")
         self.fields = json.loads(self.read(kind.heading, kind.most_heading_bytes))
@@ -85,7 +81,7 @@ class VersionedZip:
 
     def read(self, member: str, most_bytes: int = MAX_MODEL_BYTES) -> bytes:
         if (size := self._archive.getinfo(member).file_size) > most_bytes:
-            raise _too_large(most_bytes)
+            raise unpacks_too_large(most_bytes)
         with self._archive.open(member) as file:
             return file.read(size + 1)  # without a size, it would unpack all that is there
 

@@ -48,20 +48,22 @@ def _factor(unit: str, wanted: str) -> float | None:
 class NumberColumn:
     """Reads a column block by block, and remembers which decimal mark it has shown."""
 
-    def __init__(self, name: str, table_mark: str, unit: str, unit_is_in_cells: bool) -> None:
+    def __init__(
+        self, name: str, table_mark: str, has_thousands: bool, unit: str, unit_is_in_cells: bool
+    ) -> None:
         self._name, self._table_mark = name, table_mark
         self._unit, self._unit_is_in_cells = unit, unit_is_in_cells
         ending = f"(?:{re.escape(unit)}){'' if unit_is_in_cells else '?'}"
         self._usual = re.compile(rf"((?ai:{PLAIN[table_mark].pattern})) *+{ending} *|#.*|\D*")
         self._marks: set[str] = set()
-        self._has_whole_numbers = False
+        self._suggests_thousands = has_thousands  # so does 987 beside 1,234
 
     def _number(self, text: str) -> float | None:
         if not is_in_doubt(text):
             return next((v for mark in ".," if (v := value_of(text, mark)) is not None), None)
         if len(self._marks) == 1:
             return value_of(text, *self._marks)
-        is_settled = self._table_mark in text or (self._has_whole_numbers and not self._marks)
+        is_settled = self._table_mark in text or (self._suggests_thousands and not self._marks)
         return value_of(text, self._table_mark) if is_settled else None
 
     def _value(self, cell: str, number: str, unit: str, line: int) -> float:
@@ -104,7 +106,7 @@ class NumberColumn:
         parts = {cell: number_and_unit(cell.strip().translate(HALF_WIDTH)) for cell in first_lines}
         parts = {cell: (tidy(number), unit) for cell, (number, unit) in parts.items()}
         self._marks |= marks_in_use(number for number, _ in parts.values())
-        self._has_whole_numbers |= any(n.lstrip("-+").isdecimal() for n, _ in parts.values())
+        self._suggests_thousands |= any(n.lstrip("-+").isdecimal() for n, _ in parts.values())
         known = {
             cell: self._value(cell.strip(), *parts[cell], first_lines[cell])
             for cell in sorted(parts, key=first_lines.__getitem__)

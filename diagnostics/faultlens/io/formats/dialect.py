@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from statistics import mode
 
 from faultlens.core.errors import InputError
@@ -33,6 +33,7 @@ def no_table() -> InputError:
 class Dialect:
     separator: str
     decimal_mark: str
+    has_thousands: bool  # beyond doubt, as in 1,234.5
     first_line: int  # of the data, from 0
     numbers: tuple[int, ...]  # the columns that hold them
     sparse: tuple[int, ...]  # those of them that are mostly empty at first
@@ -58,7 +59,11 @@ class Dialect:
     def column(self, column: int) -> NumberColumn:
         titled, own = self._titled_unit(column), self.cell_units.get(column, "")
         return NumberColumn(
-            self._title(column), self.decimal_mark, titled or own, bool(own and not titled)
+            self._title(column),
+            self.decimal_mark,
+            self.has_thousands,
+            titled or own,
+            bool(own and not titled),
         )
 
 
@@ -125,13 +130,12 @@ def find_dialect(lines: list[str]) -> Dialect:
         telling = (is_like_a_number(c) or CLOCK.search(c) or c.casefold() == "nan" for c in row)
         return 2 * len(row) > len(numbers) and not has_words and any(telling)
 
-    flags = [bool(numbers) and is_data(row) for row in rows.values()]
-    start = next((i for i in range(len(flags)) if all(flags[i : i + _RUN])), None)
-    if start is None:
+    listed = list(rows.values())
+    start = next((i for i in range(len(listed)) if all(map(is_data, listed[i : i + _RUN]))), None)
+    if start is None or not numbers:
         raise no_table()
     # One odd cell among the first rows must not make them a header.
-    start = next((i for i in range(max(0, start - _RUN), start) if flags[i]), start)
-    listed = list(rows.values())
+    start = next((i for i in range(max(0, start - _RUN), start) if is_data(listed[i])), start)
     counted = [cell for cell in listed[start] if cell]
     if len(counted) > 1 and counted == [str(n) for n in range(len(counted))] and not start:
         listed[0], start = [""] * len(listed[0]), 1  # pandas names columns by their numbers
@@ -154,4 +158,8 @@ def find_dialect(lines: list[str]) -> Dialect:
     if len(numbers) > 2 * MAX_CHANNELS:  # each channel may have its own times
         raise InputError(tr("has more than {limit:,} columns.", limit=2 * MAX_CHANNELS))
     clock, units = next(iter(clocks), None), _cell_units(listed[start:], numbers)
-    return Dialect(separator, mark, first_line, numbers, sparse, clock, names, remarks, units)
+    grouped = re.compile(rf"\d{re.escape('.,'.replace(mark, ''))}\d{{3}}[{mark}]\d")
+    has_thousands = bool(grouped.search(" ".join(chain.from_iterable(listed[start:]))))
+    return Dialect(
+        separator, mark, has_thousands, first_line, numbers, sparse, clock, names, remarks, units
+    )

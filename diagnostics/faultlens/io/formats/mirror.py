@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -13,6 +12,7 @@ import numpy as np
 
 from faultlens.core.errors import InputError
 from faultlens.core.limits import MAX_CHANNELS
+from faultlens.core.output import numbered
 from faultlens.core.pauses import Pauses
 from faultlens.core.recording import StatedRate
 from faultlens.core.text import tr
@@ -33,8 +33,7 @@ class Mirror:
 
     def _free_name(self, name: str) -> str:
         name = _text(name).replace("/", "_").strip().lstrip(".") or "data"
-        names = (f"{name} ({number})" if number > 1 else name for number in count(1))
-        return next(free for free in names if free not in self.group)
+        return next(free for free in numbered(name) if free not in self.group)
 
     def within(self, name: str) -> "Mirror":
         return Mirror(self.group.create_group(self._free_name(name)), self.progress)

@@ -74,10 +74,12 @@ def _one_comma(lines: list[str], body: list[str]) -> tuple[str, str]:
 def separator_and_mark(lines: list[str]) -> tuple[str, str]:
     filled = [line for line in lines if re.search(r"\d", line)]
     body = filled[len(filled) // 2 :][:200]
-    rows = {own: [cells_of(line, own) for line in body] for own in _SEPARATORS}
-    fits = {(own, mark): _fit(rows[own], mark) for own, mark in product(_SEPARATORS, ".,")}
+    text = "".join(body)  # a separator that it lacks fits no better than the first
+    separators = [own for own in _SEPARATORS if own in (";", ",", SPACES) or own in text]
+    rows = {own: [cells_of(line, own) for line in body] for own in separators}
+    fits = {(own, mark): _fit(rows[own], mark) for own, mark in product(separators, ".,")}
     separator, mark = best = max(fits, key=fits.__getitem__)
-    is_one_cell = not any(";" in line for line in body) and any("," in line for line in body)
+    is_one_cell = ";" not in text and "," in text
     if best == (";", ",") and is_one_cell and fits[",", "."] >= fits[best]:
         return _one_comma([line for line in lines if line.strip()], body)
     return separator, _mark(rows[separator], mark)

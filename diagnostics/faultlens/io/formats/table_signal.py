@@ -8,8 +8,8 @@ import numpy as np
 from faultlens.core.arrays import Floats
 from faultlens.core.errors import InputError
 from faultlens.core.text import tr
+from faultlens.io.columns import Roles, find_roles, name_and_unit
 from faultlens.io.formats.cells import ClockColumn
-from faultlens.io.formats.columns import Roles, find_roles, name_and_unit
 from faultlens.io.formats.dialect import Dialect, no_table
 from faultlens.io.formats.mirror import BLOCK_VALUES, Mirror
 from faultlens.io.formats.spool import Spool

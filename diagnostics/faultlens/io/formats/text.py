@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from faultlens.core.arrays import Flags, Floats
-from faultlens.core.errors import InputError
+from faultlens.core.errors import InputError, too_many_values
 from faultlens.core.limits import MAX_LINE_CHARACTERS, MAX_TEXT_VALUES
 from faultlens.core.text import tr
 from faultlens.io.formats.cells import ClockColumn, NumberColumn, is_like_a_number
@@ -24,8 +24,8 @@ from faultlens.io.formats.mirror import BLOCK_VALUES, Mirror
 from faultlens.io.formats.separators import SPACES
 from faultlens.io.formats.spool import Spool
 from faultlens.io.formats.table_signal import write_signal
-from faultlens.io.tables.binary import workbook_sheets
 from faultlens.io.tables.sheets import encoding_of
+from faultlens.io.workbooks import workbook_sheets
 
 _HEAD_LINES, _ENCODING_BYTES = 1000, 2**16
 _BLOCK_ROWS = 2**15  # few, since a cell that is not a plain number takes much room
@@ -107,7 +107,7 @@ def _read_rows(
             if block.empty:
                 continue
             if (block.index[-1] + 1) * len(wanted) > MAX_TEXT_VALUES:
-                raise InputError(tr("holds more than {limit:,} values.", limit=MAX_TEXT_VALUES))
+                raise too_many_values(MAX_TEXT_VALUES)
             values = [_numbers(block, dialect, *column) for column in columns.items()]
             if dialect.clock is not None:
                 values.append(clock.seconds(_texts(block[dialect.clock])))

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -53,15 +54,21 @@ class Attribute:
 Attributes = dict[str, Attribute]  # by plain name
 
 
-def attributes_of(node: h5py.Group | h5py.Dataset) -> Attributes:
-    found = {}
-    for name in node.attrs:
+def attributes_of(node: h5py.Group | h5py.Dataset, only: Collection[str] = ()) -> Attributes:
+    found, stored, place = {}, node.attrs, text_of(node.name).rstrip("/")
+    for name in stored:
+        key = plain(text_of(name))
+        if only and key not in only:
+            continue
         with suppress(*LIBRARY_ERRORS):  # one odd attribute need not cost the whole file
-            value = node.attrs[name]
+            value = stored[name]
             if not isinstance(value, h5py.Empty) and 0 < np.size(value) <= MAX_CHANNELS:
-                origin = f"{text_of(node.name).rstrip('/')}@{text_of(name)}".lstrip("/")
-                found[plain(text_of(name))] = Attribute(origin, np.ravel(value))
+                found[key] = Attribute(f"{place}@{text_of(name)}".lstrip("/"), np.ravel(value))
     return found
+
+
+def own_attribute(node: h5py.Dataset, *names: str) -> Attribute | None:
+    return first_of([attributes_of(node, names)], *names)
 
 
 def first_of(levels: list[Attributes], *names: str) -> Attribute | None:

@@ -3,19 +3,23 @@
 import h5py
 import numpy as np
 
-from faultlens.core.errors import InputError
+from faultlens.core.errors import too_many_values, unpacks_too_large
 from faultlens.core.limits import MAX_CHANNELS, MAX_TABLE_BYTES, MAX_TABLE_CELLS
-from faultlens.core.text import tr
 from faultlens.io.hdf5.access import require_filters
 
 _SMALL_BYTES = 2**24
 
 
+def check_size(*datasets: h5py.Dataset) -> None:
+    """Of those that are to be held together."""
+    if sum(own.size * len(own.dtype.names or " ") for own in datasets) > MAX_TABLE_CELLS:
+        raise too_many_values(MAX_TABLE_CELLS)
+    if sum(own.nbytes for own in datasets) > MAX_TABLE_BYTES:
+        raise unpacks_too_large(MAX_TABLE_BYTES)
+
+
 def whole(dataset: h5py.Dataset) -> np.ndarray:
-    if dataset.size * len(dataset.dtype.names or " ") > MAX_TABLE_CELLS:
-        raise InputError(tr("holds more than {limit:,} values.", limit=MAX_TABLE_CELLS))
-    if dataset.nbytes > MAX_TABLE_BYTES:
-        raise InputError(tr("unpacks to more than {limit} MiB.", limit=MAX_TABLE_BYTES // 2**20))
+    check_size(dataset)
     require_filters(dataset)
     return np.asarray(dataset[()])
 

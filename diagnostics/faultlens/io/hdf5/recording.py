@@ -14,7 +14,7 @@ from faultlens.core.limits import MAX_LABELLED_RECORDS
 from faultlens.core.recording import CHANNELS, RECORDS, SAMPLES, Recording, SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.io.hdf5.access import open_file, reporting_damage, require_filters
-from faultlens.io.hdf5.attributes import attributes_of, first_of, text_of
+from faultlens.io.hdf5.attributes import own_attribute, text_of
 from faultlens.io.hdf5.contents import whole
 from faultlens.io.hdf5.gaps import Box, Gaps, relative_to
 from faultlens.io.hdf5.tables import as_matrix
@@ -133,7 +133,7 @@ class Hdf5Recording(Recording):
             dataset = self._file[self.info.labels_path]
             values, codes = np.unique(np.ravel(whole(dataset)), return_inverse=True)
             names = {v: k for k, v in (h5py.check_enum_dtype(dataset.dtype) or {}).items()}
-            if listed := first_of([attributes_of(dataset)], "classnames", "labelnames"):
+            if listed := own_attribute(dataset, "classnames", "labelnames"):
                 names = dict(enumerate(listed.values))
         return [_class_name(names.get(value, value)) for value in values.tolist()], codes
 
@@ -151,7 +151,7 @@ def _class_name(value: object) -> str:
 
 def _gap_values(dataset: h5py.Dataset) -> list[object]:
     """Values that mark a sample as missing. A fill value that a count could equal is not one."""
-    stated = first_of([attributes_of(dataset)], "fillvalue", "missingvalue")
+    stated = own_attribute(dataset, "fillvalue", "missingvalue")
     values = list(stated.values) if stated and stated.values.dtype.kind in "iuf" else []
     fill = dataset.fillvalue
     if (

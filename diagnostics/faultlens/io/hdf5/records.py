@@ -14,8 +14,8 @@ import numpy as np
 
 from faultlens.core.limits import MAX_TABLE_COLUMNS
 from faultlens.io.hdf5.access import open_file
-from faultlens.io.hdf5.attributes import attributes_of, first_of, text_of
-from faultlens.io.hdf5.contents import was_written, whole
+from faultlens.io.hdf5.attributes import attributes_of, first_of, own_attribute, text_of
+from faultlens.io.hdf5.contents import check_size, is_small, was_written, whole
 from faultlens.io.hdf5.tables import texts_in_a_pickle
 from faultlens.io.hdf5.walk import walk
 
@@ -79,10 +79,10 @@ def _of_frame(group: h5py.Group) -> _Columns:
     index = group.get("axis1")
     columns = [] if index is None else [("index", _timed(whole(index), index.attrs.get("kind")))]
     for number in range(int(group.attrs["nblocks"])):
-        names, block = (
-            list(map(text_of, whole(group[f"block{number}_items"]))),
-            group[f"block{number}_values"],
-        )
+        items, block = group[f"block{number}_items"], group[f"block{number}_values"]
+        if not (is_small(items) and was_written(block)):
+            raise ValueError("a part of the frame is not as pandas writes it")
+        names = list(map(text_of, whole(items)))
         is_pickled = "PSEUDOATOM" in block.attrs
         values = _unpickled(block) if is_pickled else whole(block)
         values = _timed(values, block.attrs.get("value_type")).reshape(-1, len(names))
@@ -100,20 +100,25 @@ def _cells(values: np.ndarray) -> Iterable[object]:
 
 
 def _tables_of(group: h5py.Group) -> Iterator[tuple[str, _Columns]]:
+    datasets = {
+        name: node
+        for name, node in group.items()
+        if isinstance(node, h5py.Dataset) and was_written(node) and node.ndim in (1, 2)
+    }
+    # A matrix that is too wide to be a table is passed over.
+    check_size(*(n for n in datasets.values() if n.ndim == 1 or min(n.shape) <= MAX_TABLE_COLUMNS))
     if "nblocks" in group.attrs:
         yield group.name, _of_frame(group)
         return
     by_length: dict[int, _Columns] = defaultdict(list)
-    for name, node in group.items():
-        if not isinstance(node, h5py.Dataset) or not was_written(node):
-            continue
+    for name, node in datasets.items():
         if node.ndim == 1 and node.dtype.names:
             yield group.name if "pandas_type" in group.attrs else node.name, _of_compound(node)
         elif node.ndim == 1:
-            unit = first_of([attributes_of(node)], "unit", "units")
+            unit = own_attribute(node, "unit", "units")
             title = f"{name} ({unit.text})" if unit and unit.text else name
             by_length[len(node)].append((title, whole(node)))
-        elif node.ndim == 2 and (columns := _of_matrix(node)):
+        elif columns := _of_matrix(node):
             by_length[len(columns[0][1])] += columns
     yield from ((group.name, columns) for columns in by_length.values())
 

@@ -195,6 +195,13 @@ def _touch(dataset: h5py.Dataset) -> None:
         dataset[(-1,) * dataset.ndim]
 
 
+def _in_order(file: h5py.File, names: list[str]) -> list[str]:
+    """A copy's signals keep the order of their own file."""
+    if len(names) < 2:
+        return names
+    return sorted(names, key=lambda name: file[name].attrs.get("faultlens_order", 0))
+
+
 def survey(path: Path) -> Survey:
     found = []
     with reporting_damage(), open_file(path) as file:
@@ -202,11 +209,11 @@ def survey(path: Path) -> Survey:
         groups = tree.groups
         for folder, group in groups.items():
             parents = [groups[name] for name in (folder, *folder.parents) if name in groups]
-            for name in sorted(group.arrays, key=lambda n: file[n].attrs.get("faultlens_order", 0)):
-                if described := _describe(name, file[name], parents):
+            for name in _in_order(file, group.arrays):
+                if described := _describe(name, dataset := file[name], parents):
                     strength, info = described
                     found.append((strength, info.channels * info.total_samples, info))
-                    _touch(file[name])
+                    _touch(dataset)
     found.sort(key=lambda entry: entry[:2], reverse=True)
     return Survey(tuple(info for _, _, info in found), _first_is_obvious(found), tree.aliases)
 

@@ -11,7 +11,7 @@ import numpy as np
 from faultlens.core.arrays import Floats
 from faultlens.core.limits import MAX_CHANNELS
 from faultlens.core.pauses import Pauses
-from faultlens.io.formats.columns import find_roles, name_and_unit
+from faultlens.io.columns import find_roles, name_and_unit
 from faultlens.io.hdf5.access import LIBRARY_ERRORS
 from faultlens.io.hdf5.attributes import text_of
 from faultlens.io.hdf5.contents import is_small

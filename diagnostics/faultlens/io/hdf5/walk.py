@@ -15,7 +15,7 @@ from faultlens.io.hdf5.attributes import (
     Attribute,
     Attributes,
     attributes_of,
-    first_of,
+    own_attribute,
     text_of,
 )
 from faultlens.io.hdf5.contents import is_small
@@ -59,7 +59,7 @@ def _times_of(path: str, times: h5py.Dataset) -> Times:
         return np.asarray(times[box], np.float64)
 
     timing = stored_timing(read, times.size)
-    stated = first_of([attributes_of(times)], "unit", "units")
+    stated = own_attribute(times, "unit", "units")
     unit = unit_in(stated.text or "" if stated else PurePosixPath(path).name)
     if timing.ticks is None or (stated and unit is None):
         return Times()

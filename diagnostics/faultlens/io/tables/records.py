@@ -137,8 +137,9 @@ class Records:
             return math.nan
         if len(text) > 4 and text[-4] in ".," and numbers.is_in_doubt(text):
             sheet, mark = self.headers[0].sheet, text[-4]
-            marks = self._marks
-            if mark == "." and (sheet.is_typed or (not marks and sheet.separator != ";")):
+            marks, was_text = self._marks, any(text in own.sheet.doubtful for own in self.headers)
+            was_a_number = sheet.is_typed and not was_text
+            if mark == "." and (was_a_number or (not marks and sheet.separator != ";")):
                 marks = {"."}
             return numbers.value_of(text, *marks) if len(marks) == 1 else math.inf
         for mark in self._source.decimal_mark or ".,":

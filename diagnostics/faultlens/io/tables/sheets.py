@@ -33,6 +33,7 @@ class Sheet:
     encoding: str = "utf-8"
     separator: str = ","
     is_typed: bool = False  # its numbers were stored as numbers, and are written with a point
+    doubtful: frozenset[str] = frozenset()  # but for these texts, such as 1.480
     is_on_its_side: bool = False
     first_line: int = 1
 

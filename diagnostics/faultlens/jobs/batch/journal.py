@@ -7,6 +7,7 @@ import hashlib
 import json
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
@@ -26,20 +27,29 @@ from faultlens.jobs.batch.judging import Failure, News, compacted
 from faultlens.jobs.batch.parts import Part
 
 _COMMIT_S = 0.5
+_DAMAGE = sqlite3.Error, UnicodeDecodeError  # SQLite's message may quote the damaged bytes
 
 
 def _as_tuples(value: Any) -> Any:
     return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
 
 
-def _packed(news: Sequence[News]) -> tuple[str, bytes]:
+def _checksum(key: bytes, about: bytes, arrays: bytes) -> int:
+    """SQLite keeps none, and a damaged row would read as other verdicts."""
+    return zlib.crc32(arrays, zlib.crc32(key + about))
+
+
+def _packed(key: bytes, news: Sequence[News]) -> tuple[bytes, bytes, bytes, int]:
     scanned, *rest = compacted(news)
     assert isinstance(scanned, Scanned)
-    about = [vars(scanned) | {"verdicts": None}, *map(vars, rest)]
-    return json.dumps(about), safetensors.numpy.save(vars(scanned.verdicts))
+    about = json.dumps([vars(scanned) | {"verdicts": None}, *map(vars, rest)]).encode()
+    row = key, about, safetensors.numpy.save(vars(scanned.verdicts))
+    return *row, _checksum(*row)
 
 
-def _unpacked(about: str, arrays: bytes) -> list[News]:
+def _unpacked(key: bytes, about: bytes, arrays: bytes, checksum: int) -> list[News] | None:
+    if checksum != _checksum(key, about, arrays):
+        return None
     scanned, *rest = ({k: _as_tuples(v) for k, v in own.items()} for own in json.loads(about))
     verdicts = Verdicts(**safetensors.numpy.load(arrays))
     return [
@@ -58,13 +68,13 @@ def _opened(path: Path) -> tuple[sqlite3.Connection, set[bytes]]:
     try:
         database.executescript(
             """PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE;
-            CREATE TABLE IF NOT EXISTS parts (key BLOB PRIMARY KEY, about TEXT, arrays BLOB);
+            CREATE TABLE IF NOT EXISTS parts (key BLOB PRIMARY KEY, about, arrays, checksum);
             COMMIT"""
         )
         return database, {key for (key,) in database.execute("SELECT key FROM parts")}
-    except sqlite3.Error as error:
+    except _DAMAGE as error:
         database.close()
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             raise _Taken from error
         raise
 
@@ -99,7 +109,7 @@ class Journal:
     def _open(self, path: Path) -> None:
         try:
             self._database, self._done = _opened(path)
-        except sqlite3.DatabaseError:
+        except _DAMAGE:
             path.unlink(missing_ok=True)
             self._database, self._done = _opened(path)
         self._path, self._is_writable = path, True
@@ -120,7 +130,7 @@ class Journal:
         """A full or read-only disk costs the scan only its memory."""
         try:
             yield
-        except (sqlite3.Error, OSError, InputError) as error:
+        except (*_DAMAGE, OSError, InputError) as error:
             self._is_writable = False
             self._context.notice(
                 tr("If this scan is stopped, it cannot be resumed: {cause}", cause=error)
@@ -140,9 +150,12 @@ class Journal:
 
     def recall(self, part: Part) -> list[News] | None:
         if self._database and self.has(part):
-            with suppress(sqlite3.Error, ValueError, TypeError, safetensors.SafetensorError):
-                query = "SELECT about, arrays FROM parts WHERE key = ?"
-                return _unpacked(*self._database.execute(query, [self._key(part)]).fetchone())
+            with suppress(*_DAMAGE, TypeError):
+                query, key = (
+                    "SELECT about, arrays, checksum FROM parts WHERE key = ?",
+                    self._key(part),
+                )
+                return _unpacked(key, *self._database.execute(query, [key]).fetchone())
         return None
 
     def recording(self, part: Part, news: Iterable[News]) -> Iterator[News]:
@@ -157,8 +170,8 @@ class Journal:
                 kept.append(replace(item, capture=None) if isinstance(item, Event) else item)
         if is_wanted and self._database:
             with self._doing_without():
-                row = self._key(part), *_packed(kept)
-                self._database.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", row)
+                row = _packed(self._key(part), kept)
+                self._database.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", row)
                 self._has_grown = True
                 if time.monotonic() > self._committed_at + _COMMIT_S:
                     self._database.commit()
