@@ -88,6 +88,9 @@ def test_from_the_overview_through_review_by_the_keys_to_a_bundle(open_window, f
     user.write("VALVE")
     assert len(bench.queue.queue.ids) == count
     user.until(lambda: "After the valve test" in bench.portrait.words.text())
+    user.turn_to(window.live)
+    user.until(lambda: "Impact · (simulated, replay)" in cells(window.live.desk.events, 5))
+    user.turn_to(window.review)
     user.choose_file(bench.export, tmp_path)
     assert len(list((tmp_path / "training-set").iterdir())) == 3
     user.choose_file(bench.portrait.bundle, tmp_path / "group.flbundle")

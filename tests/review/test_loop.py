@@ -15,6 +15,7 @@ from faultlens.io.feeds import folder
 from faultlens.jobs.review.decide import DecideSpec, decide
 from faultlens.jobs.review.training_set import TrainingSetSpec, export_training_set
 from faultlens.jobs.review.versions import VersionSpec, approve, teach_asset
+from faultlens.jobs.workspace.assets import AssetSpec, start_the_demo
 from faultlens.jobs.workspace.overview import background
 from faultlens.store.workspace.database import Workspace
 from monitored import add_asset, monitoring, starts_of, struck, table_of, until
@@ -187,6 +188,17 @@ def test_the_overview_puts_the_worst_first(plant, tmp_path, model, rig):
     assert "to review" in lines[1]
 
 
+def test_a_simulated_alarm_comes_after_a_real_one_and_the_demo_is_never_one_that_has_ended(
+    plant, tmp_path
+):
+    plant("monitor", "demo:storm", "--fast", "--no-model", "--seconds", 6, "--asset", "0 demo")
+    lines = plant("overview").splitlines()[2:]
+    assert [line.split("  ")[1] for line in lines] == ["1号泵", "0 demo"]
+    assert "Repeated bursts" in lines[1]
+    endless = add_asset(tmp_path / "ws", "demo", "tour")
+    assert start_the_demo(AssetSpec(tmp_path / "ws", 0), Context()) == endless.id
+
+
 def test_users_text_is_never_a_formula_in_a_workbook(plant, tmp_path):
     plant("review", "1号泵", "--events", 1, "--note", NOTE)
     for out in ("e.xlsx", "e.csv"):
@@ -246,6 +258,21 @@ def test_reports_hold_verdicts_versions_notes_and_checksums(plant, tmp_path, mod
         each in words_of("scan.pdf")
         for each in ("6events", "周检", sha256(tmp_path / "in" / "1.h5"))
     )
+
+
+def test_a_report_counts_every_alarm_and_lists_the_open_and_the_latest(plant, tmp_path):
+    with Workspace(tmp_path / "ws") as workspace, workspace.transaction():
+        first, *others = map(dict, workspace.rows("SELECT * FROM alarms"))
+        for day in range(1, 101):
+            closed = {"since": 86_400 * day, "cleared_at": 1, "acknowledged_at": 1, "id": None}
+            workspace.insert("alarms", first | closed)
+        workspace.update("alarms", first["id"], since=0)
+        workspace.insert("settings", {"name": "zone", "value": "UTC"})
+    plant("report", "--asset", "1号泵", "--out", "all.pdf")
+    words, count = words_of("all.pdf"), 101 + len(others)
+    assert f"{count}alarms" in words
+    assert f"first60of{count}" in words
+    assert [day in words for day in ("1970-01-01", "1970-01-02", "1970-04-11")] == [1, 0, 1]
 
 
 def test_a_bundle_is_reviewed_and_taught_from_elsewhere(plant, tmp_path, faultlens):

@@ -1,8 +1,6 @@
 """Events, and the state of an asset's monitoring, in plain words."""
 
-from collections.abc import Sequence
-
-from faultlens.core.events import Event
+from faultlens.core.events import Capture, Event
 from faultlens.core.text import listed, tr
 
 
@@ -41,12 +39,20 @@ def size(event: Event) -> str:
     return peak if event.above_db is None else f"{peak}, +{event.above_db:.0f} dB"
 
 
+def size_in_words(event: Event) -> str:
+    """For where no column's heading says what the figures are."""
+    peak = amount(event.peak, event.unit)
+    if event.above_db is None:
+        return tr("peak {size}", size=peak)
+    return tr("peak {size}, {db:.0f} dB above the background", size=peak, db=event.above_db)
+
+
 def event_line(event: Event) -> str:
-    parts = nature(event), event.sensor, size(event), verdict(event)
+    parts = nature(event), event.sensor, size_in_words(event), verdict(event)
     return " · ".join([*parts, *[tr("during planned work")] * event.inhibited])
 
 
-def explanation(event: Event, names: Sequence[str], first_channel: int) -> list[str]:
+def explanation(event: Event, capture: Capture | None) -> list[str]:
     """How it arrived, and what that suggests."""
     lines = {
         "pickup": [
@@ -66,8 +72,9 @@ def explanation(event: Event, names: Sequence[str], first_channel: int) -> list[
     }.get(event.character, [])
     if len(event.arrivals) > 1:
         order = (
-            f"{names[channel - first_channel] if names else channel} +{1000 * delay_s:.2f} ms"
-            for channel, delay_s in event.arrivals[:6]
+            f"{capture.names[own - capture.first_channel] if capture else own} "
+            f"+{1000 * delay_s:.2f} ms"
+            for own, delay_s in event.arrivals[:6]
         )
         lines.append(tr("Arrivals: {order}.", order=listed(order, "phrases")))
     if event.region_m:

@@ -52,16 +52,17 @@ def table_of(
     items: Sequence[Item],
     words: Callable[[Item], Sequence[str]],
     most: int = MOST_ROWS,
+    count: int = 0,
 ) -> list[Part]:
-    more = tr("The first {most} of {count:,} are listed.", most=most, count=len(items))
-    return [Table(title, header, list(map(words, items[:most]))), *[more] * (len(items) > most)]
+    """`count` is how many there are, where `items` are not all."""
+    count = count or len(items)
+    more = tr("The first {most} of {count:,} are listed.", most=most, count=count)
+    return [Table(title, header, list(map(words, items[:most]))), *[more] * (count > most)]
 
 
 def exhibit_parts(exhibit: Exhibit, in_full: bool) -> list[Part]:
     event, capture = exhibit.event, exhibit.capture
-    words = event_wording.explanation(
-        event, *((capture.names, capture.first_channel) if capture else ((), 0))
-    )
+    words = event_wording.explanation(event, capture)
     if not capture:
         return [" ".join([*words, tr("Its waveform is no longer kept.")])]
     lanes = min(16, len(capture.names)) if in_full else 1
@@ -98,7 +99,7 @@ def verdict_counts(verdicts: Counter[tuple[str, str]]) -> list[Part]:
     return table_of(tr("Verdicts"), header, verdicts.most_common(), lambda v: (*v[0], f"{v[1]:,}"))
 
 
-def alarm_list(alarms: Sequence[Alarm], zone: tzinfo) -> list[Part]:
+def alarm_list(alarms: Sequence[Alarm], count: int, zone: tzinfo) -> list[Part]:
     """The open ones first, and then the latest, since a long list is cut short."""
 
     def words(alarm: Alarm) -> Sequence[str]:
@@ -107,9 +108,8 @@ def alarm_list(alarms: Sequence[Alarm], zone: tzinfo) -> list[Part]:
         return shown(alarm.since, zone), what, f"{alarm.count:,}", listed(state, "phrases")
 
     header = tr("Since"), tr("What and where"), tr("Times"), tr("State")
-    return table_of(
-        tr("Alarms"), header, sorted(alarms, key=lambda a: (not a.is_open, -a.since)), words
-    )
+    in_order = sorted(alarms, key=lambda alarm: (not alarm.is_open, -alarm.since))
+    return table_of(tr("Alarms"), header, in_order, words, count=count)
 
 
 def provenance(models: Mapping[str, str], checksums: Mapping[str, str]) -> list[Part]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from faultlens.core.arrays import Floats
 from faultlens.core.change import Change, ClassChange, Outcome, Side
+from faultlens.core.events import StoredEvent
 from faultlens.core.rejection import Group
 from faultlens.core.scales import scale_of
 from faultlens.core.text import tr, tr_count
@@ -22,6 +23,11 @@ def decision_words(kind: str, text: str) -> str:
         "condition": tr("{name}, at a new operating condition", name=text),
         "sensor": tr("Sensor fault"),
     }.get(kind, text)
+
+
+def finding(stored: StoredEvent) -> str:
+    words = decision_words(stored.decision, stored.decided)
+    return tr("The reviewer's finding: {words}.", words=words)
 
 
 def decided(kind: str, text: str, count: int) -> str:
@@ -80,7 +86,7 @@ def change_table(change: Change) -> Table:
         rows.append((name, f"{own.fresh_windows:,}", right_before, right, unknown_before, unknown))
         is_poor = _loss(own) > _NOTABLE_LOSS or own.new.named_rightly < _ENOUGH
         shades.append((0, 0, 0, -0.5 if is_poor else 0, 0, 0))
-    title = tr("On held-out windows")
+    title = tr("Tested on examples that were kept back from training")
     return Table(
         f"{title} ({tr('simulated data')})" if change.simulated else title, header, rows, shades
     )
@@ -88,7 +94,12 @@ def change_table(change: Change) -> Table:
 
 def change_findings(change: Change) -> list[str]:
     lines = [
-        tr("“{name}” loses {points:.1f} points.", name=own.name, points=100 * _loss(own))
+        tr(
+            "“{name}” does worse: it is named rightly {now:.1%} of the time, down from {then:.1%}.",
+            name=own.name,
+            now=own.new.named_rightly,
+            then=own.new.named_rightly + _loss(own),
+        )
         for own in change.classes
         if _loss(own) > _NOTABLE_LOSS
     ]
@@ -101,8 +112,9 @@ def change_findings(change: Change) -> list[str]:
         for own in change.classes
         if own.new.named_rightly < _ENOUGH
     ]
-    caveat = tr("The threshold was set on these same windows, so fresh ones may do a little worse.")
-    return [*(lines or [tr("No earlier class loses more than a point.")]), caveat]
+    caveat = tr("Its limits were set on these same examples, so new data may do a little worse.")
+    no_worse = tr("No class that it knew is named rightly less often, to within 1%.")
+    return [*(lines or [no_worse]), caveat]
 
 
 def side_chart(title: str, side: Side) -> Chart:

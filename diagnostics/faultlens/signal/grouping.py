@@ -6,14 +6,16 @@ from scipy.cluster import hierarchy
 from faultlens.core.arrays import Floats, Integers
 
 _SAMPLED, _STRAYS, _STRAY_ROUNDS = 1500, 150, 3
-_BLOCK = 4096
+_BLOCK_VALUES = 2**17  # so that a block of distances stays in the cache
 
 
 def _nearest(points: Floats, anchors: Floats) -> tuple[Integers, Floats]:
-    found, lengths = [], np.square(anchors).sum(1)
-    for first in range(0, len(points), _BLOCK):
-        found.append((lengths - 2 * points[first : first + _BLOCK] @ anchors.T).argmin(1))
-    nearest = np.concatenate(found)
+    lengths, doubled = np.square(anchors).sum(1), np.ascontiguousarray(-2 * anchors.T)
+    nearest, step = np.empty(len(points), int), max(1, _BLOCK_VALUES // len(anchors))
+    for first in range(0, len(points), step):
+        gaps = points[first : first + step] @ doubled
+        gaps += lengths
+        gaps.argmin(1, nearest[first : first + step])
     return nearest, np.linalg.norm(points - anchors[nearest], axis=1)
 
 

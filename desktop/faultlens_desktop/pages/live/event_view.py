@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QWidget
 from faultlens.core.analysis import Waveform
 from faultlens.core.events import Capture, StoredEvent
 from faultlens.core.site_time import shown
-from faultlens.core.text import tr
+from faultlens.core.text import sentence, tr
 from faultlens.jobs.workspace.board import ItemSpec, evidence
 from faultlens.jobs.workspace.exports import WaveformSpec, export_waveform
 from faultlens.reports import event_wording
+from faultlens.reports.analysis.common import unit_words
+from faultlens.reports.review_wording import finding
 from faultlens.signal.extremes import Extremes
 from faultlens_desktop.pages.evidence_actions import ask_for_evidence
 from faultlens_desktop.pages.page import Page
@@ -49,11 +51,13 @@ class EventView(Panel):
         event, board = self.stored.event, self._plant.board
         when = shown(event.time, board.zone) if board else ""
         marks = event_wording.provenance(event.simulated, event.replayed)
-        words = f"{when} · {event_wording.event_line(event)} {marks}"
+        words = f"{when} · {event_wording.verdict(event)} {marks}"
         self.title.setText(tr("Event {number}: {words}", number=self.stored.id, words=words))
-        lines = event_wording.explanation(
-            event, *((capture.names, capture.first_channel) if capture else ((), 0))
-        )
+        what = event_wording.nature(event), event.sensor, event_wording.size_in_words(event)
+        lines = [sentence(" · ".join([*what, *[tr("during planned work")] * event.inhibited]))]
+        lines += event_wording.explanation(event, capture)
+        if self.stored.decision:
+            lines.append(finding(self.stored))
         if self.stored.model_version:
             lines.append(
                 tr("Judged by version {number} of the model.", number=self.stored.model_version)
@@ -63,7 +67,7 @@ class EventView(Panel):
         self.save.setEnabled(capture is not None)
         has_map = bool(capture and event.arrivals and any(capture.positions_m))
         self._map_box.setVisible(has_map)
-        self.plot.lanes.set(list(capture.names) if capture else [], event.unit or "")
+        self.plot.lanes.set(list(capture.names) if capture else [], unit_words(event.unit))
         if capture:
             self._draw(capture)
             for each in self.maps if has_map else ():

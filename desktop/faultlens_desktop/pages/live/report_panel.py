@@ -32,6 +32,7 @@ class ReportPanel(QWidget):
         )
         about = Label(
             tr(
+                "A report has the period's alarms, verdicts and most telling waveforms. "
                 "A bundle is one file with events, waveforms, labels and models, for another "
                 "workstation to review."
             ),
@@ -39,7 +40,9 @@ class ReportPanel(QWidget):
             True,
         )
         period = self.whole, Label(tr("From")), self.days[0], Label(tr("to")), self.days[1]
-        self.setLayout(column(row(*period, self.report, self.bundle, None), about, None))
+        choices = row(*period, self.report, self.bundle, None)
+        choices.setSpacing(12)
+        self.setLayout(column(choices, about, None))
 
     def _ask(self, as_report: bool) -> None:
         assert self._page.shelf.plant.board

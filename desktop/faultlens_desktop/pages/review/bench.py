@@ -49,7 +49,7 @@ class Bench(QWidget):
             "Unknown events from monitoring and from scans gather here. Press Teach to "
             "learn those that you have named."
         )
-        self._body.addWidget(splitter("review", {self.queue: 450, portrait: 820}))
+        self._body.addWidget(splitter("review", {self.queue: 480, portrait: 790}))
         self._body.addWidget(Prompt(tr("Nothing to review here"), detail))
         above = row((self.filters, 4), self.more, (self.outcome, 2), self.undo, self.export)
         self.setLayout(column(above, (self._body, 1), self.bar))

@@ -116,7 +116,7 @@ class PortraitPanel(Panel):
         self.map.show_chart(map_chart(found.places))
         marks = event_wording.provenance(event.simulated, event.replayed)
         when = f"{shown(event.time, self._plant.board.zone)} {marks}".strip()
-        about = f"{when} · {event_wording.size(event)} · {event_wording.verdict(event)}"
+        about = f"{when} · {event_wording.size_in_words(event)} · {event_wording.verdict(event)}"
         lines = [
             sentence(f"{own.who}: {decision_words(own.kind, own.text)}")
             for own in found.decisions[::-1]
@@ -127,7 +127,7 @@ class PortraitPanel(Panel):
             against = tr("Against “{name}”, the nearest class:", name=found.nearest)
             lines.append(sentence(f"{against} {listed(differences(found.spectrum), 'clauses')}"))
         lines += (
-            event_wording.explanation(event, (), 0)[:1]
+            event_wording.explanation(event, None)[:1]
             if event.character in ("pickup", "one_sensor")
             else []
         )

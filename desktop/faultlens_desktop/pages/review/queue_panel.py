@@ -27,7 +27,7 @@ class QueuePanel(QWidget):
         self.title, self.part = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.groups = RowTable[Group](
             tr("Groups"),
-            {tr("Events"): 9, tr("What"): 0, tr("Where"): 19},
+            {tr("Events"): 9, tr("What"): 0, tr("Where"): 15},
             self._group_words,
             several=True,
         )

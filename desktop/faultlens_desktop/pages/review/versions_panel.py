@@ -59,7 +59,13 @@ class VersionsPanel(QWidget):
             (column(caption, (plot, 1)), 1)
             for caption, plot in zip(self._captions, self.curves, strict=True)
         ]
-        self._comparison.setLayout(column((scrolling, 2), (row(*sides), 3)))
+        key = tr(
+            "At the upright line, the version's own threshold, classes that it knows should be low "
+            "and the others high."
+        )
+        self._comparison.setLayout(
+            column((scrolling, 2), (row(*sides), 3), Label(key, "muted", wrap=True))
+        )
         left = Panel((self.list, 1), row(self.approve, self.roll_back, self.export))
         self.setLayout(
             row((left, 2), (Panel(self.title, self.findings, (self._comparison, 100), None), 4))

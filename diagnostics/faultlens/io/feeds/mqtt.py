@@ -98,7 +98,7 @@ class _Subscriber:
             self._doubt = error.verify_message
 
     def _on_subscribe(
-        self, client: object, _: object, mid: int, reasons: Any, *rest: object
+        self, client: object, _: object, _number: int, reasons: Any, *rest: object
     ) -> None:
         if reasons[0].is_failure:
             self.problem = str(reasons[0])

@@ -24,7 +24,7 @@ from faultlens.reports import alarm_wording, event_wording, fault_review
 from faultlens.reports.event_charts import timeline_chart
 from faultlens.reports.fault_review import Exhibit
 from faultlens.reports.pdf import Figure, Lead, Part, write_pdf
-from faultlens.reports.review_wording import decision_words
+from faultlens.reports.review_wording import decision_words, finding
 from faultlens.reports.trend_chart import trend_chart
 from faultlens.store.workspace import assets, events, trends, versions
 from faultlens.store.workspace.database import Workspace
@@ -65,12 +65,7 @@ def _event_parts(workspace: Workspace, stored: StoredEvent, alarms: list[Alarm])
         )
     ]
     if stored.decision:
-        lead.append(
-            tr(
-                "The reviewer's finding: {words}.",
-                words=decision_words(stored.decision, stored.decided),
-            )
-        )
+        lead.append(finding(stored))
     lead += [alarm_wording.what_to_do(alarm) for alarm in alarms if not stored.decision]
     about = {
         tr("Asset"): stored.asset,
@@ -87,11 +82,11 @@ def _event_parts(workspace: Workspace, stored: StoredEvent, alarms: list[Alarm])
     return [Lead(lead), fault_review.facts(about), *exhibit]
 
 
-def _summary(tallies: list[Tally], alarms: list[Alarm]) -> Lead:
+def _summary(tallies: list[Tally], alarms: list[Alarm], alarm_count: int) -> Lead:
     still = [alarm for alarm in alarms if alarm.is_open]
     counts = (
         tr_count("{count} event", "{count} events", sum(own.events for own in tallies)),
-        tr_count("{count} alarm", "{count} alarms", len(alarms)),
+        tr_count("{count} alarm", "{count} alarms", alarm_count),
     )
     lines = [
         listed(counts, "phrases"),
@@ -151,17 +146,22 @@ def write_report(spec: EvidenceSpec, context: Context) -> Path:
     with Workspace(spec.workspace) as workspace:
         with workspace.transaction(writes=False):
             found, zone = Selected(workspace, spec), workspace.zone
-            asset, tallies, alarms = found.asset, found.tallies(), found.alarms()
+            asset, tallies = found.asset, found.tallies()
+            alarms, alarm_count = found.alarms(fault_review.MOST_ROWS), found.alarm_count()
             context.progress(0.1, tr("Gathering the evidence"))
-            lists = [*fault_review.alarm_list(alarms, zone), *_notes(found, zone)]
+            lists = [*fault_review.alarm_list(alarms, alarm_count, zone), *_notes(found, zone)]
             if spec.event_ids and found.count == 1:
                 (stored,) = found.events()
                 title = tr("Event {number} on {asset}", number=stored.id, asset=asset.name)
                 parts = [*_event_parts(workspace, stored, alarms), *lists]
             else:
                 title = tr("Fault review: {asset}", asset=asset.name)
-                parts = [_summary(tallies, alarms), *_period_parts(workspace, found, tallies, spec)]
-                parts += [*lists, *_exhibits(workspace, found)]
+                parts = [
+                    _summary(tallies, alarms, alarm_count),
+                    *_period_parts(workspace, found, tallies, spec),
+                    *lists,
+                    *_exhibits(workspace, found),
+                ]
             used = {own.model_id for own in tallies}
             models = {
                 versions.model_title(workspace, own.id): own.sha256

@@ -89,10 +89,21 @@ class Selected:
         rows = self._each(columns, _DECIDED, f"GROUP BY {moment}, 1, 2, 3, 4, 5, 6, 7")
         return [Tally(*row) for row in rows]
 
-    def alarms(self) -> list[Alarm]:
+    @property
+    def _of_alarms(self) -> str:
         within = "asset_id = ?1 AND since <= ?4 AND coalesce(cleared_at, ?3) >= ?3"
         linked = f"alarms.id IN (SELECT alarm_id FROM events WHERE {self._where})"
-        condition = linked if self._spec.event_ids else within
+        return linked if self._spec.event_ids else within
+
+    def alarm_count(self) -> int:
+        query = f"SELECT count(*) FROM alarms WHERE {self._of_alarms}"
+        return int(self._workspace.value(query, *self._values))
+
+    def alarms(self, most_closed: int = -1) -> list[Alarm]:
+        """All that are open, and the latest of the rest."""
+        latest = f"""SELECT id FROM alarms WHERE {self._of_alarms} AND NOT {alarms.OPEN}
+            ORDER BY since DESC LIMIT {most_closed}"""
+        condition = f"{self._of_alarms} AND ({alarms.OPEN} OR alarms.id IN ({latest}))"
         return list(alarms.alarms_where(self._workspace, condition, *self._values))
 
     def decisions(self) -> Iterator[tuple[Decision, list[int]]]:

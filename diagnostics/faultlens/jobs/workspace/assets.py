@@ -143,10 +143,11 @@ def start_asset(spec: AssetSpec, context: Context) -> None:
 
 
 def start_the_demo(spec: AssetSpec, context: Context) -> int:
-    """Returns the demo plant's asset, which is added if need be."""
+    """Returns the demo plant's asset, which is added unless there is one that never ends."""
     with Workspace(spec.workspace, create=True) as workspace:
         known = assets.all_assets(workspace)
-    if not (asset := next((each for each in known if each.machine.feed.kind == "demo"), None)):
+    demos = (own for own in known if own.machine.feed.kind == "demo")
+    if not (asset := next((own for own in demos if not own.machine.feed.seconds), None)):
         machine = Machine(feed=FeedSettings(kind="demo"), limits=Limits(harmless=("Check",)))
         name = unused_name(tr("Demo plant"), (each.name for each in known))
         asset = save_asset(

@@ -17,6 +17,7 @@ from faultlens.store.workspace import alarms, assets, events, journal, trends
 from faultlens.store.workspace.database import Workspace
 
 TableName = Literal["events", "alarms", "trends", "log"]
+_ROWS_A_STEP = 2000
 
 
 @dataclass(frozen=True)
@@ -59,16 +60,25 @@ def table_rows(
     )
 
 
+def _row_count(workspace: Workspace, table: TableName, asset_id: int | None) -> int:
+    """A trend's point is a row for each channel, of which it has three 4-byte levels."""
+    amount = "sum(length(levels) / 12)" if table == "trends" else "count(*)"
+    name = "journal" if table == "log" else table
+    own = "asset_id = ?" if asset_id else "? IS NULL"
+    return int(workspace.value(f"SELECT {amount} FROM {name} WHERE {own}", asset_id) or 0)
+
+
 def export_table(spec: ExportSpec, context: Context) -> Path:
-    def checked(rows: Iterable[tables.Row]) -> Iterator[tables.Row]:
-        for number, row in enumerate(rows):
-            if number % 5000 == 0:
-                context.check()
+    def counted(rows: Iterable[tables.Row], count: int) -> Iterator[tables.Row]:
+        for number, row in enumerate(rows, 1):
+            if number % _ROWS_A_STEP == 0:
+                context.progress(number / count, tr("Exporting"))
             yield row
 
-    with Workspace(spec.workspace) as workspace:
+    with Workspace(spec.workspace) as workspace, workspace.transaction(writes=False):
         rows = table_rows(workspace, spec.table, spec.asset_id)
-        write_table(spec.out, tables.HEADERS[spec.table], checked(rows))
+        count = _row_count(workspace, spec.table, spec.asset_id)
+        write_table(spec.out, tables.HEADERS[spec.table], counted(rows, count))
     return spec.out
 
 

@@ -30,6 +30,7 @@ class Standing:
     place: int = 0  # in its own fleet
 
     @property
-    def rank(self) -> tuple[int, int, int, str]:
-        gravest = KINDS.index(self.alarms[0].kind) if self.alarms else len(KINDS)
+    def rank(self) -> tuple[object, ...]:
+        """Within a grade, as in the list of alarms."""
+        gravest = self.alarms[0].urgency if self.alarms else (False, True, len(KINDS))
         return GRADES.index(self.grade), gravest, self.place, self.name.casefold()

@@ -14,6 +14,7 @@ from faultlens.store.workspace.database import Workspace
 
 _REJOINS_WITHIN_S = 3600  # later than this after clearing, a repeat is a new alarm
 _MOST_REMEMBERED = 8192
+OPEN = "(cleared_at IS NULL OR acknowledged_at IS NULL)"
 _FIELDS = [field.name for field in fields(Alarm)]
 _SELECT = """SELECT alarms.*, coalesce(name, '') AS asset
     FROM alarms LEFT JOIN assets ON assets.id = asset_id"""
@@ -57,7 +58,7 @@ def all_alarms(workspace: Workspace, asset_id: int | None) -> Iterator[Alarm]:
 
 def open_alarms(workspace: Workspace) -> list[Alarm]:
     """Those that are active, or that nobody has acknowledged. The latest first."""
-    query = f"{_SELECT} WHERE cleared_at IS NULL OR acknowledged_at IS NULL ORDER BY alarms.id DESC"
+    query = f"{_SELECT} WHERE {OPEN} ORDER BY alarms.id DESC"
     return list(map(_alarm, workspace.each(query)))
 
 
@@ -72,8 +73,7 @@ def alarms_where(workspace: Workspace, condition: str, *values: object) -> Itera
 
 
 def closed_alarms(workspace: Workspace, most: int) -> list[Alarm]:
-    query = f"""{_SELECT} WHERE cleared_at IS NOT NULL AND acknowledged_at IS NOT NULL
-        ORDER BY alarms.id DESC LIMIT ?"""
+    query = f"{_SELECT} WHERE NOT {OPEN} ORDER BY alarms.id DESC LIMIT ?"
     return list(map(_alarm, workspace.each(query, most)))
 
 

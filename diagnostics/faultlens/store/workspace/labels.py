@@ -1,5 +1,6 @@
 """What reviewers made of events. An event's latest decision holds, and undoing one removes it."""
 
+import json
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -43,8 +44,9 @@ def add_decision(
     row = {"asset_id": asset_id, "time": at or time.time(), "who": who, "kind": kind, "text": text}
     decision_id = workspace.insert("decisions", row)
     statement = f"""INSERT OR IGNORE INTO {_table(kind)}
-        SELECT id, ? FROM events WHERE id = ? AND asset_id = ?"""
-    workspace.run_many(statement, ((decision_id, own, asset_id) for own in event_ids))
+        SELECT events.id, ? FROM json_each(?) CROSS JOIN events ON events.id = value
+        WHERE asset_id = ?"""
+    workspace.run(statement, decision_id, json.dumps(list(event_ids)), asset_id)
     return decision_id
 
 
