@@ -12,6 +12,7 @@ from faultlens.core.limits import MAX_EMPTY_CELLS, MAX_UNPACKED_BYTES
 from faultlens.core.text import tr
 
 _BOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+_FAR_CELL = re.compile(rb'<c r="[A-Z](?:[A-Z]|\d{6})')  # without one, no sheet nears the limit
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,9})(\d{1,12})"[^<>]*+(?<!/)>')
 _ERROR_CELL = re.compile(
     rb'<c r="([A-Z]{1,9})(\d{1,12})"[^<>]*? t="e"[^<>]*>(?:<f[^<]*(?:</f>)?)?<v>([^<]*)'
@@ -38,6 +39,8 @@ def _sheet_texts(packed: ZipFile) -> Iterator[tuple[str, bytes]]:
 
 def _check_extent(name: str, xml: bytes) -> None:
     """The library makes room for every cell up to the farthest, however few are filled."""
+    if not _FAR_CELL.search(xml):
+        return
     letters, rows, filled = {b"A"}, 0, 0
     for cell in _FILLED_CELL.finditer(xml):
         letters.add(cell[1])
