@@ -244,3 +244,28 @@ def test_overlapping_exports_lose_nothing_and_double_nothing(table):
     )
     for pair in ((exact, saved_again), (saved_again, exact)):
         assert entries(merged_log(*pair)) == entries(exact)
+
+
+def test_an_empty_column_of_times_does_not_make_a_list_a_log(table):
+    text = "station,address,status,timestamp,port\nA,East,up,,1\nA,East,up,,2"
+    assert likeliest_part(table(text), Context()) == "listed"
+
+
+def test_totals_units_and_notes_are_not_chargers(table):
+    text = "charger,wind,make,failed\n,km/h,,\nA,3,X,1\nB,4,Y,\nTotal,7,,\nAs of March,,,"
+    ready, told = heard(read_ready_table, table(text))
+    assert (ready.chargers, ready.columns) == (("A", "B"), ("wind (km/h)", "make = X", "make = Y"))
+    assert "line 5: is a summary" in told
+
+
+@pytest.mark.parametrize(
+    ("header", "lacks"),
+    [
+        ("which,time,event", "charger"),
+        ("charger,time,what", "at least 1 of event, error_code, status, message"),
+        ("charger,at,what", "time; at least 1 of event, error_code, status, message"),
+    ],
+)
+def test_a_missing_column_is_named_with_what_would_serve(table, header, lacks):
+    with pytest.raises(InputError, match=f"lacks a column for {lacks}. Its columns are"):
+        read_log(table(f"{header}\nA,1,2"), Context())

@@ -59,6 +59,14 @@ def test_a_fleet_from_the_command_line_is_on_the_overview(faultlens, open_window
     user.click_cell(overview.table, 0)
     assert page.ranking.isVisible()
     assert "Maintenance index ×" in page.ranking.detail.indices.text()
+    assert cells(page.ranking.quiet, 3)[0].startswith("SIM-")
+    user.open_tab(page.tabs, page.data)
+    for _ in range(2):
+        user.click(page.data.undo)
+    user.until(lambda: page.view.kept.is_current)
+    user.wait()
+    assert cells(page.data.imports, 1) == ["Work orders", "Weather", "Alarm or status log"]
+    assert page.ranking.quiet.isColumnHidden(3)
     user.open_tab(page.tabs, page.data)
     user.click(page.data.remove)
     assert page.view

@@ -102,6 +102,18 @@ def test_a_transformer_is_degassed_and_removed(user, page, faultlens):
     user.until(lambda: len(page.fleet.table.items) == 1)
 
 
+def test_an_import_shows_its_worst_and_can_be_undone(user, page):
+    user.click(page.demo)
+    paste(user, page, LABORATORY.replace("=1+1", "East"))
+    user.click(page.importer.confirm)
+    assert page.fleet.detail.name.text() == "East"
+    assert "Demo main 3 (simulated)" in cells(page.fleet.table, 1)
+    for _ in range(2):
+        user.click(page.fleet.undo)
+    assert page.banner.notices == ["Pasted cells: 5 samples were taken out again."]
+    assert (len(page.fleet.table.items), page.fleet.simulated.isVisible()) == (8, True)
+
+
 def test_a_retrained_model_is_used_once_it_is_chosen(user, page, tmp_path):
     random = np.random.default_rng(0)
     rows = [

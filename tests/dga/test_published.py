@@ -75,7 +75,7 @@ def test_smote_stays_among_the_cases_of_its_class_without_copying_them():
 @pytest.mark.parametrize("preset", ["paper", "best"])
 def test_test_cases_are_real_and_have_no_say_in_training(preset):
     cases = made_cases(SCARCE)
-    sizes = own_sizes(cases.labels, Context())
+    sizes = own_sizes(cases, Context())
     (first,) = runs_of(cases, sizes, PRESETS[preset], [4], Context())
     assert (first.gases == cases.gases[first.tested]).all()
     assert not set(map(tuple, first.gases)) & set(map(tuple, first.training.gases))
@@ -92,12 +92,16 @@ def test_test_cases_are_real_and_have_no_say_in_training(preset):
     assert (second.test_errors != first.test_errors).all()
 
 
-def test_copies_of_a_case_stay_on_one_side():
-    cases = made_cases({"D1": 8, "T3": 8})[np.tile(np.arange(16), 2)]
-    sizes = own_sizes(cases.labels, Context())
-    for seed in range(5):
+def test_retests_of_a_case_stay_on_one_side_whatever_their_labels():
+    originals = np.repeat(np.arange(24), np.arange(24) % 4 + 1)
+    cases = made_cases({"D1": 12, "T3": 12})[originals]
+    cases.labels[2] = cases.labels[-1]
+    cases.gases[:] *= np.random.default_rng(0).uniform(0.98, 1.02, cases.gases.shape)
+    sizes = own_sizes(cases, Context())
+    for seed in range(40):
         trained, tested = split(cases.labels, families(cases.gases), sizes, seed)
-        assert not set(trained % 16) & set(tested % 16)
+        assert not set(originals[trained]) & set(originals[tested])
+        assert (len(tested), len(trained) > 30) == (6, True)
 
 
 def test_the_published_draw_has_the_papers_sizes_and_fills_its_folder(tmp_path):
@@ -132,7 +136,7 @@ def test_the_published_draw_has_the_papers_sizes_and_fills_its_folder(tmp_path):
 def test_balanced_classes_need_no_generator_and_a_rare_one_is_left_out(tmp_path):
     cases, events = saved(made_cases({"D1": 8, "T3": 8, "PD": 2}), tmp_path), []
     study = run_study(StudySpec(cases), Context(events.append))
-    assert Notice("PD is left out, as it has fewer than 5 cases.") in events
+    assert Notice("PD is left out, as it has fewer than 5 distinct cases.") in events
     assert not study.runs[0].training.generated.any()
     accuracy = study.scores[1].accuracy
     assert (accuracy.value, accuracy.low) == pytest.approx((1, 0.5101), abs=1e-4)  # Wilson's, of 4
@@ -142,7 +146,7 @@ def test_balanced_classes_need_no_generator_and_a_rare_one_is_left_out(tmp_path)
 
 def test_gains_are_paired_by_seed():
     cases = made_cases(SCARCE)
-    (run,) = runs_of(cases, own_sizes(cases.labels, Context()), PRESETS["best"], [0], Context())
+    (run,) = runs_of(cases, own_sizes(cases, Context()), PRESETS["best"], [0], Context())
 
     def with_right(*counts):
         answers = np.array([np.arange(10) >= count for count in counts]).astype(int)

@@ -1,14 +1,21 @@
 """From a laboratory's table to a ranked fleet, on the command line."""
 
 import subprocess
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
 
+from faultlens.core.context import Context
 from faultlens.core.errors import InputError
+from faultlens.core.tables import TableSource
+from faultlens.jobs.dga.diagnose import GasTable
 from faultlens.jobs.dga.exports import file_stems
+from faultlens.jobs.dga.register import ImportSpec, import_samples
+from faultlens.simulation.transformers import simulated_laboratory_table
+from faultlens.store.workspace.database import usual_folder
 from gas_samples import ARCING, GASES, HEALTHY, HOT, LABORATORY, assessed
 from support import Listener, read_csv
 
@@ -284,3 +291,40 @@ def test_a_removed_sample_stays_out_until_it_is_asked_for(faultlens, table, flee
     assert "2 samples were added" in faultlens("dga", "import", table(), "--with-removed")
     assert "5 were there already" in faultlens("dga", "import", table())
     assert fleet("diagnosis") == [("D2",), ("T3",)]
+
+
+def test_imports_are_undone_in_turn_with_all_that_they_changed(faultlens, table, fleet):
+    faultlens("dga", "import", table())
+    faultlens("dga", "remove", "South", "--sample", 4)
+    before = fleet("transformer", "date", "diagnosis"), faultlens("dga", "show", "North")
+    rows = f"North,2025-01-01,1999,yes,{ARCING}\nWest,2025-01-01,,,{HOT}"
+    wrong = table(f"transformer,date,built,degassed,{GASES}\n{rows}", "wrong.csv")
+    faultlens("dga", "import", "lab.csv", "--with-removed")
+    faultlens("dga", "import", wrong, wrong)
+    assert "built 1999" in faultlens("dga", "show", "North")
+    assert "wrong.csv: 2 samples were taken out" in faultlens("dga", "undo")
+    assert "lab.csv: 1 sample was" in faultlens("dga", "undo")
+    assert (fleet("transformer", "date", "diagnosis"), faultlens("dga", "show", "North")) == before
+    assert "1 that you removed stays out" in faultlens("dga", "import", "lab.csv")
+    faultlens("dga", "undo")
+    assert "no import to undo" in faultlens("dga", "undo", code=2)
+    assert "5 samples were added" in faultlens("dga", "import", "lab.csv")
+
+
+def test_a_later_years_demo_replaces_the_first(faultlens):
+    old = GasTable(TableSource(Path("demo"), simulated_laboratory_table(date(2020, 1, 1))))
+    import_samples(ImportSpec(usual_folder(), old, simulated=True), Context())
+    faultlens("dga", "demo")
+    assert "2019" not in faultlens("dga", "show", "Demo main 1")
+
+
+def test_many_lone_samples_that_are_alike_are_known_again(faultlens, table):
+    alike = table("\n".join([GASES, *[HEALTHY] * 300]))
+    assert "300 samples were added" in faultlens("dga", "import", alike)
+    assert "0 samples were added. 300 were there" in faultlens("dga", "import", alike)
+
+
+@pytest.mark.parametrize("year", ["1998", "1,998", "1.998", "1 998", "03/1998"])
+def test_a_year_is_read_however_it_is_formatted(year):
+    found = assessed(f'built,{GASES}\n"{year}",{HEALTHY}')
+    assert found.samples.transformers[0].built_year == 1998.5

@@ -70,6 +70,10 @@ def _import(options: Namespace, context: Context) -> Reply:
     return Reply("\n".join(lines), tuple(failures))
 
 
+def _undo(options: Namespace, context: Context) -> Reply:
+    return Reply(register.undo_import((folder_of(options), options.by), context))
+
+
 def _fleet(options: Namespace, context: Context) -> Reply:
     found = fleet.required_fleet(folder_of(options), context)
     if out := getattr(options, "out", None):
@@ -146,6 +150,7 @@ _ACTIONS: dict[str, Command] = {
     "diagnose": _diagnose,
     "sample": _sample,
     "import": _import,
+    "undo": _undo,
     "fleet": _fleet,
     "show": _show,
     "report": _report,

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from faultlens.cli.monitor_parser import add_workspace
@@ -127,6 +128,7 @@ def add_dga(parser: ArgumentParser) -> None:
         ("diagnose", _diagnose, tr("diagnose every sample in a table")),
         ("sample", _sample, tr("diagnose one sample")),
         ("import", _import, tr("add a table's samples to the workspace")),
+        ("undo", partial(add_workspace, acts=True), tr("take the latest import out again")),
         ("fleet", _fleet, tr("list the workspace's transformers, worst first")),
         ("show", _show, tr("give one transformer's diagnosis and samples")),
         ("report", _report, tr("write a PDF for each transformer")),

@@ -1,5 +1,6 @@
 """What is wanted of a table, what the user says of one, and what came of reading it."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,11 +8,14 @@ from typing import Literal
 
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.text import tr, tr_count
+from faultlens.core.text import listed, tr, tr_count
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".h5", ".hdf5")
 DateOrder = Literal["day-first", "month-first", "year-first"]
 _MOST_ROWS_NAMED = 50
+TOTALS = re.compile(
+    r"(grand )?total|sum|mean|average|avg|m(ax|in)(imum)?|合计|总计|平均值?|最[大小]值"
+)
 
 
 class DateOrderNeeded(InputError):
@@ -48,6 +52,16 @@ class TableKind:
         is_short = sum(key in found for key in self.some_of) < self.at_least
         wanted = (r for r in self.roles if r.required or (is_short and r.key in self.some_of))
         return [role for role in wanted if role.key not in found]
+
+    def needs(self, found: Collection[str]) -> str:
+        """What is lacking, in words that follow the file's name."""
+        lacking, short = self.lacking(found), self.at_least - len({*self.some_of} & {*found})
+        choices = [role.key for role in lacking if not role.required]
+        if len(choices) <= short:
+            return tr("lacks a column for {roles}.", roles=listed(role.key for role in lacking))
+        each = listed(role.key for role in lacking if role.required)
+        some = tr("at least {count} of {roles}", count=short, roles=listed(choices))
+        return tr("lacks a column for {roles}.", roles=listed([each, some], "clauses"))
 
 
 @dataclass(frozen=True)

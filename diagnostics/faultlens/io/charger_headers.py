@@ -89,7 +89,7 @@ def _log() -> TableKind:
         Role("time", tr("Time"), _MOMENT, required=True),
         Role("event", tr("Event"), _spellings(event)),
         # It takes the date only when the time has a column of its own.
-        Role("time_date", tr("Date of the time"), _MOMENT),
+        Role("time_date", tr("Date"), _MOMENT),
         Role("error_code", tr("OCPP error code"), _spellings("error 错误码")),
         Role("status", tr("Status"), _spellings("connector_status state 状态")),
         Role("message", tr("Message"), _spellings("msg payload frame raw body description")),

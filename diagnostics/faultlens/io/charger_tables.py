@@ -1,6 +1,7 @@
 """Weather, work orders, the list of chargers, and a ready table with a failure label."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,7 @@ from faultlens.core.fleet import (
 )
 from faultlens.core.labels import class_key
 from faultlens.core.limits import MAX_CHARGERS
-from faultlens.core.tables import Role, TableKind, TableSource
+from faultlens.core.tables import TOTALS, Role, TableKind, TableSource
 from faultlens.core.text import tr
 from faultlens.io.charger_headers import table_kind
 from faultlens.io.charger_times import Clock, times_in
@@ -31,11 +32,21 @@ _YES = re.compile(r"1([.,]0+)?|y(es)?|true|fail(ed|ure)?|fault(y|ed)?|是|故障
 _NO = re.compile(r"0([.,]0+)?|no?|false|ok|normal|healthy|否|正常")
 _NUMBER = re.compile(r"[+-]?[\d.,\s]*\d(e[+-]?\d+)?\s*%?", re.I)
 _MOST_LEVELS, _MOST_COLUMNS = 20, 300
+_NOT_INPUTS = "charger", "failed", "row"
 
 
 def _names(records: Records, role: str) -> Names:
     places, names = records.categories(role, class_key)
     return np.array(names, object)[places]
+
+
+def _reject_idle(records: Records, roles: Iterable[str]) -> None:
+    """Totals, and rows with nothing in these roles, such as a note beneath the table."""
+    places, names = records.categories("charger", class_key)
+    is_total = np.array([bool(TOTALS.fullmatch(class_key(name))) for name in names])[places]
+    records.reject(is_total, lambda _: tr("is a summary, and not a charger."))
+    is_filled = np.any([records.is_filled(role) for role in roles], 0)
+    records.reject(~is_filled, lambda _: tr("says nothing of a charger."))
 
 
 def _amount(cell: str) -> str:
@@ -97,6 +108,7 @@ def read_charger_list(source: TableSource, charger_header: str, context: Context
     with naming(source.file):
         records = read_table(source, table_kind("listed", charger_header), context)
         records.require("charger")
+        _reject_idle(records, ("site", "model", "quality"))
         quality = records.numbers("quality", _percent)
         records.finish(context)
     columns: list[np.ndarray] = [_names(records, role) for role in ("charger", "site", "model")]
@@ -124,44 +136,60 @@ def _labels(records: Records) -> Floats:
     return failed
 
 
-def read_ready_table(source: TableSource, context: Context) -> ReadyTable:
-    """Every other column is an input: a number, or one of a few words."""
+def _every_column(source: TableSource, context: Context) -> tuple[Records, list[Role]]:
+    """With the roles of the inputs, each under a title of its own."""
     top = preview(source, table_kind("table"), context)
     with naming(source.file):
         if top.problem:
             raise InputError(top.problem)
         if len(top.header) > _MOST_COLUMNS:
             raise InputError(tr("has more than {limit:,} columns.", limit=_MOST_COLUMNS))
-        known, roles, headers = {number: key for key, number in top.columns.items()}, [], {}
+        usual = {role.key: role for role in table_kind("table").roles}
+        known = {number: usual[key] for key, number in top.columns.items()}
+        told, inputs = dict(source.columns), list[Role]()
         for number, header in enumerate(top.header):
-            key = known.get(number, f"input{number}")
+            role = known.get(number) or Role(f"input{number}", "", required=True)
+            if not header or role.key in _NOT_INPUTS:
+                continue
+            if number not in known:
+                told[role.key] = header if list(top.header).count(header) == 1 else f"#{number + 1}"
             cells = [row[number] for row in top.rows if row[number]]
             is_number = 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) >= len(cells)
-            if header and key != "row":
-                roles.append(
-                    Role(key, header, (), True, is_number and key not in ("charger", "failed"))
-                )
-                headers[key] = header if list(top.header).count(header) == 1 else f"#{number + 1}"
-        if "charger" not in headers:
-            roles, headers = [*roles, Role("charger", "")], headers | {"charger": ""}
-        records = read_table(replace(source, columns=headers), TableKind(roles), context)
+            is_taken = any(own.title == header for own in inputs)
+            title = f"{header} #{number + 1}" if is_taken else header
+            inputs.append(replace(role, title=title, is_number=is_number))
+        kind = TableKind(list((usual | {role.key: role for role in inputs}).values()))
+        return read_table(replace(source, columns=told), kind, context), inputs
+
+
+def _levels(records: Records, role: Role) -> dict[str, Floats] | None:
+    """An input for each word that good rows have in the column, or None if it is free text."""
+    places, words = records.categories(role.key, class_key)
+    used = sorted(np.unique(places[records.is_good]).tolist(), key=lambda n: class_key(words[n]))
+    if len(used) > _MOST_LEVELS:
+        return None
+    return {f"{role.title}{LEVEL_MARK}{words[n]}": (places == n) * 1.0 for n in used}
+
+
+def read_ready_table(source: TableSource, context: Context) -> ReadyTable:
+    """Every other column is an input: a number, or one of a few words."""
+    records, roles = _every_column(source, context)
+    with naming(source.file):
         if len(records) > MAX_CHARGERS:
             raise InputError(tr("has more than {limit:,} rows.", limit=MAX_CHARGERS))
+        _reject_idle(records, ["failed", *(role.key for role in roles)])
         failed, inputs = _labels(records), dict[str, tuple[str, Floats]]()
-        for role in (role for role in roles if role.key not in ("charger", "failed")):
-            name = role.title if role.title not in inputs else f"{role.title} {headers[role.key]}"
+        numbers = {own.key: records.numbers(own.key, _percent) for own in roles if own.is_number}
+        records.finish(context)
+        for role in roles:
             if role.is_number:
                 factor = "" if role.key.startswith("input") else role.key
-                inputs[name] = factor, records.numbers(role.key, _percent)
-                continue
-            places, levels = records.categories(role.key, class_key)
-            if len(levels) > _MOST_LEVELS:
+                inputs[role.title] = factor, numbers[role.key]
+            elif levels := _levels(records, role):
+                inputs |= {name: ("", values) for name, values in levels.items()}
+            else:
                 words = tr("“{column}” holds free text, and is not used.", column=role.title)
                 context.notice(f"{source.file}: {words}")
-                continue
-            for place, level in sorted(enumerate(levels), key=lambda pair: class_key(pair[1])):
-                inputs[f"{name}{LEVEL_MARK}{level}"] = "", (places == place) * 1.0
-        records.finish(context)
         if not inputs:
             raise InputError(tr("has no column to forecast from, beside the label."))
     rows = np.flatnonzero(records.is_good)

@@ -13,7 +13,7 @@ from faultlens.core.arrays import Flags, Floats
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, naming
 from faultlens.core.gases import GASES, KEY_GASES, Samples, Transformer, in_years, last_moment_of
-from faultlens.core.tables import BadRow, TableSource, name_bad_rows
+from faultlens.core.tables import TOTALS, BadRow, TableSource, name_bad_rows
 from faultlens.core.text import listed, tr, tr_count
 from faultlens.io.gas_cells import blanks_notice, gases_in
 from faultlens.io.gas_headers import sample_table
@@ -26,7 +26,7 @@ from faultlens.io.tables.records import Records, read_table
 _YES = re.compile(r"y(es)?|x|1( 0)?|true|ja|是|已")
 _DEGASSED = re.compile(r"((after|post|oil) )*degass(ed|ing)|已?(真空)?(脱气|滤油|换油)(处理)?后?")
 _SUMMARY = re.compile(
-    r"(grand )?total|sum|mean|average|avg|m(ax|in)(imum)?|合计|总计|平均值?|最[大小]值|"
+    f"{TOTALS.pattern}|"
     r"(?!.*(over|above|exceed|within|below|under|[超低高]))(.*(\blimits?\b|注意值|限值|标准值).*)"
 )
 _A_DAY = np.timedelta64(1, "D")
@@ -59,6 +59,7 @@ def _first_number(cell: str, pattern: str = r"\d+(?:[.,]\d+)?") -> float:
 
 def _year(cell: str) -> float:
     """Its middle, since ages are wanted to the year."""
+    cell = re.sub(r"^([12])[.,\s](?=\d{3}$)", r"\1", cell)  # formatted as a number: 1,998
     return _first_number(cell, r"(?<!\d)(19|20)\d\d(?=(\d{4})?(?!\d))") + 0.5
 
 

@@ -133,6 +133,7 @@ def action_word(action: str) -> str:
         "rolled_back": tr("Rolled back to"),
         "imported": tr("Opened a bundle"),
         "gases_imported": tr("Imported gas samples"),
+        "gases_undone": tr("Undid a gas import"),
         "transformer_changed": tr("Changed a transformer"),
         "transformer_removed": tr("Removed a transformer"),
         "sample_removed": tr("Removed a gas sample"),

@@ -23,7 +23,6 @@ _STORIES = {
 
 
 def simulated_laboratory_table(today: date) -> str:
-    """The same all year, so that loading it again adds nothing."""
     random = np.random.default_rng(0)
     lines = [",".join(("transformer", "date", "year built", "kV", "degassed", *GASES))]
     for number, (name, (added, begins, degassed)) in enumerate(_STORIES.items()):

@@ -27,7 +27,7 @@ class BacktestPanel(Panel):
         self.compare = Button(tr("Compare all methods"), compare, "scale-balance", hint=hint)
         self.export = Button(tr("Report…"), export, "file-pdf-box")
         self.words = Label(wrap=True)
-        self.sheet = FigureSheet(self.words, chart_height=235, across=2)
+        self.sheet = FigureSheet(self.words, chart_height=225, across=2)
         self.fill(row(self._from, self.first, self.compare, None, self.export), self.sheet)
 
     @property
@@ -42,7 +42,7 @@ class BacktestPanel(Panel):
             self.first.setDate(_EPOCH.addDays(first_day))
         self.export.setEnabled(backtest is not None)
         if backtest:
-            self.words.setText(wording.backtest_span(backtest))
+            self.words.setText(f"{wording.backtest_span(backtest)} {wording.how_to_read_scores()}")
             self.sheet.show_figures([wording.score_table(backtest)], backtest_charts(backtest))
         else:
             self.words.setText(tr("No day's outcome is known yet, so there is nothing to score."))

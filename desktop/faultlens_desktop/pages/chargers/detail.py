@@ -1,5 +1,7 @@
 """One charger: its risk, the reasons, its indices and its timeline."""
 
+from collections.abc import Iterator
+
 from PySide6.QtGui import QShowEvent
 
 from faultlens.core.fleet import WEATHER_KINDS, Fleet
@@ -21,6 +23,8 @@ from faultlens_desktop.widgets.parts import (
     column,
     row,
 )
+
+_STRIPS = 3  # risk, events and weather
 
 
 def look_of(outlook: Outlook, is_at_risk: bool) -> tuple[str, str, str]:
@@ -62,6 +66,12 @@ class Detail(Panel):
             None,
         )
 
+    def add_strips(self) -> Iterator[None]:
+        for _ in range(_STRIPS):
+            self.plots.append(StripPlot())
+            self._strips.addWidget(self.plots[-1], 1)
+            yield
+
     def show_outlook(self, view: FleetView, outlook: Outlook) -> None:
         assert view.study
         self._view, self.outlook = view, outlook
@@ -102,9 +112,6 @@ class Detail(Panel):
             return
         kinds = (self.weather.currentData(),)
         charts = timeline_charts(self.timeline, kinds) if self.timeline else []
-        while len(self.plots) < len(charts):
-            self.plots.append(StripPlot())
-            self._strips.addWidget(self.plots[-1], 1)
         for plot, chart in zip(self.plots, charts, strict=False):
             plot.show_strip(chart, chart is charts[-1])
         for spare in self.plots[len(charts) :]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QStackedWidget
 
-from faultlens.core.tables import Preview, TableSource
+from faultlens.core.tables import TableSource
 from faultlens.core.text import tr
 from faultlens.io.charger_headers import Part, table_kind
-from faultlens.jobs.chargers.files import MERGES, FleetFiles
+from faultlens.jobs.chargers.files import MERGES, FleetFiles, faults_in
 from faultlens.jobs.chargers.guessing import likeliest_part, preview_table
 from faultlens.jobs.chargers.importing import ImportSpec, import_files
 from faultlens.jobs.chargers.kept import Address
@@ -19,6 +19,7 @@ from faultlens_desktop.widgets.column_preview import ColumnPreview
 from faultlens_desktop.widgets.parts import Label, choice, row
 
 _FAULTS = "faults"
+_MOST_SHOWN, _LONGEST_SHOWN = 24, 100
 
 
 class Importer(TableImporter):
@@ -55,13 +56,7 @@ class Importer(TableImporter):
 
     def _begin(self, source: TableSource) -> None:
         self._previews.hide()
-        self._reading.drop().start(
-            likeliest_part,
-            source,
-            self._on_part,
-            on_abort=self._next,
-            title=tr("Reading the table"),
-        )
+        self._read_with(likeliest_part, source, self._on_part)
 
     def _on_part(self, part: Part | None) -> None:
         otherwise = _FAULTS if self.waiting[0].file.suffix.casefold() == ".txt" else "log"
@@ -72,25 +67,26 @@ class Importer(TableImporter):
         is_table = self.kind.currentData() != _FAULTS
         self._reading.drop()
         self._previews.setVisible(is_table)
+        self.problem.clear()
         if is_table:
             self._previews.setCurrentIndex(self.kind.currentIndex())
             self.columns.begin(self.waiting[0])
         else:
-            self.problem.setText(tr("Each line names an event. They replace the fleet's faults."))
+            files = FleetFiles((), self.waiting[0].file)
+            self._reading.start(faults_in, files, self._show_faults)
         self._update()
+
+    def _show_faults(self, faults: tuple[str, ...]) -> None:
+        lines = [f"• {name[:_LONGEST_SHOWN]}" for name in faults[:_MOST_SHOWN]]
+        if len(faults) > _MOST_SHOWN:
+            lines.append(tr("…and {count} more.", count=len(faults) - _MOST_SHOWN))
+        about = tr("Each line names an event. They replace the fleet's faults.")
+        self.problem.setText("\n".join([about, *lines]))
 
     def _read(self) -> None:
-        spec = self.kind.currentData(), self.columns.source
-        self._reading.drop().start(
-            preview_table, spec, self._show, on_abort=self._next, title=tr("Reading the table")
-        )
-
-    def _show(self, preview: Preview) -> None:
-        self.columns.show_preview(preview)
-        others = tr("Columns with no role are inputs too.") * (self.kind.currentData() == "table")
-        name = self.columns.source.file.name
-        self.problem.setText(f"{name} {preview.problem}" if preview.problem else others)
-        self._update()
+        part = self.kind.currentData()
+        hint = tr("Columns with no role are inputs too.") * (part == "table")
+        self._preview(self.columns, preview_table, (part, self.columns.source), hint)
 
     @property
     def _is_ready(self) -> bool:

@@ -1,5 +1,6 @@
 """The Chargers page: logs in, and the chargers to visit out."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,13 +35,21 @@ class ChargersPage(TablePage):
         self._wanted, self._forecasts_next = "", False
         self._listing, self._loading = self.lane(), self.lane()
         self._working = self.lane(self.update_actions)
-        self.importer, self.ranking = Importer(self), Ranking(self)
+
+    def build(self) -> Iterator[None]:
+        self.importer = Importer(self)
+        yield
+        self.ranking = Ranking(self)
+        yield
+        yield from self.ranking.detail.add_strips()
         self.backtest = BacktestPanel(self._compare, self._export_backtest)
         self.data = DataPanel(
             self._use_ticked_faults, self._ask_for_faults, self._undo, self._remove
         )
+        yield
         self.fleets, self.simulated = choice(tr("Fleet"), 14), SimulatedBadge()
         self.method = choice(tr("Method"), 17)
+        self.method.setToolTip(tr("The method that forecasts. The first is the best measured."))
         for method in METHODS:
             self.method.addItem(wording.method_name(method), method)
         self.horizon = QSpinBox(minimum=1, maximum=MAX_HORIZON_DAYS, value=DEFAULT_HORIZON_DAYS)
@@ -49,6 +58,13 @@ class ChargersPage(TablePage):
         self.forecast = Button(tr("Forecast"), self._forecast, "play", primary=True)
         self.work_list = Button(tr("Work list…"), self._export_work_list, "tray-arrow-down")
         self.demo = Button(tr("Try a simulated fleet"), self.open_demo, "factory")
+        yield
+        self._lay_out()
+        self.fleets.activated.connect(lambda: self.show_fleet(self.fleets.currentText()))
+        self.importer.finished.connect(lambda: self._on_imported(self.importer.added_to))
+        self.update_actions()
+
+    def _lay_out(self) -> None:
         first = Button(tr("Import an alarm log…"), self._ask, "folder-open-outline", primary=True)
         detail = tr(
             "Drop an alarm, status or OCPP log here. Weather, work orders and a list of chargers "
@@ -73,9 +89,6 @@ class ChargersPage(TablePage):
         header = row(Label(self.title, "title"), *inward, None, *self._outward)
         header.insertSpacing(1, 10)
         self.setLayout(column(header, self.banner, (self._body, 1)))
-        self.fleets.activated.connect(lambda: self.show_fleet(self.fleets.currentText()))
-        self.importer.finished.connect(lambda: self._on_imported(self.importer.added_to))
-        self.update_actions()
 
     @property
     def _address(self) -> kept.Address:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from faultlens.core.forecasts import MOST_VISITS, USUAL_VISITS, Outlook
 from faultlens.core.labels import class_key
-from faultlens.core.text import listed, tr
+from faultlens.core.text import listed, terminal_width, tr
 from faultlens.jobs.chargers.kept import FleetView
 from faultlens.reports.chargers import wording
 from faultlens.reports.estimates import chance
@@ -16,6 +16,7 @@ from faultlens_desktop.widgets.parts import ElidedLabel, Label, Panel, column, r
 from faultlens_desktop.widgets.row_table import Cells, RowTable
 
 Ranked = tuple[int, Outlook]
+_CHARGER, _SITE, _LAST_FAULT = 2, 3, 4  # columns
 
 
 class Ranking(QWidget):
@@ -34,6 +35,7 @@ class Ranking(QWidget):
             tr("Risk"): 9,
             tr("Visit"): 6,
             tr("Charger"): 21,
+            tr("Site"): 12,
             tr("Last fault"): 13,
             tr("Why"): 0,
         }
@@ -67,6 +69,7 @@ class Ranking(QWidget):
             chance(outlook.risk),
             str(rank) if rank <= self.visits.value() else "",
             outlook.charger,
+            outlook.site,
             wording.last_fault(outlook),
             listed(wording.reasons(outlook), "clauses"),
         )
@@ -78,7 +81,9 @@ class Ranking(QWidget):
         self.headline.setText(wording.headline(forecast))
         self.notes.setText(" ".join([wording.meaning(forecast), *wording.narrowings(forecast)]))
         self._panels[self.failing].setVisible(forecast.day is not None)
-        self.quiet.setColumnHidden(3, forecast.day is None)
+        self.quiet.setColumnHidden(_LAST_FAULT, forecast.day is None)
+        self._fit(_CHARGER, [own.charger for own in forecast.outlooks], 24)
+        self._fit(_SITE, [own.site for own in forecast.outlooks], 14)
         self._fill()
         shown = self.detail.outlook.charger if self.detail.outlook else None
         outlook = next((o for o in forecast.outlooks if o.charger == shown), forecast.outlooks[0])
@@ -88,6 +93,14 @@ class Ranking(QWidget):
                 table.selectRow(place)
         if self.detail.outlook is not outlook:
             self.detail.show_outlook(view, outlook)
+
+    def _fit(self, place: int, names: list[str], most_characters: int) -> None:
+        """The reasons get what names do not need."""
+        longest = min(max(map(terminal_width, names)), most_characters)
+        width = (max(longest, 7) + 2) * self.fontMetrics().horizontalAdvance("0")
+        for table in self._titles:
+            table.setColumnHidden(place, not longest)
+            table.setColumnWidth(place, width)
 
     def _fill(self) -> None:
         if not (self._view and (study := self._view.study)):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from faultlens.core.text import tr
@@ -55,8 +55,9 @@ class Detail(Panel):
         grid.addWidget(self._key, *divmod(_DIAGRAMS, _ACROSS))
         grid.setContentsMargins(0, 0, 0, 0)
         self.duval.setLayout(grid)
-        widths = dict(zip(history_header(), (13, 12, 6, *[7] * 9), strict=True))
+        widths = dict(zip(history_header(), (13, 12, 6, *[7] * 6, *[8] * 3), strict=True))
         self.history = RowTable[int](tr("Samples"), widths, self._words, int)
+        self.history.horizontalHeader().setResizeContentsPrecision(10)
         self.history.chosen_changed.connect(self._on_chosen)
         self.remove = ConfirmingButton(
             tr("Remove this sample"), tr("Press again to remove it"), self._remove
@@ -75,7 +76,9 @@ class Detail(Panel):
         )
         heading = row(self.diagnosis, (self.name, 1), self.simulated)
         heading.setSpacing(14)
-        self.fill(heading, self.facts, self.findings, (self.tabs, 1))
+        self._nothing = Label(tr("A sample's diagnosis appears here."), "muted")
+        self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.fill(heading, self.facts, self.findings, (self.tabs, 1), (self._nothing, 1))
         self.show_portrait(None)
 
     def _enlarge(self, view: DiagramView) -> None:
@@ -103,6 +106,7 @@ class Detail(Panel):
         self.portrait = portrait
         for widget in (self.diagnosis, self.name, self.facts, self.findings, self.tabs):
             widget.setVisible(portrait is not None)
+        self._nothing.setVisible(portrait is None)
         self.simulated.setVisible(bool(portrait and portrait.transformer.simulated))
         if not portrait:
             return
@@ -121,6 +125,7 @@ class Detail(Panel):
         for view, diagram in zip(self.diagrams, portrait.diagrams, strict=True):
             view.show_diagram(diagram)
         self.history.show_items(portrait.history, choose=portrait.row)
+        self.history.resizeColumnToContents(1)  # a monitor's samples have times of day
         self.remove.disarm()
         self.remove.setEnabled(bool(own.id))
         self.upkeep.show_transformer(own)

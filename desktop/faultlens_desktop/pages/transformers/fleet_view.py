@@ -9,14 +9,23 @@ from faultlens.core.text import tr, tr_count
 from faultlens.dga.assessment import Assessment
 from faultlens.jobs.dga.diagnose import GasTable
 from faultlens.jobs.dga.fleet import Fleet, PortraitSpec, load_fleet, portray
-from faultlens.jobs.dga.register import ImportSpec, take_typed_sample
+from faultlens.jobs.dga.register import ImportSpec, take_typed_sample, undo_import
 from faultlens.reports.dga.portrait import Portrait
 from faultlens.reports.dga.wording import fleet_header, fleet_row
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.transformers.detail import Detail
 from faultlens_desktop.pages.transformers.sample_form import SampleForm
 from faultlens_desktop.pages.transformers.status_look import status_look
-from faultlens_desktop.widgets.parts import Label, Panel, column, row, splitter
+from faultlens_desktop.widgets.confirming import ConfirmingButton
+from faultlens_desktop.widgets.parts import (
+    ElidedLabel,
+    Label,
+    Panel,
+    SimulatedBadge,
+    column,
+    row,
+    splitter,
+)
 from faultlens_desktop.widgets.row_table import Cells, RowTable
 
 _MOST_OFFERED = 2000
@@ -25,20 +34,27 @@ _MOST_OFFERED = 2000
 class FleetView(QWidget):
     changed = Signal()
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, detail: Detail) -> None:
         super().__init__()
         self._plant, self._banner = page.shelf.plant, page.banner
         self._loading, self._portraying, self._typing = page.lane(), page.lane(), page.lane()
         self.fleet: Fleet | None = None
-        self._wanted = 0  # the id of the transformer to show
+        self._wanted: set[int] = set()  # ids, of which the worst is to be shown
+        self._errands, self._is_mixed = page.errands, False
         widths = dict(zip(fleet_header(), (13, 0, 22, 17), strict=True))
         self.table = RowTable[int](tr("Transformers"), widths, self._words, int)
         self.table.chosen_changed.connect(self._on_chosen)
         self.find_box = QLineEdit(placeholderText=tr("Find a transformer"), clearButtonEnabled=True)
+        self.find_box.setFixedWidth(22 * self.fontMetrics().horizontalAdvance("0"))
         self.find_box.textChanged.connect(self._list)
-        self.count, self.detail = Label(role="muted"), Detail(page)
+        self.count, self.detail = Label(role="muted"), detail
         self.form, self._left = SampleForm(self._diagnose, self.close_form), QStackedWidget()
-        self._left.addWidget(Panel(row((self.count, 1), self.find_box), self.table))
+        self.simulated, self.last_import = SimulatedBadge(), ElidedLabel(role="muted")
+        self.undo = ConfirmingButton(
+            tr("Undo this import"), tr("Press again to undo it"), self._undo
+        )
+        above = row((self.count, 1), self.simulated, self.find_box)
+        self._left.addWidget(Panel(above, self.table, row((self.last_import, 1), self.undo)))
         self._left.addWidget(self.form)
         self.setLayout(column(splitter("transformers", {self._left: 610, self.detail: 650})))
         self.detail.sample_chosen.connect(self._portray)
@@ -48,9 +64,9 @@ class FleetView(QWidget):
     def is_typing(self) -> bool:
         return self._left.currentWidget() is self.form
 
-    def reload(self, wanted: int = 0) -> None:
-        self._wanted = wanted or self._wanted
-        if wanted:
+    def reload(self, *ids: int) -> None:
+        if wanted := set(filter(None, ids)):
+            self._wanted = wanted
             self.find_box.clear()
         on_done = partial(self._on_fleet, bool(wanted))
         self._loading.drop().start(load_fleet, self._plant.folder, on_done)
@@ -63,17 +79,37 @@ class FleetView(QWidget):
         if fleet is not self.fleet or is_asked_for:
             self.table.show_items(())
             self.fleet = fleet
+            self._show_origins()
             self._list()
         self.changed.emit()
+
+    def _show_origins(self) -> None:
+        every = self.fleet.assessment.samples.transformers if self.fleet else ()
+        marks = {own.simulated for own in every}
+        self._is_mixed = len(marks) > 1
+        self.simulated.setVisible(marks == {True})
+        file = self.fleet.last_import if self.fleet else ""
+        self.last_import.setText(file and tr("Last imported: {file}", file=file))
+        self.undo.disarm()
+        self.undo.setVisible(bool(file))
+
+    def _undo(self) -> None:
+        def on_done(words: str) -> None:
+            self._banner.show_notice(words)
+            self.reload()
+
+        self._banner.clear()
+        self._errands.start(undo_import, (self._plant.folder, self._plant.who), on_done)
 
     def _words(self, latest: int) -> Cells:
         assert self.fleet
         found = self.fleet.assessment
-        return Cells(fleet_row(found, latest), *status_look(found, latest))
+        return Cells(fleet_row(found, latest, self._is_mixed), *status_look(found, latest))
 
     def _list(self) -> None:
         rows = self.fleet.named_like(self.find_box.text()) if self.fleet else []
-        wanted = self.fleet.latest_by_id.get(self._wanted) if self.fleet else None
+        by_id = self.fleet.latest_by_id if self.fleet else {}
+        wanted = next((latest for own, latest in by_id.items() if own in self._wanted), None)
         chosen = wanted if wanted in rows else next(iter(rows), None)
         self.table.show_items(rows, choose=chosen)
         self.count.setText(
@@ -84,7 +120,7 @@ class FleetView(QWidget):
 
     def _on_chosen(self) -> None:
         if self.fleet and self.table.chosen:
-            self._wanted = self.fleet.assessment.samples.owner(self.table.chosen[0]).id
+            self._wanted = {self.fleet.assessment.samples.owner(self.table.chosen[0]).id}
             self._portray(self.fleet.assessment, self.table.chosen[0])
         else:
             self._portraying.drop()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from faultlens.core.tables import Preview, TableSource
+from faultlens.core.tables import TableSource
 from faultlens.core.text import tr
 from faultlens.io.gas_headers import sample_table
 from faultlens.jobs.dga.diagnose import GasTable, preview_gases
@@ -44,17 +44,7 @@ class Importer(TableImporter):
         self.columns.begin(source)
 
     def _read(self) -> None:
-        source = self.columns.source
-        self._reading.drop().start(
-            preview_gases, source, self._show, on_abort=self._next, title=tr("Reading the table")
-        )
-
-    def _show(self, preview: Preview) -> None:
-        self.columns.show_preview(preview)
-        self.problem.setText(
-            preview.problem and f"{self.columns.source.file.name} {preview.problem}"
-        )
-        self._update()
+        self._preview(self.columns, preview_gases, self.columns.source)
 
     @property
     def _is_ready(self) -> bool:

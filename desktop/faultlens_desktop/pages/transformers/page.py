@@ -1,5 +1,6 @@
 """The Transformers page: samples in, and a ranked fleet out."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget
@@ -10,6 +11,7 @@ from faultlens.jobs.dga.exports import ExportSpec, export_fleet, file_stems, wri
 from faultlens.jobs.dga.register import Imported, demo_import, import_samples
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.pages.table_page import TablePage
+from faultlens_desktop.pages.transformers.detail import Detail
 from faultlens_desktop.pages.transformers.fleet_view import FleetView
 from faultlens_desktop.pages.transformers.importer import Importer
 from faultlens_desktop.pages.transformers.model_panel import ModelPanel
@@ -26,13 +28,29 @@ from faultlens_desktop.widgets.prompt import Prompt
 class TransformersPage(TablePage):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(shelf, tr("Transformers"), "transmission-tower")
-        self.fleet, self.importer = FleetView(self), Importer(self)
+
+    def build(self) -> Iterator[None]:
+        detail = Detail(self)
+        yield
+        self.fleet = FleetView(self, detail)
+        yield
+        self.importer = Importer(self)
+        yield
         self.model, self.study = ModelPanel(self), StudyPanel(self)
+        yield
         self.type = Button(tr("Type a sample"), self._type, "form-textbox")
         self.report = Button(tr("Report…"), self._report, "file-pdf-box")
         self.reports = Button(tr("All reports…"), self._report_all, "file-multiple-outline")
         self.export = Button(tr("Export the fleet…"), self._export, "tray-arrow-down")
         self.demo = Button(tr("Try a simulated fleet"), self._load_the_demo, "factory")
+        self._lay_out()
+        self.fleet.changed.connect(self.update_actions)
+        self.importer.imported.connect(self._on_imported)
+        self.importer.finished.connect(self.update_actions)
+        self.model.model_changed.connect(self.fleet.reload)
+        self.update_actions()
+
+    def _lay_out(self) -> None:
         first = Button(
             tr("Import a laboratory's table…"), self._ask, "folder-open-outline", primary=True
         )
@@ -57,11 +75,6 @@ class TransformersPage(TablePage):
         header.insertSpacing(1, 10)
         self.setLayout(column(header, self.banner, (self.tabs, 1)))
         self.setFocusProxy(self.fleet.table)
-        self.fleet.changed.connect(self.update_actions)
-        self.importer.imported.connect(self._on_imported)
-        self.importer.finished.connect(self.update_actions)
-        self.model.model_changed.connect(self.fleet.reload)
-        self.update_actions()
 
     def _look_again(self) -> None:
         self.fleet.look_again()
@@ -78,10 +91,11 @@ class TransformersPage(TablePage):
         for button in (self.reports, self.export):
             button.setEnabled(has_fleet)
 
-    def show_transformer(self, transformer_id: int) -> None:
+    def show_transformer(self, *ids: int) -> None:
+        """Or the worst of several."""
         self.tabs.setCurrentWidget(self._body)
         self.fleet.close_form()
-        self.fleet.reload(transformer_id)
+        self.fleet.reload(*ids)
 
     def offer_model(self, file: Path) -> None:
         self.model.offer(file.absolute())
@@ -107,7 +121,7 @@ class TransformersPage(TablePage):
         self.errands.start(import_samples, spec, self._on_imported)
 
     def _on_imported(self, done: Imported) -> None:
-        self.show_transformer(done.transformer_ids[0] if len(done.transformer_ids) == 1 else 0)
+        self.show_transformer(*done.transformer_ids)
 
     def _write(self, spec: ExportSpec) -> None:
         self.errands.start(

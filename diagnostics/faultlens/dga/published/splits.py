@@ -7,12 +7,13 @@ import numpy as np
 from faultlens.core.arrays import Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.gases import CLASSES
+from faultlens.core.gases import CLASSES, Cases
 from faultlens.core.text import listed, tr
+from faultlens.dga.learnt.folds import families
 
 Sizes = Mapping[int, tuple[int, int]]  # for a place in CLASSES, how many train and how many test
 _PUBLISHED = {"NF": (80, 20), "D1": (15, 5), "D2": (15, 5), "T12": (15, 5), "T3": (15, 5)}
-_FEWEST_OF_A_CLASS, _TESTED_SHARE = 5, 0.25
+_FEWEST_OF_A_CLASS, _FEWEST_TRAINED, _TESTED_SHARE = 5, 2, 0.25
 
 
 def published_sizes(labels: Integers) -> Sizes:
@@ -28,16 +29,18 @@ def published_sizes(labels: Integers) -> Sizes:
     return {CLASSES.index(name): sizes for name, sizes in _PUBLISHED.items()}
 
 
-def own_sizes(labels: Integers, context: Context) -> Sizes:
-    sizes = {}
-    for label, count in enumerate(np.bincount(labels).tolist()):
-        if count >= _FEWEST_OF_A_CLASS:
-            tested = round(count * _TESTED_SHARE)
-            sizes[label] = count - tested, tested
-        elif count:
+def own_sizes(cases: Cases, context: Context) -> Sizes:
+    """Near-duplicates count as one, and all that is not tested may train."""
+    sizes, groups = {}, families(cases.gases)
+    for label in np.unique(cases.labels).tolist():
+        own = groups[cases.labels == label]
+        if (distinct := len(np.unique(own))) >= _FEWEST_OF_A_CLASS:
+            tested = round(distinct * _TESTED_SHARE)
+            sizes[label] = len(own) - tested, tested
+        else:
             context.notice(
                 tr(
-                    "{name} is left out, as it has fewer than {fewest} cases.",
+                    "{name} is left out, as it has fewer than {fewest} distinct cases.",
                     name=CLASSES[label],
                     fewest=_FEWEST_OF_A_CLASS,
                 )
@@ -45,7 +48,7 @@ def own_sizes(labels: Integers, context: Context) -> Sizes:
     if len(sizes) < 2:
         raise InputError(
             tr(
-                "the study needs two classes with at least {fewest} cases each.",
+                "the study needs two classes with at least {fewest} distinct cases each.",
                 fewest=_FEWEST_OF_A_CLASS,
             )
         )
@@ -53,11 +56,19 @@ def own_sizes(labels: Integers, context: Context) -> Sizes:
 
 
 def split(labels: Integers, groups: Integers, sizes: Sizes, seed: int) -> tuple[Integers, Integers]:
-    """A class's groups are lined up by chance. Training draws from one end and testing from the
-    other, so at most one group of near-duplicates in each class can fall on both sides."""
+    """A class's groups are lined up by chance, and testing draws from the end.
+
+    No near-duplicate of a tested case trains, whatever its label.
+    """
     order = np.argsort(np.random.default_rng(seed).permutation(len(labels))[groups], kind="stable")
-    lines = [(order[labels[order] == label], *counts) for label, counts in sizes.items()]
-    return (
-        np.concatenate([line[:trained] for line, trained, _ in lines]),
-        np.concatenate([line[-tested:] for line, _, tested in lines]),
-    )
+    tested = np.concatenate([order[labels[order] == own][-sizes[own][1] :] for own in sizes])
+    rest = order[~np.isin(groups[order], groups[tested])]
+    trained = {own: rest[labels[rest] == own][: sizes[own][0]] for own in sizes}
+    if short := [CLASSES[own] for own, rows in trained.items() if len(rows) < _FEWEST_TRAINED]:
+        raise InputError(
+            tr(
+                "The cases of {classes} are too like those that are tested to learn from.",
+                classes=listed(short),
+            )
+        )
+    return np.concatenate(list(trained.values())), tested

@@ -173,10 +173,7 @@ class HeaderFinder:
             return tr("has more than {limit:,} columns.", limit=MAX_TABLE_COLUMNS)
         if not lacking or (header and header.problem):
             return header.problem if header else tr("is empty.")
-        words = tr(
-            "is not a table with the columns {columns}.",
-            columns=listed(role.key for role in lacking),
-        )
+        words = self._kind.needs(header.columns if header else ())
         seen = [cell[:40] for cell in header.cells if cell.isprintable() and cell] if header else []
         if len(seen) < 2 or not self._kind.can_be_mapped:
             return words

@@ -17,13 +17,19 @@ def preview_table(spec: tuple[Part, TableSource], context: Context) -> Preview:
     return preview(spec[1], table_kind(spec[0]), context)
 
 
+def _is_filled_in(part: Part, found: Preview) -> bool:
+    """An export may have a column for the time, and nothing in it."""
+    needed = (found.columns[role.key] for role in table_kind(part).roles if role.required)
+    return all(any(row[number] for row in found.rows) for number in needed) or part == "table"
+
+
 def likeliest_part(source: TableSource, context: Context) -> Part | None:
     """Of a table that may be anything."""
     headers: dict[Part, dict[str, str]] = {}
     is_a_list = False
     for part in get_args(Part):
         found = preview_table((part, source), context)
-        if not found.problem and len(found.header) > 1:
+        if not found.problem and len(found.header) > 1 and _is_filled_in(part, found):
             headers[part] = {role: class_key(found.header[n]) for role, n in found.columns.items()}
             if part == "listed":
                 names = [row[found.columns["charger"]] for row in found.rows]

@@ -12,7 +12,7 @@ from faultlens.dga.assessment import Assessment, assess
 from faultlens.jobs.dga.models import model_of
 from faultlens.reports.dga.portrait import Portrait, portrait_of
 from faultlens.store.gas_limits import read_limits
-from faultlens.store.workspace import transformers
+from faultlens.store.workspace import gas_imports, transformers
 from faultlens.store.workspace.database import FILE, Workspace
 
 
@@ -20,15 +20,16 @@ from faultlens.store.workspace.database import FILE, Workspace
 class Fleet:
     assessment: Assessment
     latest: Sequence[int]  # a row for each transformer, worst first
-
     by_key: Mapping[str, int]  # the same rows, by the key of each one's name
-    latest_by_id: Mapping[int, int]
+    latest_by_id: Mapping[int, int]  # worst first too
+    last_import: str  # its file, if it can be undone
 
     @classmethod
-    def of(cls, found: Assessment) -> "Fleet":
+    def of(cls, found: Assessment, last_import: str) -> "Fleet":
         owners = {row: found.samples.owner(row) for row in found.worst_first().tolist()}
         by_key = {class_key(own.name): row for row, own in owners.items()}
-        return cls(found, list(owners), by_key, {own.id: row for row, own in owners.items()})
+        by_id = {own.id: row for row, own in owners.items()}
+        return cls(found, list(owners), by_key, by_id, last_import)
 
     def named_like(self, text: str) -> list[int]:
         part = class_key(text)
@@ -60,7 +61,8 @@ def load_fleet(folder: Path, context: Context) -> Fleet | None:
         if not (fleet := _last_loaded.get(key := (stamp, limits.model_dump_json()))):
             context.progress(0, tr("Diagnosing"))
             samples = transformers.all_samples(workspace)
-            fleet = Fleet.of(assess(samples, model_of(workspace), limits))
+            found = assess(samples, model_of(workspace), limits)
+            fleet = Fleet.of(found, gas_imports.last_import(workspace))
             _last_loaded.clear()
             _last_loaded[key] = fleet
         return fleet

@@ -1,4 +1,4 @@
-"""Adding samples to a workspace: from a table, typed in, or simulated."""
+"""Adding samples to a workspace: from a table, typed in, or simulated; and undoing that."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from faultlens.core.context import Context
-from faultlens.core.errors import naming
+from faultlens.core.errors import InputError, naming
 from faultlens.core.tables import BadRow, TableSource
-from faultlens.core.text import tr
+from faultlens.core.text import tr, tr_count
 from faultlens.dga.assessment import assess
 from faultlens.jobs.dga.diagnose import GasTable
 from faultlens.jobs.dga.fleet import required_fleet
@@ -19,7 +19,7 @@ from faultlens.reports.dga.portrait import Portrait, portrait_of
 from faultlens.reports.dga.wording import import_words
 from faultlens.simulation.transformers import simulated_laboratory_table
 from faultlens.store.gas_limits import read_limits
-from faultlens.store.workspace import journal, transformers
+from faultlens.store.workspace import gas_imports, gas_intake, journal, transformers
 
 
 @dataclass(frozen=True)
@@ -45,19 +45,41 @@ class Imported:
 
 
 def import_samples(spec: ImportSpec, context: Context) -> Imported:
-    table = spec.table.read(context.part(0, 0.6))
+    table, file = spec.table.read(context.part(0, 0.6)), spec.table.source.file
     samples = table.samples[table.is_good]
     if spec.simulated:
         marked = [replace(own, simulated=True) for own in samples.transformers]
         samples = replace(samples, transformers=marked)
     context.progress(0.6, tr("Keeping the samples"))
     with transformers.changing(spec.workspace, create=True) as workspace:
-        with naming(spec.table.source.file):
-            added, removed, ids = transformers.add_samples(workspace, samples, spec.with_removed)
+        if spec.simulated:  # another year's demo has other dates
+            workspace.run("DELETE FROM transformers WHERE simulated")
+        with naming(file), gas_imports.undoably(workspace, file.name):
+            added, removed, ids = gas_intake.add_samples(workspace, samples, spec.with_removed)
         context.check()
-        detail = f"{spec.table.source.file.name}: {added:,}"
-        journal.note(workspace, spec.who, "gases_imported", None, detail)
+        journal.note(workspace, spec.who, "gases_imported", None, f"{file.name}: {added:,}")
     return Imported(added, len(samples) - added - removed, removed, ids, table.bad_rows)
+
+
+def undo_import(spec: tuple[Path, str], context: Context) -> str:
+    """The latest in a workspace, in someone's name. Returns what was done, in words."""
+    folder, who = spec
+    with transformers.changing(folder) as workspace:
+        if not (file := gas_imports.last_import(workspace)):
+            raise InputError(
+                tr(
+                    "There is no import to undo. The latest {count} can be undone.",
+                    count=gas_imports.MOST_UNDONE,
+                )
+            )
+        count = gas_imports.undo_last(workspace)
+        journal.note(workspace, who, "gases_undone", None, f"{file}: {count:,}")
+    return tr_count(
+        "{file}: {count} sample was taken out again.",
+        "{file}: {count} samples were taken out again.",
+        count,
+        file=file,
+    )
 
 
 def take_typed_sample(spec: ImportSpec, context: Context) -> Portrait:
@@ -77,4 +99,4 @@ def take_typed_sample(spec: ImportSpec, context: Context) -> Portrait:
 
 def demo_import(workspace: Path, who: str = "") -> ImportSpec:
     source = TableSource(Path(tr("Simulated fleet")), simulated_laboratory_table(date.today()))
-    return ImportSpec(workspace, GasTable(source), who, simulated=True, with_removed=True)
+    return ImportSpec(workspace, GasTable(source), who, simulated=True)

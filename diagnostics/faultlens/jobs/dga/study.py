@@ -37,9 +37,7 @@ def run_study(spec: StudySpec, context: Context) -> Study:
     from faultlens.dga.published.splits import own_sizes, published_sizes
 
     with named_by(spec.cases):
-        sizes = (
-            published_sizes(cases.labels) if spec.as_published else own_sizes(cases.labels, context)
-        )
+        sizes = published_sizes(cases.labels) if spec.as_published else own_sizes(cases, context)
 
     from faultlens.dga.published.experiment import study  # torch is slow to import
 

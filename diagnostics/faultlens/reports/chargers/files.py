@@ -126,6 +126,7 @@ def write_backtest_report(study: Study, visits: int, path: Path, context: Contex
     parts: Sequence[Part] = (
         Lead([wording.visits_sentence(backtest, visits), wording.backtest_span(backtest)]),
         wording.score_table(backtest),
+        wording.how_to_read_scores(),
         *(Figure(chart, 2.6) for chart in backtest_charts(backtest)),
     )
     title, subtitle = tr("Backtest of the charger forecasts"), wording.meaning(study.forecast)

@@ -190,6 +190,13 @@ def _interval(own: Interval | None, sign: str = "") -> str:
     return with_interval(*own, f"{sign}.3f") if own else "–"
 
 
+def how_to_read_scores() -> str:
+    return tr(
+        "Average precision and AUC are 1 at best. By chance, the first is the share with a fault "
+        "and the second is 0.5. Calibration error is how far the risks are off."
+    )
+
+
 def score_table(backtest: Backtest) -> Table:
     header = (
         tr("Method"),

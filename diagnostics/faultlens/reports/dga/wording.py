@@ -187,11 +187,13 @@ def fleet_header() -> list[str]:
     return [tr("Status"), tr("Transformer"), tr("Diagnosis"), tr("Next sample")]
 
 
-def fleet_row(found: Assessment, row: int) -> list[str]:
+def fleet_row(found: Assessment, row: int, marks_simulated: bool = True) -> list[str]:
     owner = found.samples.owner(row)
     return [
         status_name(found.ieee_status[row]),
-        tr("{name} (simulated)", name=owner.name) if owner.simulated else owner.name,
+        tr("{name} (simulated)", name=owner.name)
+        if owner.simulated and marks_simulated
+        else owner.name,
         fault_name(found.diagnoses[row]),
         resampling(found, row),
     ]
