@@ -6,8 +6,8 @@ from hashlib import blake2b
 import numpy as np
 
 from faultlens.core.errors import InputError
-from faultlens.core.labels import class_key
 from faultlens.core.gases import GASES, Samples, Transformer
+from faultlens.core.labels import class_key
 from faultlens.core.output import unused_name
 from faultlens.core.text import tr
 from faultlens.store.workspace.database import Workspace
