@@ -16,7 +16,7 @@ from faultlens.io.feeds import folder as folder_feed
 from faultlens.io.feeds import growing
 from faultlens.jobs.monitor import feed_watch
 from faultlens.jobs.workspace.assets import SaveAssetSpec, save_asset
-from faultlens.monitoring.rules import Ledger
+from faultlens.monitoring.ledger import Ledger
 from faultlens.store.workspace.database import Workspace
 from faultlens.store.workspace.events import capture_of
 from monitored import active_kinds, add_asset, board, monitoring, starts_of, struck, table_of, until

@@ -1,7 +1,9 @@
 """Files as each format version wrote them. Never rewrite these: add a folder for a new version."""
 
 import shutil
+import sqlite3
 import zlib
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,8 @@ from faultlens.jobs.explain import ExplainSpec, explain
 from faultlens.jobs.scan import ScanSpec, scan
 from faultlens.reports.reasons_wording import reasons_text
 from faultlens.store.marks import read_marks
+from faultlens.store.workspace.database import FILE, Workspace
+from faultlens.store.workspace.migrations import MIGRATIONS
 from gas_samples import LABORATORY
 from support import read_csv, write_archive
 
@@ -24,6 +28,7 @@ VERSION_2 = Path(__file__).parent / "version-2"
 VERSION_3 = (
     Path(__file__).parent / "version-3"
 )  # of models, and the first of workspaces and bundles
+WORKSPACES = sorted(Path(__file__).parent.glob("*/workspace.flbackup"))
 
 
 def sweep():
@@ -121,3 +126,40 @@ def test_a_workspace_with_transformers_and_chargers_opens_whole(tmp_path, faultl
     (tmp_path / "lab.csv").write_text(LABORATORY)
     assert "0 samples were added. 5 were" in faultlens("dga", "import", "lab.csv")
     assert faultlens("dga", "model") != faultlens("dga", "model", "--use-shipped")
+
+
+def as_stored(file):
+    return closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True))
+
+
+def test_the_latest_schema_has_a_stored_workspace():
+    versions = set()
+    for file in WORKSPACES:
+        with as_stored(file) as stored:
+            versions |= set(stored.execute("PRAGMA user_version").fetchone())
+    assert versions >= {1, 3, len(MIGRATIONS)}
+
+
+@pytest.mark.parametrize("file", WORKSPACES, ids=lambda file: file.parent.name)
+def test_upgrading_keeps_every_row_and_gives_the_schema_of_a_new_workspace(tmp_path, file):
+    shutil.copyfile(file, tmp_path / FILE)
+    with as_stored(file) as old, Workspace(tmp_path) as now, Workspace(home(), True) as new:
+        for (table,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
+            rows = old.execute(f"SELECT * FROM {table}")
+            columns = ", ".join(f'"{column[0]}"' for column in rows.description)
+            assert set(rows) <= set(map(tuple, now.each(f"SELECT {columns} FROM {table}"))), table
+        for query in ("SELECT name, sql FROM sqlite_master ORDER BY 1", "PRAGMA foreign_key_check"):
+            assert now.rows(query) == new.rows(query)
+        highest = (f"SELECT max(highest_rms) FROM {own}" for own in ("trends", "trend_hours"))
+        assert len(set(map(now.value, highest))) == 1
+
+
+def test_a_workspace_keeps_what_was_recognised_removed_and_can_be_undone(tmp_path, faultlens):
+    faultlens("workspace", "--restore", VERSION_1.with_name("workspace-4") / "workspace.flbackup")
+    assert "Nothing to review" in faultlens("review", "Pump")
+    assert "3       Bursts, nearest “Bolt”" in faultlens("review", "Pump", "--show", "known")
+    assert "2        Awaits approval" in faultlens("versions", "Pump", "--teach")
+    (tmp_path / "lab.csv").write_text(LABORATORY)
+    assert "1 that you removed stays out" in faultlens("dga", "import", "lab.csv")
+    assert "february.csv: is no longer part" in faultlens("chargers", "undo")
+    assert "january.csv" in faultlens("chargers", "list")

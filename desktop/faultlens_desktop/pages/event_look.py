@@ -2,6 +2,7 @@
 
 from faultlens.core.events import Event
 from faultlens.core.labels import means_normal
+from faultlens.jobs.workspace.board import BLIND
 
 Look = tuple[str, str]
 
@@ -26,7 +27,7 @@ def alarm_look(state: str) -> Look:
 
 
 def status_look(status: str, is_replay: bool) -> Look:
-    if status in ("stale", "down", "failed", "unattended"):
+    if status in BLIND:
         return "lan-disconnect", "error"
     if status in ("off", "ended"):
         return "stop-circle-outline", "muted"

@@ -1,66 +1,26 @@
-"""Which events and readings are symptoms, and when a group of them is over."""
+"""Which events and readings are symptoms."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from faultlens.core.alarms import Relief, Symptom
+from faultlens.core.alarms import Symptom
 from faultlens.core.arrays import Flags, Floats
 from faultlens.core.assets import Machine
 from faultlens.core.events import Event
 from faultlens.core.machinery import ZONE_LETTERS
 from faultlens.core.stream import Block
 from faultlens.core.verdicts import Defect
+from faultlens.monitoring.ledger import Ledger, Notes
 from faultlens.monitoring.persistence import Persistence
 from faultlens.monitoring.readings import Reading
 from faultlens.monitoring.watcher import Watcher
 
-Notes = Iterator[Symptom | Relief]
-_QUIET_S = {"bursts": 60.0, "gap": 10.0}  # after which these are over
-_REMINDER_S = 2.0  # so that what outlasts planned work is raised then
 _SENSOR_WINDOWS = 10
 _RATTLE_CREST = 5.5  # noise stays below it
-
-
-class Ledger:
-    """Which groups are raised, so that each is said once and then only now and again."""
-
-    def __init__(self, raised: Iterable[str]) -> None:
-        self._said: dict[str, dict[tuple[str, str], float]] = {group: {} for group in raised}
-        self._last_at: dict[str, tuple[float, float]] = {}
-
-    def __contains__(self, group: str) -> bool:
-        return group in self._said
-
-    def happened(self, symptom: Symptom) -> Symptom:
-        self._said.setdefault(symptom.group, {})
-        self.goes_on(symptom.group, symptom.start_s, symptom.time)
-        return symptom
-
-    def goes_on(self, group: str, now_s: float, time: float) -> None:
-        self._last_at[group] = now_s, time
-
-    def holds(self, symptom: Symptom, now_s: float) -> Notes:
-        is_new, said = symptom.group not in self, self._said.setdefault(symptom.group, {})
-        key = symptom.kind, symptom.subject
-        if abs(now_s - said.get(key, -np.inf)) >= _REMINDER_S:
-            said[key] = now_s
-            yield replace(symptom, is_repeat=is_new)
-
-    def is_over(self, group: str, time: float) -> Notes:
-        if self._said.pop(group, None) is not None:
-            self._last_at.pop(group, None)
-            yield Relief(group, time)
-
-    def all_is_quiet(self, now_s: float, time: float) -> Notes:
-        """Snapshots pass little time on their timeline, and much on the clock."""
-        for group in [group for group in _QUIET_S if group in self]:
-            last_s, last_time = self._last_at.setdefault(group, (now_s, time))
-            if max(now_s - last_s, time - last_time) > _QUIET_S[group]:
-                yield from self.is_over(group, time)
 
 
 class Rules:

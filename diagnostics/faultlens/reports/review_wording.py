@@ -74,10 +74,10 @@ def change_table(change: Change) -> Table:
     header = (
         tr("Class"),
         tr("New examples"),
-        tr("Right before"),
-        tr("Right now"),
-        tr("Unknown before"),
-        tr("Unknown now"),
+        tr("Right, old"),
+        tr("Right, new"),
+        tr("Unknown, old"),
+        tr("Unknown, new"),
     )
     rows, shades = [], []
     for own in change.classes:
@@ -113,8 +113,9 @@ def change_findings(change: Change) -> list[str]:
         if own.new.named_rightly < _ENOUGH
     ]
     caveat = tr("Its limits were set on these same examples, so new data may do a little worse.")
-    no_worse = tr("No class that it knew is named rightly less often, to within 1%.")
-    return [*(lines or [no_worse]), caveat]
+    if change.old and not lines:
+        lines.append(tr("No class that it knew is named rightly less often, to within 1%."))
+    return [*lines, caveat]
 
 
 def side_chart(title: str, side: Side) -> Chart:

@@ -9,8 +9,8 @@ from faultlens.core.analysis import Waveform
 from faultlens.core.events import Capture, StoredEvent
 from faultlens.core.site_time import shown
 from faultlens.core.text import sentence, tr
-from faultlens.jobs.workspace.board import ItemSpec, evidence
 from faultlens.jobs.workspace.exports import WaveformSpec, export_waveform
+from faultlens.jobs.workspace.history import ItemSpec, evidence
 from faultlens.reports import event_wording
 from faultlens.reports.analysis.common import unit_words
 from faultlens.reports.review_wording import finding

@@ -10,13 +10,8 @@ from faultlens.core.arrays import Floats
 from faultlens.core.events import StoredEvent
 from faultlens.core.site_time import shown
 from faultlens.core.text import tr
-from faultlens.jobs.workspace.board import (
-    ItemSpec,
-    RecentSpec,
-    Watched,
-    recent_events,
-    trend_outline,
-)
+from faultlens.jobs.workspace.board import Watched
+from faultlens.jobs.workspace.history import ItemSpec, RecentSpec, recent_events, trend_outline
 from faultlens.reports import event_wording
 from faultlens.reports.figures import Chart
 from faultlens.reports.review_wording import decision_words

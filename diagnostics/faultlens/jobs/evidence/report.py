@@ -4,7 +4,6 @@ import math
 import textwrap
 import time
 from collections import Counter
-from contextlib import suppress
 from datetime import tzinfo
 from pathlib import Path
 
@@ -12,14 +11,13 @@ import numpy as np
 
 from faultlens.core.alarms import Alarm
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError
 from faultlens.core.events import StoredEvent
 from faultlens.core.output import check_output
 from faultlens.core.site_time import shown
 from faultlens.core.text import listed, sentence, tr, tr_count
 from faultlens.jobs.evidence.checksums import checksums_for
+from faultlens.jobs.evidence.exhibit import exhibit_of
 from faultlens.jobs.evidence.selection import EvidenceSpec, Selected, Tally
-from faultlens.jobs.review.portrait import spectrum_of
 from faultlens.reports import alarm_wording, event_wording, fault_review
 from faultlens.reports.event_charts import timeline_chart
 from faultlens.reports.fault_review import Exhibit
@@ -36,10 +34,7 @@ def _exhibit(workspace: Workspace, stored: StoredEvent) -> Exhibit:
     """Against the version that judged it."""
     event, capture = stored.event, events.capture_of(workspace, stored.id)
     model = versions.model_with(workspace, event.model_id)[1] if event.model_id else None
-    with suppress(InputError):  # it is clipped
-        if capture:
-            return Exhibit(event, capture, *spectrum_of(event, capture, model)[:2])
-    return Exhibit(event, capture, None, "")
+    return exhibit_of(event, capture, model)
 
 
 def _notes(found: Selected, zone: tzinfo) -> list[Part]:

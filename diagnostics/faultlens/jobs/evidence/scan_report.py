@@ -2,7 +2,6 @@
 
 import heapq
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -10,18 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError
 from faultlens.core.events import Event
-from faultlens.core.manifest import Model
 from faultlens.core.output import check_output
 from faultlens.core.text import tr, tr_count
 from faultlens.core.verdicts import Scanned, Status
 from faultlens.jobs.evidence.checksums import checksums
-from faultlens.jobs.review.portrait import spectrum_of
+from faultlens.jobs.evidence.exhibit import exhibit_of
 from faultlens.jobs.scan import ScanSpec, ScanSummary, scan
 from faultlens.reports import event_wording, fault_review, wording
 from faultlens.reports.analysis.common import axis_around
-from faultlens.reports.fault_review import Exhibit
 from faultlens.reports.figures import Axis, Chart, Series
 from faultlens.reports.pdf import Figure, Lead, Part, write_pdf
 from faultlens.signal.extremes import pooled
@@ -78,13 +74,6 @@ def _novelty_chart(found: _Gathered, window_s: float, threshold: float) -> Chart
         upright,
         series,
     )
-
-
-def _exhibit(event: Event, model: Model) -> Exhibit:
-    assert event.capture
-    with suppress(InputError):  # it is clipped
-        return Exhibit(event, event.capture, *spectrum_of(event, event.capture, model)[:2])
-    return Exhibit(event, event.capture, None, "")
 
 
 def _place(event: Event) -> str:
@@ -147,7 +136,9 @@ def report_on_a_scan(spec: ScanSpec, out: Path, note: str, context: Context) -> 
             tr("Known windows"), (tr("Class"), tr("Windows"), tr("Share")), by_class, tuple
         ),
         *fault_review.table_of(tr("Events"), event_header, found.events, _event_row),
-        *fault_review.notable({_place(event): _exhibit(event, model) for event in found.largest}),
+        *fault_review.notable(
+            {_place(event): exhibit_of(event, event.capture, model) for event in found.largest}
+        ),
         *fault_review.provenance({spec.model.name: sums.pop(str(spec.model))}, sums),
     ]
     name = inputs[1].name if len(inputs) == 2 else tr("{count:,} files", count=len(files))

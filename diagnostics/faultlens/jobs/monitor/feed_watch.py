@@ -7,7 +7,7 @@ from statistics import median
 from faultlens.core.alarms import Symptom
 from faultlens.core.assets import Machine
 from faultlens.core.stream import Trouble
-from faultlens.monitoring.rules import Ledger, Notes
+from faultlens.monitoring.ledger import Ledger, Notes
 
 _STALE_S = 10.0
 _FOLDER_STALE_S = 900.0  # until its files' rhythm is known

@@ -14,9 +14,10 @@ from faultlens.core.stream import Block, Piece, Stream
 from faultlens.jobs.critics import critic_for
 from faultlens.jobs.monitor.keeper import Finding
 from faultlens.jobs.monitor.viewing import Viewing
+from faultlens.monitoring.ledger import Ledger
 from faultlens.monitoring.persistence import Persistence
 from faultlens.monitoring.readings import Reading
-from faultlens.monitoring.rules import Ledger, Rules
+from faultlens.monitoring.rules import Rules
 from faultlens.monitoring.trend import Trend
 from faultlens.monitoring.watcher import Watcher
 from faultlens.store.live_view import remove_views

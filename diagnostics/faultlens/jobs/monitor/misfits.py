@@ -6,7 +6,7 @@ from dataclasses import replace
 from faultlens.core.alarms import Alarm, Symptom
 from faultlens.core.assets import Asset
 from faultlens.core.stream import Block
-from faultlens.monitoring.rules import Ledger, Notes
+from faultlens.monitoring.ledger import Ledger, Notes
 
 _FILES, _STREAM_S = 10, 10.0
 

@@ -20,7 +20,7 @@ from faultlens.jobs.monitor.keeper import Keeper
 from faultlens.jobs.monitor.line import Line
 from faultlens.jobs.monitor.misfits import Misfits, has_gone
 from faultlens.jobs.monitor.news import Advanced, Skipped
-from faultlens.monitoring.rules import Ledger
+from faultlens.monitoring.ledger import Ledger
 from faultlens.store.workspace import alarms, assets, versions
 from faultlens.store.workspace.assets import State
 from faultlens.store.workspace.database import Workspace

@@ -1,26 +1,24 @@
 """A workspace at a glance, kept up to date whoever changes it."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from faultlens.core.alarms import Alarm
-from faultlens.core.arrays import Floats
 from faultlens.core.assets import Asset
 from faultlens.core.context import Context
-from faultlens.core.events import Capture, StoredEvent
+from faultlens.core.events import StoredEvent
 from faultlens.store.live_view import LiveView
-from faultlens.store.workspace import alarms, assets, events, journal, trends, versions
+from faultlens.store.workspace import alarms, assets, events, journal, versions
 from faultlens.store.workspace.alarms import Inhibit
 from faultlens.store.workspace.assets import State
 from faultlens.store.workspace.database import FILE, Workspace
 
-_MOST_EVENTS, _MOST_PAST = 1000, 200
+BLIND = "stale", "down", "failed", "unattended"  # states in which a fault would go unseen
+_MOST_PAST = 200
 _LOOK_S, _LEAST_APART_S, _MOST_APART_S = 0.02, 0.06, 1.0
 _SILENT_S = 8.0  # a monitor that has said nothing for this long is gone, or stuck
-_TREND_POINTS = 400
 
 
 @dataclass(frozen=True)
@@ -48,20 +46,6 @@ class Board:
     assets: tuple[Watched, ...]
     alarms: tuple[Alarm, ...]  # the open ones, and then some that are closed
     journal: tuple[journal.Entry, ...]
-
-
-@dataclass(frozen=True)
-class ItemSpec:
-    workspace: Path
-    id: int
-    span_s: float = 0.0  # of a trend
-
-
-@dataclass(frozen=True)
-class RecentSpec:
-    workspace: Path
-    asset_id: int
-    known: Sequence[StoredEvent] = ()  # from the last time of asking
 
 
 def board_of(workspace: Workspace) -> Board:
@@ -111,21 +95,3 @@ def open_view(path: Path, context: Context) -> LiveView | None:
         return LiveView(path)
     except (OSError, ValueError):
         return None
-
-
-def recent_events(spec: RecentSpec, context: Context) -> list[StoredEvent]:
-    """The latest first."""
-    with Workspace(spec.workspace) as workspace:
-        after = spec.known[0].id if spec.known else 0
-        new = events.latest_events(workspace, spec.asset_id, after, _MOST_EVENTS)
-    return [*new, *spec.known][:_MOST_EVENTS]
-
-
-def evidence(spec: ItemSpec, context: Context) -> tuple[StoredEvent, Capture | None]:
-    with Workspace(spec.workspace) as workspace:
-        return events.required_event(workspace, spec.id), events.capture_of(workspace, spec.id)
-
-
-def trend_outline(spec: ItemSpec, context: Context) -> Floats:
-    with Workspace(spec.workspace) as workspace:
-        return trends.outline(workspace, spec.id, spec.span_s, _TREND_POINTS)

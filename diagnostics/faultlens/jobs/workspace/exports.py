@@ -10,7 +10,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.events import Capture, Event
 from faultlens.core.site_time import in_iso
 from faultlens.core.text import tr
-from faultlens.jobs.workspace.board import ItemSpec, evidence
+from faultlens.jobs.workspace.history import ItemSpec, evidence
 from faultlens.reports import workspace_tables as tables
 from faultlens.reports.table_file import write_table
 from faultlens.store.workspace import alarms, assets, events, journal, trends

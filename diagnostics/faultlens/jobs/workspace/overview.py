@@ -11,14 +11,13 @@ from faultlens.core.errors import InputError
 from faultlens.core.text import tr, tr_count
 from faultlens.jobs.chargers.standings import charger_standings
 from faultlens.jobs.dga.standings import transformer_standings
-from faultlens.jobs.workspace.board import Board, Watched
+from faultlens.jobs.workspace.board import BLIND, Board, Watched
 from faultlens.jobs.workspace.standing import Backdrop, Standing
 from faultlens.reports import alarm_wording, event_wording
 from faultlens.store.workspace import assets, labels, trends
 from faultlens.store.workspace.database import Workspace
 
 _TREND_S, _TREND_POINTS = 7 * 86_400, 60
-_BLIND = "stale", "down", "failed", "unattended"
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def _graded(watched: Watched, status: str, alarms: list[Alarm], waiting: int) ->
     state = event_wording.status_words(status, is_replay)
     if alarms and alarms[0].cleared_at is None and alarms[0].kind in ABOUT_THE_MACHINE:
         return "alarm", alarm_wording.what(alarms[0])
-    if is_machine and status in _BLIND:
+    if is_machine and status in BLIND:
         return "blind", state
     if alarms:
         over = tr("Over, and not yet seen: {what}", what=alarm_wording.what(alarms[0]))
