@@ -168,7 +168,7 @@ def test_bad_rows_are_named_by_their_lines_and_the_rest_are_kept():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "columns name, level"),
+        ("", "lacks a column for name, level"),
         ("name,level\n", "no rows"),
         ("name,amount\na,1", "Its columns are: name, amount.*--column level=HEADER"),
         ("name,level,Level (ppm)\na,1,2", "two columns for level"),
@@ -188,7 +188,7 @@ def test_columns_can_be_chosen_by_header_or_number():
         pasted(text, columns={"name": "whom"})
     shown = preview(TableSource(Path("cells"), text), KIND, Context())
     assert (shown.columns, shown.rows) == ({"level": 1}, [["a", "1", "2"]])
-    assert "columns name" in shown.problem
+    assert "lacks a column for name" in shown.problem
 
 
 @given(
