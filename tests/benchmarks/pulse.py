@@ -14,8 +14,15 @@ class Pulse:
     def __init__(self, window):
         self.window, self.steps = window, {}
 
+    def is_calm(self, until):
+        from faultlens_desktop.bridge.steps import Steps
+
+        if self.window.jobs.running or not until():
+            return False
+        return not any(steps.isActive() for steps in self.window.findChildren(Steps))
+
     def step(self, name, act, until=lambda: True):
-        """Acts, and runs the event loop until no job runs, `until` holds and that is painted."""
+        """Acts, and runs the loop until no work is left, `until` holds and that is painted."""
         from PySide6.QtCore import QEventLoop, Qt, QTimer
 
         loop, timer = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
@@ -27,7 +34,7 @@ class Pulse:
             now = time.perf_counter()
             stall, last = max(stall, now - last), now
             try:
-                calm_ticks = calm_ticks + 1 if not self.window.jobs.running and until() else 0
+                calm_ticks = calm_ticks + 1 if self.is_calm(until) else 0
             except Exception as fault:  # noqa: BLE001  the window's own hook would swallow it
                 faults.append(fault)
             if calm_ticks == 2 or faults or now - began > LONGEST_STEP_S:
@@ -41,7 +48,9 @@ class Pulse:
         if faults:
             raise faults[0]
         assert calm_ticks >= 2, f"{name} did not end"
-        self.steps[name] = {"s": last - began, "stall_ms": 1000 * stall}
+        found = {"s": last - began, "stall_ms": 1000 * stall}
+        before = self.steps.get(name, found)  # of a repeated step, the worst is kept
+        self.steps[name] = {key: max(value, before[key]) for key, value in found.items()}
 
 
 def step_rows(steps, size, beside=None):

@@ -36,11 +36,16 @@ def our_window():
 
     assert not what_qt_lacks()
     application, window = start()
-    moments = {
-        "painted": painted(application, window),
-        "read": painted(application, window, lambda: window.shelf.plant.board),
-        "prepared": painted(application, window, lambda: window.deck.is_prepared),
-    }
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    moments = {"painted": painted(application, window)}
+    clicked = window.rail.buttons["archive"]
+    painted(application, window, lambda: window.shelf.plant.board)
+    QTest.mouseClick(clicked, Qt.MouseButton.LeftButton)
+    moments["answered"] = painted(application, window, clicked.isChecked)
+    moments["turned"] = painted(application, window, lambda: window.page.objectName() == "archive")
+    moments["prepared"] = painted(application, window, lambda: window.deck.is_prepared)
     window.close()
     return moments
 
@@ -77,6 +82,9 @@ def tour():
     for name in reversed(pages):
         turn_to(pulse, name, f"first visit to {pages[name].title}")
     pulse.step("open the help", window.rail.help.click, lambda: window.help)
+    contents = window.help.contents
+    for chapter in range(contents.count()):
+        pulse.step("turn the help's chapters", partial(contents.setCurrentRow, chapter))
     pulse.step("search the help", lambda: window.help.search.setText("duval"))
     window.help.close()
     pulse.step("demo: scan and test", window.open_demo, lambda: shelf.scanned is not None)
@@ -103,31 +111,29 @@ def tour():
     return pulse.steps
 
 
-def study(recording, records):
+def study(recording, model, records):
     """An analyst's work on one recording and one labelled stack."""
     from PySide6.QtCore import QTimer
 
-    from faultlens_resources import DEMO_MODEL
-
     window, pulse = prepared_window()
     archive, models, shelf = window.archive, window.models, window.shelf
-    pulse.step("(a model)", lambda: shelf.load_models(archive.banner, use=DEMO_MODEL))
+    pulse.step("(a model)", lambda: window.open_files([Path(model)]), lambda: shelf.model)
     pulse.step("open a recording", lambda: window.open_files([Path(recording)]), lambda: shelf.info)
     pulse.step("scan it", archive.scan.click, lambda: shelf.scanned is not None)
     pulse.step("give a verdict's reasons", lambda: archive.verdicts.table.selectRow(5))
-    pulse.step("(select it all)", lambda: archive.view.show_span(None))
+    pulse.step("select it all", lambda: archive.view.show_span(None))
     turn_to(pulse, "analysis", "turn to Analysis")
     turn_every_tab(pulse, "analysis")
     turn_to(pulse, "models", "turn to Models")
     pulse.step("move the threshold", lambda: models.curves.plot.threshold_dragged.emit(0.5))
     pulse.step("(labels)", lambda: window.open_files([Path(records)]))
 
-    buttons, clicks = list(window.rail.buttons.values()), QTimer(interval=150)
+    first, buttons, clicks = shelf.model, list(window.rail.buttons.values()), QTimer(interval=150)
     clicks.timeout.connect(lambda: (buttons.append(buttons.pop(0)), buttons[-1].click()))
     pulse.step(
         "train, turning the pages meanwhile",
         lambda: (models.form.train.click(), clicks.start()),
-        lambda: clicks.stop() or shelf.model.path != DEMO_MODEL,
+        lambda: clicks.stop() or shelf.model != first,
     )
     turn_to(pulse, "models", "(turn)")
     pulse.step("test scan", models.test.click)
@@ -141,16 +147,21 @@ def study(recording, records):
 
 def start_up(work):
     moments = fresh_process(work).result
-    return Figure(moments["painted"], result=moments)
+    return Figure(moments.get("answered", moments["painted"]), result=moments)
 
 
 def rows(inputs):
-    ours, empty = medians(partial(start_up, our_window), partial(start_up, empty_window), turns=5)
+    ours, empty = medians(partial(start_up, our_window), partial(start_up, empty_window))
     empty = empty.named("an empty window with one plot")
-    yield Row("window painted", APP, "", ours, empty, at_most=1.5)
-    yield Row("and its workspace read", APP, "", Figure(ours.result["read"]), empty, at_most=1.5)
-    yield Row("and every page prepared", APP, "", Figure(ours.result["prepared"]), empty)
+    yield Row("ready: workspace read, a click answered", APP, "", ours, empty, at_most=1.5)
+    for moment, words in (
+        ("painted", "first painted"),
+        ("turned", "the Archive page, if clicked at once"),
+        ("prepared", "every page prepared"),
+    ):
+        yield Row(words, APP, "", Figure(ours.result[moment]), empty)
     yield from step_rows(fresh_process(tour).result, "")
     for seconds, per_class in zip(inputs.sizes(), inputs.sizes(RECORDS_PER_CLASS, 20), strict=True):
-        steps = fresh_process(study, inputs.plant(seconds), inputs.records(per_class)).result
-        yield from step_rows(steps, f"{seconds} s, {per_class} records a class")
+        files = inputs.plant(seconds), inputs.model(), inputs.records(per_class)
+        steps = fresh_process(study, *files).result
+        yield from step_rows(steps, f"{seconds} s, {per_class} a class")

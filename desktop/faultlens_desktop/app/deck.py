@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from importlib import import_module
 from itertools import islice
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from faultlens.core.context import Context
 from faultlens.core.text import tr
 from faultlens_desktop.bridge.lane import Lane
-from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
-
-_BREATH_MS = 5  # between two steps of preparing, for whatever the user does
 
 
 @dataclass(frozen=True)
@@ -56,9 +54,7 @@ class Deck(QStackedWidget):
         self.pages: dict[str, Page] = {}  # those made so far
         self._begun: dict[str, Iterator[None]] = {}
         self._awaited: dict[str, Callable[[Page], object]] = {}  # the user's latest wish alone
-        self._loading = Lane(shelf.jobs, self)
-        self._breath = QTimer(self, singleShot=True, interval=_BREATH_MS)
-        self._breath.timeout.connect(self._prepare_a_little)
+        self._loading, self._preparing = Lane(shelf.jobs, self), Steps(self)
 
     @property
     def shown(self) -> Page:
@@ -79,7 +75,6 @@ class Deck(QStackedWidget):
 
     def turn_to(self, page: Page) -> None:
         self._awaited = {}
-        THEME.dress(page)
         self.setCurrentWidget(page)
 
     def when_ready(self, name: str, then: Callable[[Page], object]) -> None:
@@ -87,33 +82,39 @@ class Deck(QStackedWidget):
             then(self.pages[name])
         else:
             self._awaited = {name: then}
-            self._breath.start()
+            self.prepare()
 
     @property
     def is_prepared(self) -> bool:
         return len(self.pages) == len(self.entries)
 
     def prepare(self) -> None:
-        """Make the other pages and give them the theme, so that no visit has to wait."""
-        self._breath.start()
+        """Make the other pages, so that no visit has to wait."""
+        if not self._preparing.isActive():
+            self._preparing.take(self._prepare())
 
-    def _prepare_a_little(self) -> None:
+    def _prepare(self) -> Iterator[None]:
+        yield
+        while self._prepare_a_little():
+            yield
+
+    def _prepare_a_little(self) -> bool:
+        """Whether there may be more to do at once."""
+
         def begin(_: object) -> None:
             self._begun.setdefault(name, self._steps(name))
-            self._breath.start()
+            self.prepare()
 
         name = next((own for own in (*self._awaited, *self.entries) if own not in self.pages), "")
         if ready := [own for own in self._awaited if own in self.pages]:
             self._awaited.pop(ready[0])(self.pages[ready[0]])
         elif name in self._begun:
             self._take_a_step(name)
-        elif name:
-            if not self._loading.busy:
+        else:
+            if name and not self._loading.busy:
                 self._loading.start(_load, name, begin)
-            return
-        elif not any(map(THEME.dress, self.pages.values())):
-            return
-        self._breath.start()
+            return False
+        return True
 
     def _take_a_step(self, name: str) -> None:
         steps = self._begun.pop(name, None) or self._steps(name)
@@ -126,8 +127,10 @@ class Deck(QStackedWidget):
         yield
         yield from page.build()
         yield
-        THEME.dress(page)
         self.addWidget(page)
+        yield
+        page.ensurePolished()
+        yield
         self.pages[name] = page
         self.made.emit(name)
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import (
     QColor,
-    QImage,
+    QImageReader,
+    QPixmap,
     QTextBlock,
     QTextCursor,
     QTextDocument,
@@ -18,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextBrowser
 
 import faultlens_resources
+from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.look.theme import THEME
 
 _INSTALLED = Path(faultlens_resources.__file__).parent / "manual"
@@ -47,18 +49,32 @@ class Manual(QTextBrowser):
 
     def __init__(self) -> None:
         super().__init__(openLinks=False)
-        self.chapter = ""
+        self.chapter, self._reading = "", Steps(self)
+        self._unread: list[tuple[QUrl, QImageReader]] = []
         self.document().setDocumentMargin(14)
         self.anchorClicked.connect(lambda link: self.open_at(link.toString()))
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
-        picture = QImage(str(FOLDER / "images" / Path(QUrl(name).path()).name))
-        ratio = self.devicePixelRatioF()
-        picture = picture.scaledToWidth(
-            round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation
-        )
-        picture.setDevicePixelRatio(ratio)
-        return picture
+        """An empty picture of the right size stands in, since reading several would stall."""
+        reader = QImageReader(str(FOLDER / "images" / Path(QUrl(name).path()).name))
+        ratio, size = self.devicePixelRatioF(), reader.size()
+        reader.setScaledSize(size * min(ratio, _PICTURE_WIDTH * ratio / max(1, size.width())))
+        self._unread.append((QUrl(name), reader))
+        self._reading.take(self._read_the_pictures())
+        blank = QPixmap(reader.scaledSize())
+        blank.fill(THEME.colours.panel)
+        blank.setDevicePixelRatio(ratio)
+        return blank
+
+    def _read_the_pictures(self) -> Iterator[None]:
+        yield
+        while self._unread:
+            name, reader = self._unread.pop(0)
+            picture = reader.read()
+            picture.setDevicePixelRatio(self.devicePixelRatioF())
+            self.document().addResource(QTextDocument.ResourceType.ImageResource, name, picture)
+            self.viewport().update()
+            yield
 
     def _blocks(self) -> Iterator[QTextBlock]:
         block = self.document().begin()
@@ -87,12 +103,16 @@ class Manual(QTextBrowser):
             return
         self.chapter = name
         markdown = QTextDocument.MarkdownFeature.MarkdownDialectGitHub
+        self._unread.clear()
         self.document().clear()
+        self.document().setLayoutEnabled(False)  # or each change would lay it all out again
         self.document().setMarkdown((FOLDER / name).read_text("utf-8"), markdown)
         self._space_out()
+        self.document().setLayoutEnabled(True)
         headings = (block for block in self._blocks() if block.blockFormat().headingLevel())
         start = next(
             (own for own in headings if _slug(own.text()) == section), self.document().begin()
         )
-        self.moveCursor(QTextCursor.MoveOperation.End)  # so that it comes to the top
+        if section:
+            self.moveCursor(QTextCursor.MoveOperation.End)  # so that it comes to the top
         self.setTextCursor(QTextCursor(start))

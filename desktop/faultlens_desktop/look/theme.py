@@ -1,11 +1,13 @@
 """One quiet theme in dark and light. Colour is kept for what is abnormal."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from string import Template
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from faultlens_desktop.look import icons
 
@@ -20,7 +22,6 @@ class Colours:
     muted: str
     trace: str
     accent: str
-    accent_fill: str
     chosen: str
     unknown: str
     error: str
@@ -36,7 +37,6 @@ DARK = Colours(
     muted="#97a3b3",
     trace="#aab9cc",
     accent="#62a8ff",
-    accent_fill="#1f6fd6",
     chosen="#26405f",
     unknown="#ffab40",
     error="#ff8578",
@@ -51,13 +51,27 @@ LIGHT = Colours(
     muted="#566273",
     trace="#41526a",
     accent="#1762c4",
-    accent_fill="#1f6fd6",
     chosen="#d5e5fa",
     unknown="#b85500",
     error="#bb2a1c",
     series=("#c95c00", "#1762c4", "#00865f", "#b8438a", "#8a7a00", "#6f4bc4", "#bb2a1c", "#00808c"),
 )
 
+# The sheet names roles of the palette, and so never changes: a new one would restyle every
+# widget in one long stall.
+_IN_THE_SHEET = {
+    "window": "palette(window)",
+    "panel": "palette(alternate-base)",
+    "raised": "palette(base)",
+    "line": "palette(mid)",
+    "text": "palette(text)",
+    "muted": "palette(placeholder-text)",
+    "accent": "palette(accent)",
+    "accent_fill": "#1f6fd6",
+    "chosen": "palette(highlight)",
+    "error": "palette(bright-text)",
+}
+_WIDGETS_A_STEP = 60
 _STYLE = Template("""
 QToolTip { color: $text; background: $raised; border: 1px solid $line; padding: 4px; }
 QLabel[role="title"] { font-size: 19px; font-weight: 600; }
@@ -87,6 +101,7 @@ QTabBar::tab { color: $muted; padding: 4px 12px; margin-bottom: 4px;
     border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-color: $accent; }
 QTabBar::tab:focus { background: $raised; }
+QTableView { gridline-color: $line; }
 QTableCornerButton::section { background: $panel; border: none; }
 QHeaderView { background: $panel; }
 QHeaderView::section { background: $panel; color: $muted; border: none;
@@ -103,7 +118,7 @@ QScrollBar::handle:horizontal { min-width: 24px; }
 QScrollBar::handle:hover { background: $muted; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
-""")
+""").substitute(_IN_THE_SHEET)
 
 
 def _palette(colours: Colours) -> QPalette:
@@ -111,7 +126,10 @@ def _palette(colours: Colours) -> QPalette:
     palette = QPalette(QColor(colours.raised), QColor(colours.window))
     for colour, roles in (
         (colours.text, (role.WindowText, role.Text, role.ButtonText, role.HighlightedText)),
-        (colours.raised, (role.Base, role.AlternateBase)),
+        (colours.raised, (role.Base,)),
+        (colours.panel, (role.AlternateBase,)),
+        (colours.line, (role.Mid,)),
+        (colours.error, (role.BrightText,)),
         (colours.chosen, (role.Highlight,)),
         (colours.muted, (role.PlaceholderText,)),
         (colours.accent, (role.Accent, role.Link)),
@@ -138,16 +156,24 @@ class Theme(QObject):
         return self.colours is DARK
 
     def apply(self, dark: bool) -> None:
+        """Widgets that are already made must then be refreshed."""
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
         self.colours = DARK if dark else LIGHT
-        QApplication.setPalette(_palette(self.colours))
+        application.setPalette(_palette(self.colours))
+        if not application.styleSheet():
+            application.setStyleSheet(_STYLE)
         self.changed.emit()
 
-    def dress(self, widget: QWidget) -> bool:
-        """Whether it needed it. A sheet for the application would restyle every page at once."""
-        sheet = _STYLE.substitute(asdict(self.colours))
-        if is_due := widget.styleSheet() != sheet:
-            widget.setStyleSheet(sheet)
-        return is_due
+    @staticmethod
+    def refresh(widgets: Iterable[QWidget]) -> Iterator[None]:
+        """Qt keeps the colours that a widget was last polished in."""
+        for count, widget in enumerate(widgets, 1):
+            if isValid(widget):
+                QApplication.style().polish(widget)
+                QWidget.update(widget)
+            if count % _WIDGETS_A_STEP == 0:
+                yield
 
     def icon(self, name: str, colour: str | None = None, size: int = 16) -> QIcon:
         return icons.icon(name, colour or self.colours.text, self.colours.muted, size)

@@ -10,8 +10,8 @@ from faultlens_desktop.widgets.parts import choice
 
 
 class AssetPage(Page):
-    def __init__(self, shelf: Shelf, title: str, icon: str = "", kind: str | None = None) -> None:
-        super().__init__(shelf, title, icon)
+    def __init__(self, shelf: Shelf, title: str, kind: str | None = None) -> None:
+        super().__init__(shelf, title)
         self._kind, self._chosen_id = kind, 0
         self._listed: list[tuple[int, str]] = []
         self.assets = choice(tr("Asset"), 18)

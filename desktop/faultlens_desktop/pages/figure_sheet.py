@@ -1,12 +1,12 @@
 """Tables and charts, one beneath the other, on a sheet that scrolls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from faultlens.reports.figures import Chart, Table
+from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.plots.chart import ChartPlot
 from faultlens_desktop.widgets.figure_table import FigureTable
 from faultlens_desktop.widgets.parts import Label, column
@@ -45,8 +45,7 @@ class FigureSheet(QScrollArea):
         self._chart_height, self._across = chart_height, across
         self._undrawn: list[tuple[int, Chart]] = []
         self._chart_grid, self._table_column = QGridLayout(), column()
-        self._next = QTimer(self, singleShot=True, interval=0)
-        self._next.timeout.connect(self._draw_one)
+        self._drawing = Steps(self)
         sheet = QWidget()
         sheet.setLayout(column(*above, self._table_column, self._chart_grid, None))
         self.setWidget(sheet)
@@ -63,17 +62,20 @@ class FigureSheet(QScrollArea):
         for spare in self.charts[len(charts) :]:
             spare.hide()
         self._undrawn = list(enumerate(charts))
-        self._draw_one()
+        self._drawing.take(self._draw())
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._draw_one()
+        self._drawing.take(self._draw())
 
-    def _draw_one(self) -> None:
-        if self._undrawn and self.isVisible():
-            number, chart = self._undrawn.pop(0)
+    def _draw(self) -> Iterator[None]:
+        while self._undrawn and self.isVisible():
+            number, chart = self._undrawn[0]
             if number == len(self.charts):
                 self.charts.append(_TitledChart(self._chart_height))
+                self.charts[-1].hide()
                 self._chart_grid.addWidget(self.charts[-1], *divmod(number, self._across))
+                yield
             self.charts[number].show_figure(chart)
             self.charts[number].show()
-            self._next.start()
+            del self._undrawn[0]
+            yield

@@ -20,10 +20,10 @@ from faultlens.reports.event_wording import age
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
-from faultlens_desktop.widgets.figure_table import Index
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, column, row
 from faultlens_desktop.widgets.prompt import Prompt
 from faultlens_desktop.widgets.row_table import Cells, RowTable
+from faultlens_desktop.widgets.tables import Index
 
 _BACKDROP_S = 5.0
 _TREND_COLUMN = 2
@@ -83,7 +83,7 @@ class OverviewPage(Page):
     file_wanted, machine_wanted, demo_wanted = Signal(), Signal(), Signal()
 
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf, tr("Overview"), "view-dashboard-outline")
+        super().__init__(shelf, tr("Overview"))
         self._plant, self._lane = shelf.plant, self.lane()
         self._behind = Background()
         self._asked_at = -_BACKDROP_S

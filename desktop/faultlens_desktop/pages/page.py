@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Page(QWidget):
-    def __init__(self, shelf: Shelf, title: str, icon: str = "") -> None:
+    def __init__(self, shelf: Shelf, title: str) -> None:
         super().__init__()
         self.shelf, self.title = shelf, title
         self.banner = Banner()

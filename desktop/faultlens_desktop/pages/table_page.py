@@ -17,8 +17,8 @@ _LOOK_AGAIN_MS = 2000  # the command line, or an editor, may have changed what i
 
 
 class TablePage(Page):
-    def __init__(self, shelf: Shelf, title: str, icon: str = "") -> None:
-        super().__init__(shelf, title, icon)
+    def __init__(self, shelf: Shelf, title: str) -> None:
+        super().__init__(shelf, title)
         self.open = Button(tr("Import…"), self._ask, "folder-open-outline")
         hint = tr("Cells, with their header")
         self.paste = Button(tr("Paste"), self._paste, "content-paste", hint=hint, key="Ctrl+V")

@@ -33,9 +33,12 @@ def drawn_series(series: Series, colour: str, lap: int) -> pg.PlotCurveItem | pg
             series.x, series.y, stepMode="center", fillLevel=0, brush=fill, pen=colour
         )
     style = Qt.PenStyle.DashLine if series.style == "dashed" else Qt.PenStyle.SolidLine
-    return pg.PlotCurveItem(
+    curve = pg.PlotCurveItem(
         series.x, series.y, pen=pg.mkPen(colour, width=2, style=style), antialias=True
     )
+    if series.style != "dashed":  # Qt is slow to outline a long, wide path
+        curve.setSegmentedLineMode("on")
+    return curve
 
 
 class ChartPlot(Plot):
@@ -79,7 +82,11 @@ class ChartPlot(Plot):
             number, colour = (0, THEME.colours.text) if series.plain else next(colours)
             self.curves.append(drawn_series(series, colour, number // len(palette)))
             self.add(self.curves[-1])
-            if series.name and len(self._legend.items) < _MOST_IN_THE_LEGEND:
+            if (
+                series.name
+                and self._legend.isVisible()
+                and len(self._legend.items) < _MOST_IN_THE_LEGEND
+            ):
                 name = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, 260)
                 self._legend.addItem(self.curves[-1], html.escape(name))
         named = sum(bool(series.name) for series in self.chart.series) if self.chart else 0
@@ -90,7 +97,7 @@ class ChartPlot(Plot):
             label = marker.name.replace("{", "{{").replace("}", "}}")  # pyqtgraph formats it
             self._markers.append(pg.InfiniteLine(marker.x, pen=pen, label=label, labelOpts=words))
             self.add(self._markers[-1])
-        if (more := named - len(self._legend.items)) > 0:
+        if self._legend.isVisible() and (more := named - len(self._legend.items)) > 0:
             self._legend.addItem(pg.PlotCurveItem(pen=None), tr("and {count} more", count=more))
         rows = math.ceil(len(self._legend.items) / self._legend.columnCount)
         self._legend.setMaximumHeight(_LEGEND_ROW * (rows + 0.5))

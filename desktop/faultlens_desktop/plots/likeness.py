@@ -44,6 +44,7 @@ class LikenessPlot(Plot):
         self.view.setLimits(xMin=0, xMax=float(reasons.edges_hz[-1]))
         self.view.setRange(xRange=(0, reasons.edges_hz[-1]), yRange=(shown.min(), shown.max()))
         self.name_axis(self.left, tr("dB re 1 ({unit})²/Hz", unit=reasons.unit or tr("raw")))
+        self._show_the_key()
 
     def recolour(self) -> None:
         super().recolour()
@@ -51,10 +52,13 @@ class LikenessPlot(Plot):
         self.own.setPen(colours.text, width=2)
         self.similar.setPen(colours.accent)
         self._range.setBrush(faint(colours.muted, 0.35))
-        self.show_key(
-            [
-                (colours.text, f"━ {tr('This signal')}"),
-                (colours.muted, f"█ {tr('The class')}"),
-                (colours.accent, f"─ {tr('Most similar')}"),
-            ]
-        )
+        self._show_the_key()
+
+    def _show_the_key(self) -> None:
+        colours = THEME.colours
+        entries = {
+            self.own: (colours.text, f"━ {tr('This signal')}"),
+            self.low: (colours.muted, f"█ {tr('The class')}"),
+            self.similar: (colours.accent, f"─ {tr('Most similar')}"),
+        }
+        self.show_key([entry for curve, entry in entries.items() if len(curve.getData()[0])])

@@ -1,38 +1,25 @@
 """Any `Table` of a report."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QTableView
 
 from faultlens.reports.figures import Table
 from faultlens_desktop.look.theme import THEME, faint
-from faultlens_desktop.widgets.tables import make_plain
+from faultlens_desktop.widgets.tables import SHADE, TEXT, Index, Rows, make_plain
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _MOST_ROWS_SHOWN = 22
 _ROOM = 10  # between columns, in pixels
 
 
-class _Cells(QAbstractTableModel):
-    table = Table("", (), ())
+class _Cells(Rows):
+    shades: Sequence[Sequence[float]] = ()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.table.rows)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.table.header)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        is_title = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return self.table.header[section] if is_title else None
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self.table.rows[index.row()][index.column()]
-        shades = self.table.shades if role == Qt.ItemDataRole.BackgroundRole else ()
-        if shades and (shade := shades[index.row()][index.column()]):
+    def data(self, index: Index, role: int = TEXT) -> Any:
+        if role == TEXT:
+            return self.items[index.row()][index.column()]
+        if role == SHADE and self.shades and (shade := self.shades[index.row()][index.column()]):
             colour = THEME.colours.accent if shade > 0 else THEME.colours.unknown
             return faint(colour, 0.12 + 0.35 * abs(shade))
         return None
@@ -51,7 +38,8 @@ class FigureTable(QTableView):
 
     def show_table(self, table: Table) -> None:
         self._cells.beginResetModel()
-        self._cells.table = table
+        self._cells.header, self._cells.items = table.header, table.rows
+        self._cells.shades = table.shades
         self._cells.endResetModel()
         self.setAccessibleName(table.title)
         self.resizeColumnsToContents()

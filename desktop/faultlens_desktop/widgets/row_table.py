@@ -5,24 +5,18 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    Qt,
     Signal,
 )
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from faultlens_desktop.look.theme import THEME
-from faultlens_desktop.widgets.figure_table import Index
 from faultlens_desktop.widgets.parts import tip
-from faultlens_desktop.widgets.tables import make_plain
+from faultlens_desktop.widgets.tables import COLOUR, ICON, TEXT, TIP, Index, Rows, make_plain
 
 Item = TypeVar("Item")
-_ROOT = QModelIndex()
-_Role = Qt.ItemDataRole
 
 
 @dataclass(frozen=True)
@@ -32,47 +26,28 @@ class Cells:
     colour: str = ""  # the name of one of the theme's, for the first cell
 
 
-class _Rows(QAbstractTableModel):
+class _Rows(Rows):
     """Words only the rows that are looked at."""
 
     def __init__(self, header: Sequence[str], words: Callable[[Any], Cells]) -> None:
         super().__init__()
-        self._header, self._words = header, words
-        self.items: Sequence[Any] = ()
+        self.header, self._words = header, words
         self.worded: dict[int, Cells] = {}
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.items)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self._header)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        return (
-            self._header[section]
-            if role == 0 and orientation == Qt.Orientation.Horizontal
-            else None
-        )
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        if role not in (
-            _Role.DisplayRole,
-            _Role.ToolTipRole,
-            _Role.DecorationRole,
-            _Role.ForegroundRole,
-        ):
+    def data(self, index: Index, role: int = TEXT) -> Any:
+        if role not in (TEXT, TIP, ICON, COLOUR):
             return None
         if (row := index.row()) not in self.worded:
             self.worded[row] = self._words(self.items[row])
         cells, column = self.worded[row], index.column()
-        if role == _Role.DisplayRole:
+        if role == TEXT:
             return cells.texts[column]
-        if role == _Role.ToolTipRole:
+        if role == TIP:
             return tip(cells.texts[column])
         if column or not cells.icon:
             return None
         colour = getattr(THEME.colours, cells.colour or "text")
-        return THEME.icon(cells.icon, colour) if role == _Role.DecorationRole else QColor(colour)
+        return THEME.icon(cells.icon, colour) if role == ICON else QColor(colour)
 
 
 class RowTable(QTableView, Generic[Item]):

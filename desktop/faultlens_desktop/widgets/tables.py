@@ -1,7 +1,17 @@
-"""The look that tables share."""
+"""The look and the model that tables share."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QTableView
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+# Qt asks every cell for many roles, and an enum is slow to look up.
+TEXT, TIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
+ICON, COLOUR = int(Qt.ItemDataRole.DecorationRole), int(Qt.ItemDataRole.ForegroundRole)
+SHADE = int(Qt.ItemDataRole.BackgroundRole)
 
 
 def make_plain(table: QTableView, name: str) -> None:
@@ -14,3 +24,20 @@ def make_plain(table: QTableView, name: str) -> None:
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
     table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     table.horizontalHeader().setHighlightSections(False)
+
+
+class Rows(QAbstractTableModel):
+    """Items under a header. A subclass words the cells."""
+
+    header: Sequence[str] = ()
+    items: Sequence[Any] = ()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.items)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.header)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT) -> Any:
+        is_title = role == TEXT and orientation == Qt.Orientation.Horizontal
+        return self.header[section] if is_title else None

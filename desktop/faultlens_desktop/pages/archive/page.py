@@ -102,7 +102,7 @@ class ArchivePage(Page):
         recent = Button(
             tr("Recent"), lambda: self.recent.popup(recent.mapToGlobal(recent.rect().bottomLeft()))
         )
-        open_button = Button(tr("Open…"), self.ask_for_files, "folder-open-outline", key="Ctrl+O")
+        open_button = Button(tr("Open…"), self.ask_for_files, "folder-open-outline", hint="Ctrl+O")
         folder = Button(
             tr("Open folder…"), self._ask_for_a_folder, hint=tr("Its snapshots as one timeline")
         )

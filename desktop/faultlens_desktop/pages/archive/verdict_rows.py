@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
 from faultlens.core.arrays import Integers
@@ -15,15 +15,9 @@ from faultlens.reports.reasons_wording import note_words
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.verdict_look import is_normal, status_word
 from faultlens_desktop.widgets.parts import tip
+from faultlens_desktop.widgets.tables import COLOUR, ICON, TEXT, TIP, Index
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_Role = Qt.ItemDataRole
-# Qt asks every cell for many roles, and an enum is slow to look up.
-_TEXT, _TIP, _ICON, _COLOUR = (
-    int(role)
-    for role in (_Role.DisplayRole, _Role.ToolTipRole, _Role.DecorationRole, _Role.ForegroundRole)
-)
 
 
 class Column(IntEnum):
@@ -105,9 +99,9 @@ class VerdictRows(QAbstractTableModel):
         return 0 if parent.isValid() else len(Column)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role not in (_TEXT, _TIP) or orientation != Qt.Orientation.Horizontal:
+        if role not in (TEXT, TIP) or orientation != Qt.Orientation.Horizontal:
             return None
-        if role == _TIP:
+        if role == TIP:
             return self._meaning_of(Column(section))
         when = tr("Record") if self._scanned and self._scanned.record_samples else tr("Time (s)")
         rest = tr("Channel"), tr("Verdict"), tr("Class"), tr("Confidence"), tr("Novelty")
@@ -130,12 +124,12 @@ class VerdictRows(QAbstractTableModel):
         return f"{when}, {channel}" if channel else when
 
     def data(self, index: Index, role: int = 0) -> Any:
-        if role not in (_TEXT, _TIP, _ICON, _COLOUR):
+        if role not in (TEXT, TIP, ICON, COLOUR):
             return None
         verdict, column = int(self.order[index.row()]), Column(index.column())
-        if role == _TEXT:
+        if role == TEXT:
             return self._text(verdict, column)
-        if role == _TIP:  # names can be longer than their columns
+        if role == TIP:  # names can be longer than their columns
             is_a_name = column in (Column.CHANNEL, Column.LABEL)
             return tip(self._text(verdict, column)) if is_a_name else None
         if column != Column.STATUS:
@@ -146,7 +140,7 @@ class VerdictRows(QAbstractTableModel):
             ("close-circle-outline", colours.error),
             ("help-circle", colours.unknown),
         )[self._status[verdict]]
-        return THEME.icon(icon, colour) if role == _ICON else QColor(colour)
+        return THEME.icon(icon, colour) if role == ICON else QColor(colour)
 
     def _text(self, verdict: int, column: Column) -> str:
         assert self._scanned

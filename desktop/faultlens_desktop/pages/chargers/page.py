@@ -29,7 +29,7 @@ from faultlens_desktop.widgets.prompt import Prompt
 
 class ChargersPage(TablePage):
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf, tr("Chargers"), "ev-station")
+        super().__init__(shelf, tr("Chargers"))
         self.view: kept.FleetView | None = None
         self._fleets: list[KeptFleet] = []
         self._wanted, self._forecasts_next = "", False

@@ -34,7 +34,7 @@ _OLD_S = 5  # data that is older has its age shown
 
 class LivePage(AssetPage):
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf, tr("Live"), "access-point", kind="machine")
+        super().__init__(shelf, tr("Live"), kind="machine")
         self._plant, self._is_editing = shelf.plant, False
         self.state, self.note = StateLabel(), ElidedLabel(role="muted")
         self.simulated, self.frozen = SimulatedBadge(), Label(tr("View frozen"), "badge")

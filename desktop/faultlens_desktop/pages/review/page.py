@@ -24,7 +24,7 @@ class ReviewPage(AssetPage):
     demo_wanted = Signal()
 
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf, tr("Review"), "tag-search-outline")
+        super().__init__(shelf, tr("Review"))
         self.model = ElidedLabel(role="muted")
         self._body, self._controls = QStackedWidget(), QWidget()
         self.teach = Button(

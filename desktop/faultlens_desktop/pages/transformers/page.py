@@ -27,7 +27,7 @@ from faultlens_desktop.widgets.prompt import Prompt
 
 class TransformersPage(TablePage):
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf, tr("Transformers"), "transmission-tower")
+        super().__init__(shelf, tr("Transformers"))
 
     def build(self) -> Iterator[None]:
         detail = Detail(self)
