@@ -22,9 +22,9 @@ class Operator:
     def wait(self):
         """Until no job runs, and none has followed it."""
         while True:
-            self.qtbot.waitUntil(lambda: not self.window.jobs.running, timeout=240_000)
+            self.qtbot.waitUntil(lambda: self.window.is_idle, timeout=240_000)
             self.qtbot.wait(60)
-            if not self.window.jobs.running:
+            if self.window.is_idle:
                 return
 
     def until(self, condition):

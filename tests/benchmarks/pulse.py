@@ -15,11 +15,8 @@ class Pulse:
         self.window, self.steps = window, {}
 
     def is_calm(self, until):
-        from faultlens_desktop.bridge.steps import Steps
-
-        if self.window.jobs.running or not until():
-            return False
-        return not any(steps.isActive() for steps in self.window.findChildren(Steps))
+        """The cheap tests come first, as this is asked at every tick."""
+        return not self.window.jobs.running and until() and self.window.is_idle
 
     def step(self, name, act, until=lambda: True):
         """Acts, and runs the loop until no work is left, `until` holds and that is painted."""

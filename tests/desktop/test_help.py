@@ -10,7 +10,7 @@ from faultlens_desktop.app.manual import FOLDER, Manual, chapters
 def test_f1_opens_the_manual_at_the_page_and_help_serves_support(user, tmp_path):
     user.turn_to(user.window.models)
     user.press(Qt.Key.Key_F1)
-    user.until(lambda: user.window.help)
+    user.until(lambda: user.window.help and user.window.help.isVisible())
     own = user.window.help
     assert own.manual.textCursor().block().text() == "The Models page"
     own.manual.anchorClicked.emit(QUrl("https://example.org/files.md"))

@@ -25,12 +25,14 @@ from faultlens_desktop.look.theme import THEME
 _INSTALLED = Path(faultlens_resources.__file__).parent / "manual"
 FOLDER = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parents[2] / "docs"
 _PICTURE_WIDTH = 700
+_FIRST = "desktop", "monitoring", "review", "archive", "batch", "models", "analysis", "transformers"
 
 
 def chapters() -> dict[str, str]:
-    """Their titles, by file name."""
-    firsts = {file.name: file.read_text("utf-8").partition("\n")[0] for file in FOLDER.glob("*.md")}
-    return {name: line.lstrip("# ") for name, line in sorted(firsts.items(), key=lambda i: i[1])}
+    """Their titles, by file name: the window's first, and then the rest by title."""
+    firsts = {file.stem: file.read_text("utf-8").partition("\n")[0] for file in FOLDER.glob("*.md")}
+    order = dict.fromkeys([*_FIRST, *sorted(firsts, key=firsts.__getitem__)])
+    return {f"{stem}.md": firsts[stem].lstrip("# ") for stem in order}
 
 
 def chapters_with(words: str) -> set[str]:

@@ -20,7 +20,7 @@ def take_picture(window: MainWindow, out: Path) -> None:
 
     def look() -> None:
         nonlocal idle
-        if (idle := 0 if window.jobs.running else idle + 1) < _IDLE_LOOKS:
+        if (idle := idle + 1 if window.is_idle else 0) < _IDLE_LOOKS:
             return
         timer.stop()
         errors = list(window.page.banner.errors)

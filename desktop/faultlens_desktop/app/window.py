@@ -104,6 +104,10 @@ class MainWindow(QMainWindow):
     def page(self) -> Page:
         return self.deck.shown
 
+    @property
+    def is_idle(self) -> bool:
+        return not (self.jobs.running or any(own.isActive() for own in self.findChildren(Steps)))
+
     def turn_to(self, page: AnyPage) -> AnyPage:
         self.deck.turn_to(page)
         self.rail.buttons[page.objectName()].setChecked(True)

@@ -1,10 +1,10 @@
 """One quiet theme in dark and light. Colour is kept for what is abnormal."""
 
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from string import Template
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
@@ -71,7 +71,7 @@ _IN_THE_SHEET = {
     "chosen": "palette(highlight)",
     "error": "palette(bright-text)",
 }
-_WIDGETS_A_STEP = 60
+_STEP_S = 0.01
 _STYLE = Template("""
 QToolTip { color: $text; background: $raised; border: 1px solid $line; padding: 4px; }
 QLabel[role="title"] { font-size: 19px; font-weight: 600; }
@@ -147,8 +147,7 @@ def faint(colour: str, opacity: float) -> QColor:
     return made
 
 
-class Theme(QObject):
-    changed = Signal()
+class Theme:
     colours = DARK
 
     @property
@@ -163,17 +162,22 @@ class Theme(QObject):
         application.setPalette(_palette(self.colours))
         if not application.styleSheet():
             application.setStyleSheet(_STYLE)
-        self.changed.emit()
 
     @staticmethod
     def refresh(widgets: Iterable[QWidget]) -> Iterator[None]:
-        """Qt keeps the colours that a widget was last polished in."""
-        for count, widget in enumerate(widgets, 1):
-            if isValid(widget):
-                QApplication.style().polish(widget)
-                QWidget.update(widget)
-            if count % _WIDGETS_A_STEP == 0:
+        """Qt keeps the colours that a widget was last polished in.
+
+        A widget that sets colours of its own does so in a method called `recolour`.
+        """
+        began = time.perf_counter()
+        for widget in filter(isValid, widgets):
+            QApplication.style().polish(widget)
+            QWidget.update(widget)
+            if recolour := getattr(widget, "recolour", None):
+                recolour()
+            if time.perf_counter() - began > _STEP_S:
                 yield
+                began = time.perf_counter()
 
     def icon(self, name: str, colour: str | None = None, size: int = 16) -> QIcon:
         return icons.icon(name, colour or self.colours.text, self.colours.muted, size)

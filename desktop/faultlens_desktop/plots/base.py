@@ -4,7 +4,6 @@ import html
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem, QSizePolicy
 
 from faultlens.reports.figures import Axis
@@ -32,7 +31,6 @@ class Plot(pg.GraphicsView):
         self.view: pg.ViewBox = view or pg.ViewBox(enableMenu=False)
         self.left, self.bottom = pg.AxisItem("left"), across or pg.AxisItem("bottom")
         self._key: pg.LabelItem | None = None
-        self._is_stale = False
         self._grid: QGraphicsGridLayout = self.centralLayout  # the view is in row 1, column 1
         self._grid.setContentsMargins(0, 4, 10, 0)
         self._grid.setSpacing(0)
@@ -45,7 +43,6 @@ class Plot(pg.GraphicsView):
             axis.linkToView(self.view)
             axis.setZValue(0.5)
             self._grid.addItem(axis, *cell)
-        THEME.changed.connect(self._on_theme)
 
     def add(self, *items: QGraphicsItem, sets_the_range: bool = False) -> None:
         for item in items:
@@ -84,16 +81,6 @@ class Plot(pg.GraphicsView):
             self._key.setMinimumSize(0, 0)  # or a long key would push the view out of the plot
             self._key.setMaximumHeight(height := _KEY_HEIGHT_PX if entries else 0)
             self._grid.setRowFixedHeight(0, height)
-
-    def _on_theme(self) -> None:
-        self._is_stale = not self.isVisible()
-        if self.isVisible():
-            self.recolour()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        if self._is_stale:
-            self._on_theme()
 
     def recolour(self) -> None:
         self.setBackground(THEME.colours.panel)

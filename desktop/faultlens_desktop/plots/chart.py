@@ -76,17 +76,13 @@ class ChartPlot(Plot):
             while drawn:
                 self.view.removeItem(drawn.pop())
         self._legend.clear()
-        palette = THEME.colours.series
+        palette, room = THEME.colours.series, _MOST_IN_THE_LEGEND * self._legend.isVisible()
         colours = enumerate(cycle(palette))
         for series in self.chart.series if self.chart else ():
             number, colour = (0, THEME.colours.text) if series.plain else next(colours)
             self.curves.append(drawn_series(series, colour, number // len(palette)))
             self.add(self.curves[-1])
-            if (
-                series.name
-                and self._legend.isVisible()
-                and len(self._legend.items) < _MOST_IN_THE_LEGEND
-            ):
+            if series.name and len(self._legend.items) < room:
                 name = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, 260)
                 self._legend.addItem(self.curves[-1], html.escape(name))
         named = sum(bool(series.name) for series in self.chart.series) if self.chart else 0
@@ -97,7 +93,7 @@ class ChartPlot(Plot):
             label = marker.name.replace("{", "{{").replace("}", "}}")  # pyqtgraph formats it
             self._markers.append(pg.InfiniteLine(marker.x, pen=pen, label=label, labelOpts=words))
             self.add(self._markers[-1])
-        if self._legend.isVisible() and (more := named - len(self._legend.items)) > 0:
+        if room and (more := named - len(self._legend.items)) > 0:
             self._legend.addItem(pg.PlotCurveItem(pen=None), tr("and {count} more", count=more))
         rows = math.ceil(len(self._legend.items) / self._legend.columnCount)
         self._legend.setMaximumHeight(_LEGEND_ROW * (rows + 0.5))

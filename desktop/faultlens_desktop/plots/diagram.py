@@ -18,7 +18,6 @@ class DiagramView(QWidget):
         self.diagram: Diagram | None = None
         self.setMinimumSize(170, 190)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        THEME.changed.connect(self.update)
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()

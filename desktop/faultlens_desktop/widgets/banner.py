@@ -23,7 +23,9 @@ class Banner(QFrame):
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         dismiss = IconButton("close", tr("Dismiss"), self.clear)
         self.setLayout(row(self._icon, (self._text, 1), dismiss, margin=5))
-        THEME.changed.connect(self._refresh)
+        self.hide()
+
+    def recolour(self) -> None:
         self._refresh()
 
     def show_error(self, message: str) -> None:

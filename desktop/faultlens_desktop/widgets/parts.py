@@ -58,15 +58,14 @@ class StateLabel(QWidget):
         super().__init__()
         self._icon, self.word, self._look = Label(), Label(role="heading"), ("", "")
         self.setLayout(row(self._icon, self.word))
-        THEME.changed.connect(self._recolour)
 
     def show_state(self, word: str, icon: str, colour: str) -> None:
         self.word.setText(word)
         if self._look != (icon, colour):
             self._look = icon, colour
-            self._recolour()
+            self.recolour()
 
-    def _recolour(self) -> None:
+    def recolour(self) -> None:
         if icon := self._look[0]:
             colour = getattr(THEME.colours, self._look[1])
             self._icon.setPixmap(THEME.pixmap(icon, colour, 20))
@@ -120,12 +119,11 @@ class Button(QPushButton):
         self._icon, self._primary = icon, primary
         self.setProperty("role", "primary" if primary else "")
         _wire(self, on_click, hint, key)
-        if icon:
-            THEME.changed.connect(self._recolour)
-            self._recolour()
+        self.recolour()
 
-    def _recolour(self) -> None:
-        self.setIcon(THEME.icon(self._icon, "white" if self._primary else None))
+    def recolour(self) -> None:
+        if self._icon:
+            self.setIcon(THEME.icon(self._icon, "white" if self._primary else None))
 
 
 class IconButton(QToolButton):
@@ -137,10 +135,9 @@ class IconButton(QToolButton):
         self.setText(name)
         self.setIconSize(QSize(size, size))
         _wire(self, on_click, name, key)
-        THEME.changed.connect(self._recolour)
-        self._recolour()
+        self.recolour()
 
-    def _recolour(self) -> None:
+    def recolour(self) -> None:
         self.setIcon(THEME.icon(self._icon, size=self.iconSize().width()))
 
 
