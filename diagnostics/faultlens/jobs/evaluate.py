@@ -132,7 +132,7 @@ def run_rounds(spec: RoundsSpec, context: Context) -> tuple[Trial, ...]:
     check_report(spec.out, spec.labels)
     examples, expects = gather_examples(entries, spec.recipe, context.part(0, 0.03))
 
-    from faultlens.vibration.judge import Judge  # scipy is slow to import
+    from faultlens.vibration.judge import Judge  # slow to import
     from faultlens.vibration.learning import learn, require_windows
 
     trials = []

@@ -88,7 +88,7 @@ def study(
     with_all: bool = False,
 ) -> Study:
     """At most `most_turns` classes, and as many conditions. `with_all` also leaves nothing out."""
-    from faultlens.vibration.judge import Judge  # scipy is slow to import
+    from faultlens.vibration.judge import Judge  # slow to import
     from faultlens.vibration.learning import learn
     from faultlens.vibration.methods import detector_class
 

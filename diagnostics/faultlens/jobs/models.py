@@ -46,7 +46,7 @@ class CopyModelSpec:
 
 
 def judge_of(model: Model, path: Path) -> "Judge":
-    from faultlens.vibration.judge import Judge  # scipy is slow to import
+    from faultlens.vibration.judge import Judge  # slow to import
 
     with naming(path):
         return Judge(model)

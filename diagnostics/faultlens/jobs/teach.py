@@ -21,7 +21,7 @@ class TeachSpec:
 
 
 def teach(spec: TeachSpec, context: Context) -> Change:
-    from faultlens.vibration.teaching import compared, taught  # scipy is slow to import
+    from faultlens.vibration.teaching import compared, taught  # slow to import
 
     check_output(spec.out, [spec.model, *files_of(spec.labels)], is_model=True)
     base = load_model(spec.model, with_examples=True)

@@ -30,7 +30,7 @@ class LibraryTrainSpec:
 def _fit(labels: Labels, recipe: Recipe, context: Context) -> Model:
     examples, expects = gather_examples(entries_of(labels), recipe, context.part(0, 0.08))
 
-    from faultlens.vibration.learning import learn  # scipy is slow to import
+    from faultlens.vibration.learning import learn  # slow to import
 
     with naming(file_of(labels)):
         return learn(examples, expects, recipe, context.part(0.08, 1))

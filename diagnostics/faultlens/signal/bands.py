@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from scipy import fft
+from numpy import fft
 
 from faultlens.core.arrays import Floats, Integers
 
@@ -53,10 +53,10 @@ def unit_lines(windows: Floats) -> tuple[np.ndarray, Floats]:
     The two are kept apart so that no unit, however large or small, overflows a float32.
     """
     peak = np.maximum(windows.max(-1, keepdims=True), -windows.min(-1, keepdims=True))
-    scaled = windows / peak
+    scaled = np.divide(windows, peak, order="C")
     scaled -= scaled.mean(-1, keepdims=True)
     scaled *= end_taper(windows.shape[-1])
-    lines = fft.rfft(scaled, norm="ortho", overwrite_x=True)[..., 1:]
+    lines = fft.rfft(scaled, norm="ortho")[..., 1:]
     parts = lines.view(lines.real.dtype)
     power = np.einsum("...i,...i", parts, parts)[..., None] / lines.shape[-1] + np.float32(1e-30)
     parts /= np.sqrt(power)

@@ -1,7 +1,7 @@
 """Averaged spectra in physical units."""
 
 import numpy as np
-from scipy import fft
+from numpy import fft
 
 from faultlens.core.arrays import Floats
 from faultlens.signal.tapers import taper
@@ -33,9 +33,9 @@ class SpectrumAverage:
     def _lines(self, frames: Floats) -> Floats:
         """Frames x lines x (real, imaginary), with each frame's mean on the first line."""
         means = frames.mean(-1, keepdims=True)
-        centred = frames - means
+        centred = np.subtract(frames, means, order="C")
         centred *= self._taper
-        lines = fft.rfft(centred, overwrite_x=True)
+        lines = fft.rfft(centred, norm="forward")  # with no norm, NumPy works in float64
         lines[..., :1] = means
         return np.asarray(lines.view(centred.dtype).reshape(*lines.shape, 2))
 
@@ -64,14 +64,14 @@ class SpectrumAverage:
     def amplitude(self, power: Floats | None = None) -> Floats:
         """Peak amplitude, in the signal's unit: of the average, or of some raw power."""
         power = self._average() if power is None else power
-        values = (1 + self.is_doubled) * np.sqrt(power) / self._taper.sum(dtype=np.float64)
+        values = (1 + self.is_doubled) * np.sqrt(power) / self._taper.mean(dtype=np.float64)
         values[..., 0] = np.sqrt(power[..., 0])
         return np.asarray(values)
 
     def psd(self, power: Floats | None = None) -> Floats:
         """In the signal's unit squared per hertz."""
         power = self._average() if power is None else power
-        taper_power = np.square(self._taper).sum(dtype=np.float64)
+        taper_power = np.square(self._taper).mean(dtype=np.float64) / len(self._taper)
         values = (1 + self.is_doubled) * power / (self._rate * taper_power)
         values[..., 0] = power[..., 0] * len(self._taper) / self._rate
         return np.asarray(values)
@@ -85,7 +85,7 @@ def envelope(frames: Floats, sample_rate_hz: float, band_hz: tuple[float, float]
     samples = frames.shape[-1]
     hz = fft.rfftfreq(samples, 1 / sample_rate_hz)
     passed = np.float32(2) * ((hz > 0) & (hz >= band_hz[0]) & (hz <= band_hz[1]))
-    magnitude = np.abs(fft.ifft(fft.rfft(frames) * passed, samples))
+    magnitude = np.abs(fft.ifft(fft.rfft(frames, norm="ortho") * passed, samples, norm="ortho"))
     return np.asarray(magnitude - magnitude.mean(-1, keepdims=True))
 
 

@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
-from scipy import fft
+from numpy import fft
 
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.threads import side_by_side

@@ -19,6 +19,7 @@ from faultlens.core.threads import side_by_side
 from faultlens.core.windows import Grid, read_grid
 from faultlens.jobs.analysis.reading import MOST_SAMPLES, opened, read_blocks, subject_of
 from faultlens.signal.levels import Moments, velocity_band_hz, velocity_mm_s, why_no_velocity
+from faultlens.signal.spectra import SpectrumAverage
 
 Result = TypeVar("Result")
 _VELOCITY_FRAME_S = 4
@@ -36,8 +37,6 @@ class _Velocity:
     """The overall velocity in frames of one length, on the channels that allow it."""
 
     def __init__(self, recording: Recording, size: int, selection: Selection) -> None:
-        from faultlens.signal.spectra import SpectrumAverage  # the window opens without scipy
-
         rate = recording.sample_rate_hz
         self.subject = subject_of(recording, recording.channels, selection)
         self.rpm = self.subject.rpm

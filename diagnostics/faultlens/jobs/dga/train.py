@@ -52,7 +52,7 @@ def train_gas_model(spec: GasTrainSpec, context: Context) -> GasCard:
     check_output(spec.out, spec.cases.files, is_model=True)
     cases = cases_to_learn(spec.cases, spec.seed, context.part(0, 0.05))
 
-    from faultlens.dga.learnt.learning import learn  # scipy is slow to import
+    from faultlens.dga.learnt.learning import learn  # slow to import
 
     base, name = None if spec.from_scratch else open_gas_model(None), spec.name or spec.out.stem
     with named_by(spec.cases):

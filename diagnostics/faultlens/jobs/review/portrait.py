@@ -44,7 +44,7 @@ def spectrum_of(
     from faultlens.jobs.review.event_examples import expectation_of, judged_windows
     from faultlens.jobs.review.recognise import opinions
     from faultlens.vibration.exemplars import Exemplars, band_edges_hz, band_levels_db
-    from faultlens.vibration.judge import Judge  # scipy is slow to import
+    from faultlens.vibration.judge import Judge  # slow to import
 
     expects = model.manifest.expects if model else expectation_of(event, capture)
     own = judged_windows(event, capture, expects)

@@ -73,7 +73,7 @@ def teach_asset(spec: VersionSpec, context: Context) -> Version:
     that was undone is unlearnt.
     """
     from faultlens.jobs.review.event_examples import examples_from, expectation_of, learnable
-    from faultlens.vibration.teaching import compared, taught  # scipy is slow to import
+    from faultlens.vibration.teaching import compared, taught  # slow to import
 
     context.progress(0, tr("Gathering the examples"))
     with Workspace(spec.workspace) as workspace:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import fft
+from numpy import fft
 
 from faultlens.core.arrays import Floats
 from faultlens.signal.bands import band_edges, band_means, floored_log, power_of, unit_lines
