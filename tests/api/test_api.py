@@ -108,6 +108,25 @@ def test_an_array_gets_the_verdicts_and_events_of_its_file(tmp_path, model):
     assert fl.scan(held(masked), model).reason.dropna().tolist() == ["missing"]
 
 
+def test_a_dataframe_of_samples_reads_as_its_file_does(tmp_path):
+    samples = machine("knock", 1)[0].round(4)
+    frame = pd.DataFrame({"time_s": np.arange(RATE) / RATE, "DE": samples, "NDE": 2 * samples})
+    frame = frame.astype({"NDE": "Float64"})
+    frame.loc[5, "NDE"] = pd.NA
+    frame.to_csv(tmp_path / "same.csv", index=False)
+    own, of_file = fl.read(held(frame)), fl.read(tmp_path / "same.csv")
+    assert own.channel_names == of_file.channel_names == ("DE", "NDE")
+    np.testing.assert_array_equal(own.samples, of_file.samples)
+    assert fl.read(held(frame.DE)).samples.shape == (1, RATE)
+
+
+def test_labels_and_files_can_come_from_a_dataframe(rig, model, tmp_path):
+    labels = pd.read_csv(rig / "fresh.csv").assign(start_s=[None, 2, None])
+    labels["file"] = [rig / name for name in labels.file]
+    assert fl.evaluate(labels, model).table.windows.tolist() == [100, 60, 40, 60]
+    assert len(fl.scan(labels.file[1:], model)) == 120
+
+
 def test_arrays_are_told_apart_in_training_and_a_test_on_them_is_called_flattering(tmp_path):
     labels = {
         "healthy": [held(machine("healthy", 4, seed)) for seed in (1, 2)],
@@ -136,6 +155,10 @@ def test_the_other_evaluations_agree_with_their_files(rig, model, tmp_path):
     [
         (lambda model: fl.scan(np.zeros(9000), model), "needs its rate"),
         (lambda model: fl.scan(held(np.zeros(9000, complex)), model), "no numeric"),
+        (lambda model: fl.scan(pd.DataFrame({"x": [1.0]}), model), "needs its rate"),
+        (lambda model: held(pd.DataFrame({"x": [1.0], "y": ["high"]})), "“y” does not hold"),
+        (lambda model: fl.train(pd.DataFrame({"file": ["a"], "label": ["b"]}), "m"), "no file a"),
+        (lambda model: fl.compare("labels.csv", methods=[]), "Allowed: auto"),
         (lambda model: fl.scan(held([]), model), "no numeric"),
         (lambda model: fl.scan(fl.source(np.ones(9000), sample_rate_hz=5), model), "one rate"),
         (lambda model: fl.scan(fl.source(np.ones(9000), sample_rate_hz=0), model), "sample rate"),

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -155,6 +156,21 @@ def test_output_never_replaces_an_archive_or_an_input(faultlens, tmp_path, comma
     before = (tmp_path / command.split()[-1]).read_bytes()
     assert "never overwrites" in faultlens(*command.split(), code=2)
     assert (tmp_path / command.split()[-1]).read_bytes() == before
+
+
+@pytest.mark.parametrize("out", ["whine.wav", "healthy.npz", "notes.xlsx"])
+def test_a_model_replaces_a_model_and_no_labelled_recording_or_workbook(faultlens, model, out):
+    np.savez("healthy.npz", signal=machine("healthy", 2), sample_rate_hz=RATE)
+    faultlens("convert", "healthy.npz", "--out", "whine.wav")
+    faultlens("levels", "whine.wav", "--out", "notes.xlsx")
+    Path("labels.csv").write_text("file,label\nhealthy.npz,healthy\nwhine.wav,whine\n")
+    before = Path(out).read_bytes()
+    for command in ["train"], ["teach", model]:
+        assert "never overwrites" in faultlens(*command, "labels.csv", "--out", out, code=2)
+    assert Path(out).read_bytes() == before
+    Path("old.flmodel").write_bytes(model.read_bytes())
+    faultlens("train", "healthy.npz", "--label", "alone", "--out", "old.flmodel")
+    assert "alone" in faultlens("info", "old.flmodel")
 
 
 @pytest.mark.usefixtures("bad_files")

@@ -10,11 +10,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from faultlens.core import text
+
 tool = SimpleNamespace(**runpy.run_path(Path(__file__).parents[2] / "resources/make_catalogue.py"))
 
 SAME_IN_CHINESE = {"AUC", "ND", "ROC", "SMOTE", "VAE", "WGAN-GP"}
 UNITS_AND_NAMES = "mm/s", "A/B", "B/C", "C/D", "Microsoft Visual C++ Redistributable"
-COMMANDS = "pip install paho-mqtt", "sudo apt-get install"
+COMMANDS = "pip install paho-mqtt", "pip install distributed", "sudo apt-get install"
 TYPED = re.compile(
     r"""--[a-z][a-z-]*             # an option
     | \b[a-z]+(?:_[a-z]+)+\b       # a column
@@ -39,14 +41,14 @@ def pairs(stored):
     return [(tool.forms(m.id)[-1], tool.forms(m.string)[0]) for m in stored if m.id]
 
 
-def words_of(text):
-    return " ".join(words for words, *_ in Formatter().parse(text))
+def words_of(message):
+    return " ".join(words for words, *_ in Formatter().parse(message))
 
 
-def fields_of(text):
-    named = {field[1:] for field in Formatter().parse(text) if field[1] is not None}
+def fields_of(message):
+    named = {field[1:] for field in Formatter().parse(message) if field[1] is not None}
     # argparse puts every help text through %, and Qt reads & as a shortcut.
-    return named, Counter(re.findall(r"%(?:\(\w+\))?[sr]\b|[%&]", words_of(text), re.ASCII))
+    return named, Counter(re.findall(r"%(?:\(\w+\))?[sr]\b|[%&]", words_of(message), re.ASCII))
 
 
 def test_the_catalogue_holds_the_messages_of_the_source_and_no_others(stored):
@@ -61,8 +63,8 @@ def test_every_message_is_translated_and_none_is_fuzzy(stored):
 
 
 def test_no_message_is_left_in_english(pairs):
-    def is_english(text):
-        words = re.sub(r"%\(\w+\)s", "", words_of(text))
+    def is_english(message):
+        words = re.sub(r"%\(\w+\)s", "", words_of(message))
         for allowed in (*UNITS_AND_NAMES, *COMMANDS):
             words = words.replace(allowed, "")
         has_chinese = re.search("[一-鿿]", words)
@@ -117,3 +119,25 @@ def test_calls_are_found_in_and_around_f_strings():
 def test_a_message_that_is_no_literal_is_refused(call):
     with pytest.raises(ValueError, match="not a literal"):
         list(tool.messages_in(ast.parse(call)))
+
+
+@pytest.mark.parametrize(
+    ("language", "wanted"), [("en", "a, b|a, b|a; b"), ("zh_CN", "a、b|a，b|a；b")]
+)
+def test_lists_take_the_languages_own_marks(language, wanted, monkeypatch, request):
+    request.addfinalizer(text.catalogue.cache_clear)
+    monkeypatch.setenv("FAULTLENS_LANGUAGE", language)
+    text.catalogue.cache_clear()
+    lists = (text.listed(["a", None, "", "b"], of) for of in ("names", "phrases", "clauses"))
+    assert "|".join(lists) == wanted
+
+
+def test_no_message_holds_a_list_that_was_joined_by_hand():
+    by_hand = [
+        f"{name}:{node.lineno}"
+        for name, tree in tool.sources().items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("tr", "tr_count")
+        if re.search(r"'[,;] '\.join", ast.unparse(node))
+    ]
+    assert by_hand == [], "Use core.text.listed."

@@ -53,17 +53,17 @@ class Analysis:
 
 
 def bearing_of(given: str | Bearing) -> Bearing:
-    from faultlens.jobs.catalogue import named, read_catalogue
+    from faultlens.jobs.catalogue import bearing_named
 
-    return given if isinstance(given, Bearing) else named(read_catalogue().bearings, given)
+    return bearing_named(given) if isinstance(given, str) else given
 
 
 def zones_of(given: str | Zones | None) -> Zones | None:
     if not isinstance(given, str):
         return given
-    from faultlens.jobs.catalogue import named, read_catalogue
+    from faultlens.jobs.catalogue import zones_named
 
-    return named(read_catalogue().zones, given)
+    return zones_named(given)
 
 
 def spectrum(

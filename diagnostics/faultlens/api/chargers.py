@@ -35,7 +35,9 @@ class Backtest(Findings):
     daily: "DataFrame"
 
 
-def _study(tables: "tuple[Table | None, ...]", faults: File | None, plan: "Plan") -> Study:
+def _study(
+    tables: "tuple[Table | None, ...]", faults: File | None, time_zone: str, plan: "Plan"
+) -> Study:
     from faultlens.jobs.chargers.files import FleetFiles
     from faultlens.jobs.chargers.forecasting import ForecastSpec, forecast_from_files
 
@@ -43,7 +45,7 @@ def _study(tables: "tuple[Table | None, ...]", faults: File | None, plan: "Plan"
     parts: tuple[Part, ...] = "log", "weather", "orders", "listed"
     pairs = zip(parts, tables, strict=True)
     given = tuple((part, table_of(own)) for part, own in pairs if own is not None)
-    spec = ForecastSpec(FleetFiles(given, path_or_none(faults)), plan)
+    spec = ForecastSpec(FleetFiles(given, path_or_none(faults), time_zone), plan)
     return forecast_from_files(spec, job_context())
 
 
@@ -54,6 +56,7 @@ def forecast_chargers(
     weather: "Table | None" = None,
     maintenance: "Table | None" = None,
     chargers: "Table | None" = None,
+    time_zone: str = "",
     method: Method = DEFAULT_METHOD,
     horizon_days: int = DEFAULT_HORIZON_DAYS,
 ) -> "DataFrame":
@@ -62,7 +65,7 @@ def forecast_chargers(
     from faultlens.reports.chargers.files import RANKING_COLUMNS, ranking_row
 
     plan = Plan(method, horizon_days, looks_back=False)
-    found = _study((events, weather, maintenance, chargers), faults, plan).forecast
+    found = _study((events, weather, maintenance, chargers), faults, time_zone, plan).forecast
     return table_of_rows(RANKING_COLUMNS, (ranking_row(own, found) for own in found.outlooks))
 
 
@@ -82,6 +85,7 @@ def backtest_chargers(
     weather: "Table | None" = None,
     maintenance: "Table | None" = None,
     chargers: "Table | None" = None,
+    time_zone: str = "",
     method: Method = DEFAULT_METHOD,
     horizon_days: int = DEFAULT_HORIZON_DAYS,
     first_day: date | None = None,
@@ -95,7 +99,7 @@ def backtest_chargers(
 
     Outputs(visits=visits).check([])
     plan = Plan(method, horizon_days, True, _day_number(first_day), _day_number(last_day), compare)
-    study = _study((events, weather, maintenance, chargers), faults, plan)
+    study = _study((events, weather, maintenance, chargers), faults, time_zone, plan)
     found = study.backtest
     lines = [wording.backtest_span(found), wording.score_table(found).as_text()] if found else []
     return Backtest(

@@ -1,18 +1,19 @@
 """From what a program has, such as a path or an array, to what a job takes."""
 
+import sys
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypeGuard, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from faultlens.core.errors import InputError
+from faultlens.core.errors import InputError, naming
 from faultlens.core.labels import Labelled
-from faultlens.core.recording import Source, parse_layout
+from faultlens.core.recording import CHANNELS, SAMPLES, Source, parse_layout
 from faultlens.core.tables import DateOrder, TableSource
 from faultlens.core.text import tr
 from faultlens.io.held import Held, HeldSource
@@ -22,13 +23,33 @@ if TYPE_CHECKING:
 
 File: TypeAlias = str | PathLike[str]
 Signal: TypeAlias = File | Source
-Signals: TypeAlias = Signal | Sequence[Signal]
-Labels: TypeAlias = Signal | Mapping[str, Signals]
+Signals: TypeAlias = Signal | Iterable[Signal]
+Labels: TypeAlias = "Signal | DataFrame | Mapping[str, Signals]"
 Table: TypeAlias = "File | DataFrame | TableSource"
 
 
+def _is_a_frame(data: object) -> "TypeGuard[DataFrame]":
+    pandas = sys.modules.get("pandas")  # whoever has one has imported it
+    return pandas is not None and isinstance(data, pandas.DataFrame)
+
+
+def _channels_of(frame: "DataFrame") -> Held:
+    from faultlens.io.times import is_a_time_column
+
+    channels = []
+    for place, (name, column) in enumerate(frame.items()):
+        if column.dtype.kind in "iuf":
+            if not is_a_time_column(str(name), column.to_numpy(float, na_value=np.nan)):
+                channels.append(place)
+        elif column.dtype.kind not in "mM":
+            raise InputError(tr("The column “{column}” does not hold numbers.", column=name))
+    own = frame.iloc[:, channels]
+    names = tuple(name if isinstance(name, str) else "" for name in own.columns)
+    return Held(own.to_numpy(np.float32, na_value=np.nan), names if any(names) else ())
+
+
 def source(
-    data: File | ArrayLike,
+    data: "File | ArrayLike | DataFrame",
     *,
     sample_rate_hz: float | None = None,
     unit: str | None = None,
@@ -38,27 +59,35 @@ def source(
     layout: str | None = None,
     sensitivity_mv: float | None = None,
 ) -> Source:
-    """A file or an array, with what you say of it. That overrules what a file says.
+    """A file, an array or a DataFrame, with what you say of it. That overrules what a file says.
 
     An array needs its `sample_rate_hz`, and is neither copied nor changed. `signal` names a dataset
     in a file that has several. `layout` lists the axes, such as "samples,channels".
+    A DataFrame's rows are samples at that rate, and its columns are channels, but for any of times.
     """
-    axes = parse_layout(layout) if layout else None
+    axes = (SAMPLES, CHANNELS) if _is_a_frame(data) else parse_layout(layout) if layout else None
     told = signal, channel, sample_rate_hz, unit, axes, rpm, sensitivity_mv
     if isinstance(data, str | PathLike):
         return Source(Path(data), *told)
     if sample_rate_hz is None:
         raise InputError(tr("An array needs its rate: source(array, sample_rate_hz=...)."))
-    return HeldSource(Path("array"), *told, held=Held(np.asanyarray(data)))
+    held = _channels_of(data) if _is_a_frame(data) else Held(np.asanyarray(data))
+    return HeldSource(Path("array"), *told, held=held)
 
 
 def source_of(signal: Signal) -> Source:
     return signal if isinstance(signal, Source) else source(signal)
 
 
+def _holds_numbers(signals: object) -> bool:
+    """Rather than paths, as a column of a DataFrame may."""
+    kind = getattr(getattr(signals, "dtype", None), "kind", "O")
+    return _is_a_frame(signals) or kind not in "OUT"
+
+
 def sources_of(signals: Signals) -> tuple[Source, ...]:
-    if isinstance(signals, str | PathLike | Source | np.ndarray):
-        return (source_of(signals),)
+    if isinstance(signals, str | PathLike | Source) or _holds_numbers(signals):
+        return (source_of(cast(Signal, signals)),)
     return tuple(
         replace(own, file=Path(f"array-{number}")) if isinstance(own, HeldSource) else own
         for number, own in enumerate(map(source_of, signals))
@@ -75,8 +104,13 @@ def _named_apart(own: Source) -> Source:
 
 
 def labels_of(labels: Labels) -> Source | tuple[Labelled, ...]:
+    if _is_a_frame(labels):
+        from faultlens.io.labels import read_label_table
+
+        with naming((rows := table(labels)).file):
+            return tuple(read_label_table(rows, Source(rows.file)))
     if not isinstance(labels, Mapping):
-        if not isinstance(own := source_of(labels), HeldSource):
+        if not isinstance(own := source_of(cast(Signal, labels)), HeldSource):
             return own
         raise InputError(tr("an array names no class. Give it with its label."))
     if not all(str(name).strip() for name in labels):

@@ -17,8 +17,8 @@ _OUTCOME = "named_rightly", "called_unknown"
 def train(labels: Labels, out: File, recipe: Recipe | None = None) -> "Manifest":
     """Learn the classes, and write the model.
 
-    `labels` is a labels table, a folder of classes, a labelled stack, or a mapping from each class
-    to its signals.
+    `labels` is a labels table or such a DataFrame, a folder of classes, a labelled stack, or a
+    mapping from each class to its signals.
     """
     from faultlens.jobs import train as job
 

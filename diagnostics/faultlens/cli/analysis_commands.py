@@ -51,18 +51,16 @@ def _geometry(name: str, elements: float, *rest: float) -> Bearing:
 def _bearing_of(options: Namespace) -> Bearing | None:
     if options.bearing is None:
         return _geometry("", *options.geometry) if options.geometry else None
-    from faultlens.jobs.catalogue import EditCatalogueSpec, edit_catalogue, named
+    from faultlens.jobs.catalogue import bearing_named
 
-    return named(edit_catalogue(EditCatalogueSpec(), Context()).bearings, options.bearing)
+    return bearing_named(options.bearing)
 
 
 def _levels_spec(options: Namespace) -> levels.LevelsSpec:
-    from faultlens.jobs.catalogue import EditCatalogueSpec, edit_catalogue, named
+    from faultlens.jobs.catalogue import zones_named
 
-    zones = options.machine and named(
-        edit_catalogue(EditCatalogueSpec(), Context()).zones, options.machine
-    )
-    return levels.LevelsSpec(_selection(options), zones or None, getattr(options, "step", None))
+    zones = zones_named(options.machine) if options.machine else None
+    return levels.LevelsSpec(_selection(options), zones, getattr(options, "step", None))
 
 
 def _baseline(

@@ -11,8 +11,8 @@ from faultlens.core.text import tr
 def _add_selection(parser: ArgumentParser, file_is_needed: bool = True) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", nargs=None if file_is_needed else "?")
-    add("--start", type=float, metavar="SECONDS")
-    add("--stop", type=float, metavar="SECONDS")
+    add("--start", type=float, metavar="SECONDS", help=tr("default: the signal's start"))
+    add("--stop", type=float, metavar="SECONDS", help=tr("default: its end"))
     add("--filter", type=float, nargs=2, metavar="HZ", help=tr("band-pass the signal first"))
     add_source(parser)
 
@@ -45,7 +45,12 @@ def _add_machine(parser: ArgumentParser) -> None:
 def _spectrum(parser: ArgumentParser) -> None:
     add = parser.add_argument
     _add_result(parser)
-    add("--kind", choices=("amplitude", "psd", "envelope"), default="amplitude")
+    add(
+        "--kind",
+        choices=("amplitude", "psd", "envelope"),
+        default="amplitude",
+        help=tr("default: %(default)s"),
+    )
     _add_frames(parser)
     add(
         "--taper",
@@ -53,16 +58,31 @@ def _spectrum(parser: ArgumentParser) -> None:
         default="hann",
         help=tr("the window function"),
     )
-    add("--overlap", type=float, default=0.5, metavar="SHARE")
+    add(
+        "--overlap",
+        type=float,
+        default=0.5,
+        metavar="SHARE",
+        help=tr("of one frame with the next (default: %(default)s)"),
+    )
     add("--frames", type=int, metavar="N", help=tr("average at most so many, spread evenly"))
     add("--peak-hold", action="store_true", help=tr("each line's highest value, not its mean"))
     either = parser.add_mutually_exclusive_group().add_argument
     either("--band", type=float, nargs=2, metavar="HZ", help=tr("the band to take the envelope of"))
     either("--find-band", action="store_true", help=tr("let the kurtogram choose it"))
     add("--rms", action="store_true", help=tr("RMS amplitudes, not peak"))
-    add("--scale", choices=("linear", "log", "db"), default="linear")
-    add("--axis", choices=("hz", "cpm", "orders"), default="hz")
-    add("--quantity", choices=("acceleration", "velocity", "displacement"))
+    add(
+        "--scale",
+        choices=("linear", "log", "db"),
+        default="linear",
+        help=tr("default: %(default)s"),
+    )
+    add("--axis", choices=("hz", "cpm", "orders"), default="hz", help=tr("default: %(default)s"))
+    add(
+        "--quantity",
+        choices=("acceleration", "velocity", "displacement"),
+        help=tr("integrate or differentiate to this"),
+    )
     add(
         "--high-pass",
         type=float,
@@ -114,7 +134,12 @@ def _levels(parser: ArgumentParser) -> None:
 def _trend(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--step", type=float, metavar="SECONDS", help=tr("default: a record, or a second"))
-    add("--show", choices=("rms", "peak", "crest", "kurtosis", "velocity_mm_s"), default="rms")
+    add(
+        "--show",
+        choices=("rms", "peak", "crest", "kurtosis", "velocity_mm_s"),
+        default="rms",
+        help=tr("default: %(default)s"),
+    )
     _levels(parser)
 
 
@@ -125,9 +150,14 @@ def _convert(parser: ArgumentParser) -> None:
 
 def _catalogue(parser: ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group().add_argument
-    either("--bearing", nargs=5, metavar=("NAME", "ELEMENTS", "DIAMETER", "PITCH", "DEGREES"))
+    either(
+        "--bearing",
+        nargs=5,
+        metavar=("NAME", "ELEMENTS", "DIAMETER", "PITCH", "DEGREES"),
+        help=tr("add it, or replace one of that name"),
+    )
     either("--machine", nargs=4, metavar=("NAME", "AB", "BC", "CD"), help=tr("limits in mm/s RMS"))
-    either("--remove", metavar="NAME")
+    either("--remove", metavar="NAME", help=tr("a bearing or a kind of machine"))
 
 
 def analysis_commands() -> list[tuple[str, Callable[[ArgumentParser], None], str]]:

@@ -12,7 +12,7 @@ from faultlens.core.output import unused_name
 from faultlens.core.recording import parse_layout
 from faultlens.core.text import tr
 from faultlens.io.archives import open_recording
-from faultlens.jobs.catalogue import EditCatalogueSpec, edit_catalogue, named
+from faultlens.jobs.catalogue import bearing_named, zones_named
 from faultlens.jobs.demo import ready_live_model
 from faultlens.jobs.monitor.feeds import checked
 from faultlens.jobs.workspace.assets import SaveAssetSpec, save_asset
@@ -83,7 +83,7 @@ def _sensors(given: list[list[str]], before: tuple[Sensor, ...]) -> tuple[Sensor
     return tuple(sensors.get(number, Sensor()) for number in range(max(sensors, default=-1) + 1))
 
 
-def _machine(options: Namespace, before: Machine, context: Context) -> Machine:
+def _machine(options: Namespace, before: Machine) -> Machine:
     limits = _given(**{name: getattr(options, name) for name in Limits.model_fields})
     changes = {
         "feed": _feed(options, before.feed),
@@ -93,16 +93,10 @@ def _machine(options: Namespace, before: Machine, context: Context) -> Machine:
         ),
         "rpm": before.rpm if options.rpm is None else options.rpm or None,
     }
-    if options.bearing or options.machine:
-        catalogue = edit_catalogue(EditCatalogueSpec(), context)
-        if options.bearing:
-            changes["bearings"] = [
-                named(catalogue.bearings, n) for n in options.bearing if n != "none"
-            ]
-        if options.machine:
-            changes["zones"] = (
-                None if options.machine == "none" else named(catalogue.zones, options.machine)
-            )
+    if options.bearing:
+        changes["bearings"] = [bearing_named(name) for name in options.bearing if name != "none"]
+    if options.machine:
+        changes["zones"] = None if options.machine == "none" else zones_named(options.machine)
     return before.changed(**changes)
 
 
@@ -126,7 +120,7 @@ def _existing(options: Namespace, context: Context) -> tuple[Asset | None, str]:
 def saved_asset(options: Namespace, context: Context) -> tuple[Asset | None, Asset]:
     """As it was, and as it now is."""
     before, name = _existing(options, context)
-    machine = _machine(options, before.machine if before else Machine(), context)
+    machine = _machine(options, before.machine if before else Machine())
     if before and before.kind != "machine" and options.command == "asset":
         return before, before  # it has no source or limits to change
     checked(machine.feed)

@@ -4,8 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from datetime import date
 from pathlib import Path
 
-from faultlens.cli.monitor_parser import add_workspace
-from faultlens.cli.shared_options import add_out
+from faultlens.cli.shared_options import add_out, add_workspace
 from faultlens.cli.table_options import add_table_options
 from faultlens.core.text import tr
 

@@ -4,31 +4,21 @@ import glob
 import json
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from faultlens.cli.console import Command, Reply
-from faultlens.cli.sources import source_of
+from faultlens.cli.sources import labels_of, source_of
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
-from faultlens.core.labels import Labelled
 from faultlens.core.recipe import Recipe
 from faultlens.core.recording import SignalInfo
 from faultlens.core.text import tr, tr_count
 from faultlens.reports import wording
-
-if TYPE_CHECKING:
-    from faultlens.jobs.example_reading import Labels
 
 
 def _matches(name: Path) -> list[Path]:
     """Windows shells leave wildcards to the program."""
     found = [] if name.exists() else sorted(map(Path, glob.glob(str(name))))  # noqa: PTH207
     return found or [name]
-
-
-def labels_of(options: Namespace) -> "Labels":
-    source = source_of(options.labels, options)
-    return (Labelled(source, options.label),) if (options.label or "").strip() else source
 
 
 def _recipe(options: Namespace) -> Recipe:

@@ -2,13 +2,13 @@
 
 import shutil
 import sys
-import time
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from faultlens.core.context import Context, Notice, Progress
 from faultlens.core.log import start_log
+from faultlens.core.pace import Pace
 from faultlens.core.text import terminal_width, tr
 from faultlens.jobs.runner import Done, Failed, run
 
@@ -30,8 +30,7 @@ class _Console:
 
     def __init__(self) -> None:
         self._is_terminal = sys.stderr.isatty()
-        self._interval_s = 0.1 if self._is_terminal else 2.0
-        self._shown_at = time.monotonic()
+        self._pace = Pace(0.1 if self._is_terminal else 2.0)
         self._width = 0
         self._noticed: set[str] = set()
 
@@ -39,8 +38,7 @@ class _Console:
         if isinstance(event, Notice) and event.message not in self._noticed:
             self._noticed.add(event.message)  # a command may read the same labels twice
             self.say(event.message)
-        elif isinstance(event, Progress) and time.monotonic() > self._shown_at + self._interval_s:
-            self._shown_at = time.monotonic()
+        elif isinstance(event, Progress) and self._pace.is_due():
             line = f"{event.share:4.0%}  {event.activity}"
             if self._is_terminal:
                 self.clear()

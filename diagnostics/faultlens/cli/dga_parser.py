@@ -5,8 +5,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from faultlens.cli.monitor_parser import add_workspace
-from faultlens.cli.shared_options import add_out
+from faultlens.cli.shared_options import add_out, add_workspace
 from faultlens.cli.table_options import add_table_options, role_and_header
 from faultlens.core.text import tr
 
@@ -29,7 +28,7 @@ def _add_cases(parser: ArgumentParser) -> None:
     parser.add_argument(
         "cases", type=Path, nargs="+", metavar="CASES", help=tr("five key gases and a label")
     )
-    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help=tr("default: %(default)s"))
     _add_reading(parser, has_history=False)
 
 
@@ -109,7 +108,9 @@ def _model(parser: ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group().add_argument
     either("file", type=Path, nargs="?", metavar="MODEL", help=tr("default: the one in use"))
     either("--use", type=Path, metavar="MODEL", help=tr("in this workspace, from now on"))
-    either("--use-shipped", action="store_true")
+    either(
+        "--use-shipped", action="store_true", help=tr("return to the model that FaultLens ships")
+    )
     add_workspace(parser, acts=True)
 
 

@@ -4,21 +4,13 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable
 from pathlib import Path
 
-from faultlens.cli.shared_options import add_out, add_source
+from faultlens.cli.shared_options import add_out, add_source, add_workspace
 from faultlens.core.text import tr
-
-
-def add_workspace(parser: ArgumentParser, acts: bool = False) -> None:
-    parser.add_argument("--workspace", type=Path, metavar="DIR", help=tr("default: the app's own"))
-    if acts:
-        parser.add_argument(
-            "--by", default="", metavar="NAME", help=tr("for the log (default: your login)")
-        )
 
 
 def _add_settings(parser: ArgumentParser) -> None:
     add = parser.add_argument_group(tr("the asset (what is left out stays as it was)")).add_argument
-    add("--model", type=Path)
+    add("--model", type=Path, help=tr("the model that judges it"))
     add("--no-model", action="store_true", help=tr("catch bursts, and judge nothing"))
     add("--follow", action="store_true", help=tr("the file is one that another process appends to"))
     add("--speed", type=float, metavar="TIMES", help=tr("replay the file or folder at this speed"))
@@ -76,11 +68,13 @@ def _monitor(parser: ArgumentParser) -> None:
 
 def _asset(parser: ArgumentParser) -> None:
     parser.add_argument("asset", nargs="?", metavar="NAME", help=tr("default: list them all"))
-    parser.add_argument("--source", metavar="SOURCE")
-    parser.add_argument("--rename", metavar="NAME")
+    parser.add_argument(
+        "--source", metavar="SOURCE", help=tr("a folder, a file, mqtt://HOST/TOPIC or demo")
+    )
+    parser.add_argument("--rename", metavar="NAME", help=tr("its new name"))
     either = parser.add_mutually_exclusive_group().add_argument
     either("--start", action="store_true", help=tr("have the app or a running monitor take it up"))
-    either("--stop", action="store_true")
+    either("--stop", action="store_true", help=tr("stop monitoring it"))
     either("--retire", action="store_true", help=tr("take it off the lists, and keep its history"))
     add_workspace(parser, acts=True)
     _add_settings(parser)
@@ -88,7 +82,7 @@ def _asset(parser: ArgumentParser) -> None:
 
 def _table(parser: ArgumentParser) -> None:
     add_out(parser, "OUT.csv")
-    parser.add_argument("--asset", metavar="NAME")
+    parser.add_argument("--asset", metavar="NAME", help=tr("default: every asset"))
     add_workspace(parser)
 
 
@@ -100,15 +94,15 @@ def _waveform(parser: ArgumentParser) -> None:
 
 def _acknowledge(parser: ArgumentParser) -> None:
     parser.add_argument("alarms", nargs="*", type=int, metavar="ALARM")
-    parser.add_argument("--all", action="store_true")
+    parser.add_argument("--all", action="store_true", help=tr("every open alarm"))
     add_workspace(parser, acts=True)
 
 
 def _add_hush(parser: ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group(required=True).add_argument
     either("--for", dest="length", metavar="TIME", help=tr("such as 30m, 8h or 2d"))
-    either("--end", action="store_true")
-    parser.add_argument("--reason", default="")
+    either("--end", action="store_true", help=tr("end it now"))
+    parser.add_argument("--reason", default="", help=tr("why, for the log"))
     add_workspace(parser, acts=True)
 
 
@@ -130,8 +124,8 @@ def _workspace(parser: ArgumentParser) -> None:
     add("--time-zone", metavar="ZONE", help=tr("the site's, such as Asia/Shanghai"))
     add("--cap", type=float, metavar="GB", help=tr("the most disk that it may take"))
     either = parser.add_mutually_exclusive_group().add_argument
-    either("--backup", type=Path, metavar="FILE")
-    either("--restore", type=Path, metavar="FILE")
+    either("--backup", type=Path, metavar="FILE", help=tr("write all of it to one file"))
+    either("--restore", type=Path, metavar="FILE", help=tr("replace it with a backup"))
     add_workspace(parser, acts=True)
 
 

@@ -59,7 +59,7 @@ def _scan(parser: ArgumentParser) -> None:
     parser.add_argument(
         "files", type=Path, nargs="+", metavar="FILE", help=tr("recordings, or folders of them")
     )
-    parser.add_argument("--model", type=Path, required=True)
+    parser.add_argument("--model", type=Path, required=True, help=tr("as train writes it"))
     add_out(parser, "OUT.csv")
     parser.add_argument(
         "--events",
@@ -89,7 +89,7 @@ def _scan(parser: ArgumentParser) -> None:
 def _explain(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE")
-    add("--model", type=Path, required=True)
+    add("--model", type=Path, required=True, help=tr("as train writes it"))
     add("--at", type=float, required=True, metavar="SECONDS", help=tr("a moment in the window"))
     add("--out", type=Path, metavar="OUT.csv", help=tr("also write the band spectra"))
     add_source(parser)
@@ -130,7 +130,7 @@ def _demo(parser: ArgumentParser) -> None:
     add_out(parser, "FOLDER")
     add("--seconds", type=int, default=14, help=tr("of all sensors (default: %(default)s)"))
     add("--records", type=int, default=600, help=tr("of each class (default: %(default)s)"))
-    add("--seed", type=int, default=0, metavar="N")
+    add("--seed", type=int, default=0, metavar="N", help=tr("default: %(default)s"))
 
 
 def build_parser() -> ArgumentParser:

@@ -5,8 +5,8 @@ import time
 from argparse import Namespace
 from datetime import tzinfo
 
-from faultlens.cli.commands import labels_of
 from faultlens.cli.console import Command, Reply
+from faultlens.cli.sources import labels_of
 from faultlens.cli.workspace_options import asset_id_of, board_in, folder_of, time_of, zone_in
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError

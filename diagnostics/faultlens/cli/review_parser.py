@@ -4,8 +4,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
-from faultlens.cli.monitor_parser import add_workspace
-from faultlens.cli.shared_options import add_labels, add_out, add_source
+from faultlens.cli.shared_options import add_labels, add_out, add_source, add_workspace
 from faultlens.core.recipe import METHODS
 from faultlens.core.text import tr
 
@@ -25,9 +24,14 @@ def _teach(parser: ArgumentParser) -> None:
 def _review(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("asset", metavar="ASSET")
-    add("--show", choices=("waiting", "reviewed", "known", "all"), default="waiting")
-    add("--search", default="", metavar="TEXT")
-    add("--from", dest="since", metavar="TIME")
+    add(
+        "--show",
+        choices=("waiting", "reviewed", "known", "all"),
+        default="waiting",
+        help=tr("default: %(default)s"),
+    )
+    add("--search", default="", metavar="TEXT", help=tr("only events with these words"))
+    add("--from", dest="since", metavar="TIME", help=tr("such as 2027-03-01 or 2027-03-01T14:00"))
     add(
         "--finer",
         type=int,
@@ -38,13 +42,17 @@ def _review(parser: ArgumentParser) -> None:
     )
     which = parser.add_mutually_exclusive_group().add_argument
     which("--group", type=int, metavar="EVENT", help=tr("the group that holds this event"))
-    which("--events", type=int, nargs="+", metavar="EVENT")
+    which("--events", type=int, nargs="+", metavar="EVENT", help=tr("these events alone"))
     what = parser.add_mutually_exclusive_group().add_argument
     what("--name", metavar="CLASS", help=tr("a new class, or a known one"))
     what("--new-condition", action="store_true", help=tr("normal, at a new operating condition"))
-    what("--sensor-fault", action="store_true")
-    what("--note", metavar="TEXT")
-    what("--undo", action="store_true")
+    what(
+        "--sensor-fault",
+        action="store_true",
+        help=tr("the sensor is at fault, and not the machine"),
+    )
+    what("--note", metavar="TEXT", help=tr("a remark, which is no label"))
+    what("--undo", action="store_true", help=tr("take back the last decision"))
     what("--export", type=Path, metavar="FOLDER", help=tr("write the labels as a training set"))
     what("--out", type=Path, metavar="OUT.csv", help=tr("write each event's group"))
     add_workspace(parser, acts=True)
@@ -57,9 +65,9 @@ def _versions(parser: ArgumentParser) -> None:
     )
     what = parser.add_mutually_exclusive_group().add_argument
     what("--teach", action="store_true", help=tr("train the next version from the labels"))
-    what("--approve", action="store_true")
-    what("--roll-back", action="store_true")
-    what("--export", type=Path, metavar="MODEL")
+    what("--approve", action="store_true", help=tr("put this version to use"))
+    what("--roll-back", action="store_true", help=tr("return to the version used before"))
+    what("--export", type=Path, metavar="MODEL", help=tr("write this version as a file"))
     parser.add_argument("--curves", type=Path, metavar="OUT.png", help=tr("draw old against new"))
     _add_method(parser)
     add_workspace(parser, acts=True)
@@ -67,10 +75,10 @@ def _versions(parser: ArgumentParser) -> None:
 
 def _add_selection(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--asset", metavar="NAME")
-    add("--events", type=int, nargs="+", default=(), metavar="EVENT")
+    add("--asset", metavar="NAME", help=tr("default: every asset"))
+    add("--events", type=int, nargs="+", default=(), metavar="EVENT", help=tr("these events alone"))
     add("--from", dest="since", metavar="TIME", help=tr("such as 2027-03-01 or 2027-03-01T14:00"))
-    add("--to", dest="until", metavar="TIME")
+    add("--to", dest="until", metavar="TIME", help=tr("a date takes in all of that day"))
     add_workspace(parser, acts=True)
 
 

@@ -40,3 +40,11 @@ def add_labels(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--label", metavar="NAME", help=tr("LABELS is one recording, all of this class")
     )
+
+
+def add_workspace(parser: ArgumentParser, acts: bool = False) -> None:
+    parser.add_argument("--workspace", type=Path, metavar="DIR", help=tr("default: the app's own"))
+    if acts:
+        parser.add_argument(
+            "--by", default="", metavar="NAME", help=tr("for the log (default: your login)")
+        )

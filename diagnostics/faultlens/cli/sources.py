@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from faultlens.core.labels import Labelled
 from faultlens.core.recording import Source, parse_layout
 
 
@@ -18,3 +19,8 @@ def source_of(file: Path, options: Namespace) -> Source:
         options.rpm,
         options.sensitivity,
     )
+
+
+def labels_of(options: Namespace) -> Source | tuple[Labelled, ...]:
+    source = source_of(options.labels, options)
+    return (Labelled(source, options.label),) if (options.label or "").strip() else source

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Callable
 
-from faultlens.cli.monitor_parser import add_workspace
-from faultlens.cli.shared_options import add_out
+from faultlens.cli.shared_options import add_out, add_workspace
 from faultlens.core.language import LANGUAGES
 from faultlens.core.text import tr
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from faultlens.core.arrays import Flags, Floats
+from faultlens.core.arrays import Flags, Floats, evenly_picked
 from faultlens.core.card import ConfusionRow, Disagreement, Outcome, Roc, Spread
 from faultlens.core.rejection import Trial, rejected_share
 
@@ -11,9 +11,7 @@ _CONFIDENCE_BINS = 10
 
 
 def _thinned(ascending: Floats) -> Floats:
-    return ascending[
-        np.linspace(0, len(ascending) - 1, min(len(ascending), _MOST_POINTS), dtype=int)
-    ]
+    return evenly_picked(ascending, _MOST_POINTS)
 
 
 def roc(name: str, known: Floats, unknown: Floats) -> Roc:

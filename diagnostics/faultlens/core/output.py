@@ -2,11 +2,11 @@
 
 import os
 import secrets
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from zipfile import is_zipfile
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from faultlens.core.errors import InputError, os_cause
 from faultlens.core.text import tr
@@ -31,6 +31,13 @@ def _is_a_workspace(path: Path) -> bool:
     """Or a backup of one, or the log that holds its latest changes."""
     with path.open("rb") as file:
         return file.read(16).startswith(_SQLITE_SIGNATURE) or path.name.startswith("workspace.db")
+
+
+def _holds_weights(path: Path) -> bool:
+    """As a model does, and no workbook or bundle."""
+    with suppress(BadZipFile, NotImplementedError, ValueError), ZipFile(path) as packed:
+        return any(name.endswith(".safetensors") for name in packed.namelist())
+    return False
 
 
 @contextmanager
@@ -60,13 +67,12 @@ def check_output(path: Path, inputs: Iterable[Path] = (), is_model: bool = False
                 is_input
                 or is_hdf5(path)
                 or _is_a_workspace(path)
-                or (is_zipfile(path) and not is_model)
+                or (is_zipfile(path) and not (is_model and _holds_weights(path)))
             ):
                 raise InputError(
                     tr(
-                        "{file}: is an archive, a model, a workspace or an input, which FaultLens "
-                        "never "
-                        "overwrites. Choose another name.",
+                        "{file}: is an archive, a model, a workbook, a workspace or an input, "
+                        "which FaultLens never overwrites. Choose another name.",
                         file=path,
                     )
                 )
@@ -76,11 +82,12 @@ def check_output(path: Path, inputs: Iterable[Path] = (), is_model: bool = False
         draft.unlink()
 
 
-def check_folder(folder: Path, names: Iterable[str], inputs: Collection[Path]) -> None:
+def check_folder(folder: Path, names: Iterable[str], inputs: Iterable[Path]) -> None:
     """For these files in it. The folder itself is made last, so that a failure leaves nothing."""
     if folder.exists():
+        files = list(inputs)
         for name in names:
-            check_output(folder / name, inputs)
+            check_output(folder / name, files)
     else:
         check_output(next(f for f in (folder, *folder.parents) if f.parent.exists()))
 

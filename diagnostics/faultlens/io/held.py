@@ -16,6 +16,7 @@ class Held:
     """Compared by identity, so that a source with one can still be a key."""
 
     values: np.ndarray
+    channel_names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class HeldSource(Source):
             layout = guess_layout(
                 "", values.shape, native=False, record_counts=(), time_counts=(), channel_counts=()
             )
-            return SignalInfo("data", values.shape, layout).overruled_by(self)
+            names = self.held.channel_names
+            return SignalInfo("data", values.shape, layout, channel_names=names).overruled_by(self)
 
 
 class HeldRecording(Recording):

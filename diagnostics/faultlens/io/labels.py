@@ -45,7 +45,11 @@ def read_labels(given: Source) -> list[Labelled]:
             return _from_folder(given)
         if path.suffix.casefold() in SUFFIXES or is_hdf5(path):
             return [Labelled(given, None)]
-        return _from_table(read_table(TableSource(path), LABELS, Context()), path.parent, given)
+        return read_label_table(TableSource(path), given)
+
+
+def read_label_table(table: TableSource, given: Source) -> list[Labelled]:
+    return _from_table(read_table(table, LABELS, Context()), table.file.parent, given)
 
 
 def _refuse_other_span_columns(records: Records) -> None:

@@ -45,6 +45,14 @@ def named(entries: tuple[Entry, ...], name: str) -> Entry:
     )
 
 
+def bearing_named(name: str) -> Bearing:
+    return named(read_catalogue().bearings, name)
+
+
+def zones_named(name: str) -> Zones:
+    return named(read_catalogue().zones, name)
+
+
 def _edited(
     entries: tuple[Entry, ...], kind: type[Entry], spec: EditCatalogueSpec
 ) -> tuple[Entry, ...]:

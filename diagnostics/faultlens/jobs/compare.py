@@ -5,10 +5,10 @@ from pathlib import Path
 
 from faultlens.core.card import Comparison
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError, naming
+from faultlens.core.errors import InputError, naming, not_allowed
 from faultlens.core.output import check_folder, make_folder
-from faultlens.core.recipe import Recipe
-from faultlens.core.text import tr
+from faultlens.core.recipe import METHODS, Recipe
+from faultlens.core.text import listed, tr
 from faultlens.jobs.example_reading import Labels, entries_of, file_of, files_of, gather_examples
 from faultlens.jobs.leave_out import study
 from faultlens.reports.comparison_table import write_comparison
@@ -33,6 +33,8 @@ class ExportComparisonSpec:
 
 def compare(spec: CompareSpec, context: Context) -> Comparison:
     """Every method gets the same turns. Emits the `Comparison` so far after each method."""
+    if not spec.methods:
+        raise not_allowed("methods", tr("none"), listed(METHODS))
     entries = entries_of(spec.labels)
     if spec.out:
         check_folder(spec.out, [FILE_NAME], files_of(spec.labels))

@@ -1,6 +1,5 @@
 """Test a model on labelled data, or run the paper's experiment of adding a class each round."""
 
-import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from faultlens.core.examples import Examples, fingerprints
 from faultlens.core.labels import class_key
 from faultlens.core.limits import FEWEST_CLASS_WINDOWS, FEWEST_CLASSES
 from faultlens.core.output import check_folder, make_folder, unused_path
+from faultlens.core.pace import Pace
 from faultlens.core.recipe import Recipe
 from faultlens.core.rejection import Trial
 from faultlens.core.text import listed, tr, tr_count
@@ -82,16 +82,15 @@ def run_trial(spec: TrialSpec, context: Context) -> Trial:
     )
     parts: list[Trial] = []
     trained_on = set(judge.fingerprints.tolist())
-    seen, redraw_at = 0, 0.0
+    seen, redraw = 0, Pace(_REDRAW_S, at_once=True)
 
     for rows, windows in read_planned(plan, manifest.expects, context.part(0.1, 1)):
         origins = plan.origins[rows]
         scores = judge.detector.score(windows, plan.source_rpm[origins.sources], context)
         parts.append(judge.trial(scores, origins.labels, plan.class_names, plan.simulated))
         seen += len(trained_on.intersection(fingerprints(windows).tolist()))
-        if time.monotonic() > redraw_at:
+        if redraw.is_due():
             context.emit(Trial.joined(parts))
-            redraw_at = time.monotonic() + _REDRAW_S
     trial = Trial.joined(parts)
     if seen:
         context.notice(

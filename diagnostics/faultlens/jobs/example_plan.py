@@ -2,22 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from faultlens.core.arrays import Floats, Integers
 from faultlens.core.context import Context
-from faultlens.core.errors import InputError, naming
+from faultlens.core.errors import InputError
 from faultlens.core.examples import Origins
 from faultlens.core.labels import Labelled, class_key
 from faultlens.core.limits import MAX_CLASSES
 from faultlens.core.manifest import Expectation
-from faultlens.core.recording import Recording, SignalInfo, Source
+from faultlens.core.recording import Recording, Source
 from faultlens.core.text import tr
 from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.core.windows import Grid
 from faultlens.io.archives import open_recording
+from faultlens.jobs.example_stretches import Stretch, disentangled
 from faultlens.jobs.expectations import factor_to_suit
 from faultlens.jobs.notices import note_oddities
 
@@ -30,25 +31,6 @@ class Plan:
     condition_names: tuple[str, ...]
     simulated: bool
     source_rpm: Floats
-
-
-@dataclass(frozen=True)
-class _Stretch:
-    """Windows of one class in one signal."""
-
-    source: int
-    file: int
-    info: SignalInfo
-    label: int
-    condition: int
-    channels: range
-    span: range
-    grid: Grid
-    only: Integers | None = None  # positions on the grid, where not all belong to the class
-
-    @property
-    def moments(self) -> int:
-        return len(self.grid if self.only is None else self.only)
 
 
 class _Numbering:
@@ -89,65 +71,7 @@ def _classes_in(
             yield names[code], np.flatnonzero(codes == code)
 
 
-def _overlaps(stretches: list[_Stretch]) -> Iterator[tuple[int, int]]:
-    """Pairs that share samples, the longer first."""
-    open_ones: dict[tuple[int, str], list[int]] = defaultdict(list)
-    for index in sorted(range(len(stretches)), key=lambda i: stretches[i].span.start):
-        this = stretches[index]
-        if this.only is not None:
-            continue
-        others = open_ones[this.file, this.info.path]
-        others[:] = [i for i in others if stretches[i].span.stop > this.span.start]
-        for other in others:
-            that = stretches[other]
-            if this.channels.start in that.channels or that.channels.start in this.channels:
-                is_longer = (len(this.span), len(this.channels)) > (
-                    len(that.span),
-                    len(that.channels),
-                )
-                yield (index, other) if is_longer else (other, index)
-        others.append(index)
-
-
-def _without(stretch: _Stretch, others: list[_Stretch], expects: Expectation) -> Iterator[_Stretch]:
-    """The stretch, less every window that touches one of `others`."""
-    starts = stretch.grid.starts(np.arange(len(stretch.grid)))
-    apart = expects.per_channel and any(other.channels != stretch.channels for other in others)
-    for channels in [range(c, c + 1) for c in stretch.channels] if apart else [stretch.channels]:
-        kept = np.ones(len(starts), bool)
-        for other in others:
-            if not apart or channels.start in other.channels:
-                reach = other.span.start - expects.window_samples + 1, other.span.stop
-                kept[slice(*np.searchsorted(starts, reach))] = False
-        yield replace(stretch, channels=channels, only=np.flatnonzero(kept))
-
-
-def _disentangled(
-    stretches: list[_Stretch], sources: Sequence[Source], names: Sequence[str], expects: Expectation
-) -> Iterator[_Stretch]:
-    """Where spans overlap and differ, the shorter holds: an impact in a normal recording."""
-    exceptions = defaultdict(list)
-    for index, other in _overlaps(stretches):
-        longer, shorter = stretches[index], stretches[other]
-        same_data = (longer.span, longer.channels) == (shorter.span, shorter.channels)
-        if same_data and longer.label != shorter.label:
-            with naming(sources[longer.source].file):
-                raise InputError(
-                    tr(
-                        "the same data is labelled both “{first}” and “{second}”.",
-                        first=names[longer.label],
-                        second=names[shorter.label],
-                    )
-                )
-        if len({(each.label, each.condition, each.info.rpm) for each in (longer, shorter)}) > 1:
-            exceptions[index].append(shorter)
-    for index, stretch in enumerate(stretches):
-        yield from (
-            _without(stretch, exceptions[index], expects) if index in exceptions else [stretch]
-        )
-
-
-def _rows(stretch: _Stretch, picks: Integers, expects: Expectation) -> Integers:
+def _rows(stretch: Stretch, picks: Integers, expects: Expectation) -> Integers:
     """Columns of `Origins` for these of the stretch's windows, counted channel by channel."""
     channels, positions = np.divmod(picks, max(1, stretch.moments))
     starts = stretch.grid.starts(positions if stretch.only is None else stretch.only[positions])
@@ -197,19 +121,8 @@ def plan_examples(
                 grid = Grid.over(recording, span, size)
                 for name, only in _classes_in(recording, entry, grid):
                     label, condition = classes(name), conditions(entry.condition)
-                    stretches.append(
-                        _Stretch(
-                            number,
-                            file,
-                            info,
-                            label,
-                            condition,
-                            recording.channels,
-                            span,
-                            grid,
-                            only,
-                        )
-                    )
+                    place = recording.channels, span, grid, only
+                    stretches.append(Stretch(number, file, info, label, condition, *place))
                     if len(classes.names) > MAX_CLASSES:
                         raise InputError(
                             tr(
@@ -222,7 +135,7 @@ def plan_examples(
         raise InputError(tr("{file}: has no labelled window.", file=labelled[0].source.file))
 
     sources = tuple(by_source)
-    stretches = list(_disentangled(stretches, sources, classes.names, expects))
+    stretches = list(disentangled(stretches, sources, classes.names, expects))
     most = min(most_per_class, most_in_all // len(classes.names))
     parts = []
     for label_number, name in enumerate(classes.names):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from faultlens.core.arrays import Floats, Integers
+from faultlens.core.arrays import Floats, Integers, blocks_of
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
 from faultlens.core.examples import Examples
@@ -42,11 +42,11 @@ def file_of(labels: Labels) -> Path:
     return labels.file if isinstance(labels, Source) else labels[0].source.file
 
 
-def files_of(labels: Labels) -> list[Path]:
-    """The files that hold the labels, which no output may replace."""
-    if not isinstance(labels, Source):
-        return []
-    return [labels.file / TABLE_IN_A_FOLDER if labels.file.is_dir() else labels.file]
+def files_of(labels: Labels) -> Iterator[Path]:
+    """The labels and their recordings, which no output may replace. Read only if asked for."""
+    if isinstance(labels, Source):
+        yield labels.file / TABLE_IN_A_FOLDER if labels.file.is_dir() else labels.file
+    yield from dict.fromkeys(entry.source.file for entry in entries_of(labels))
 
 
 def _runs(rows: Integers, key: Integers) -> list[Integers]:
@@ -68,7 +68,7 @@ def read_planned(
                 channel = int(origins.channels[of_channel[0]])
                 together = channel == ALL_CHANNELS
                 channels = recording.channels if together else range(channel, channel + 1)
-                for rows in np.split(of_channel, range(block, len(of_channel), block)):
+                for rows in blocks_of(of_channel, block):
                     activity = tr("Reading {file}", file=source.file.name)
                     context.progress(float(rows[0]) / len(origins), activity)
                     windows = read_windows(recording, channels, origins.starts[rows], size)

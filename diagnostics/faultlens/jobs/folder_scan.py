@@ -1,6 +1,5 @@
 """A scan of a whole folder, boiled down to a line for each file, for a window to list."""
 
-import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import numpy as np
 from faultlens.core.arrays import Integers
 from faultlens.core.context import Context, Notice, Progress
 from faultlens.core.output import unused_path
+from faultlens.core.pace import Pace
 from faultlens.core.verdicts import Status
 from faultlens.jobs.scan import ScanSpec, scan
 
@@ -34,16 +34,14 @@ class FolderScan:
 def scan_folder(spec: ScanSpec, context: Context) -> FolderScan:
     """The verdicts go to the table alone. Any events go to a new table beside it."""
     notices: dict[str, None] = {}
-    progress_at = 0.0
+    pace = Pace(_PROGRESS_S, at_once=True)
 
     def emit(event: object) -> None:
-        nonlocal progress_at
         if isinstance(event, Notice):
             notices[event.message] = None
             if len(notices) <= _NOTICES_AT_ONCE:
                 context.emit(event)
-        elif isinstance(event, Progress) and time.monotonic() > progress_at:
-            progress_at = time.monotonic() + _PROGRESS_S
+        elif isinstance(event, Progress) and pace.is_due():
             context.emit(event)
 
     if spec.finds_events and (out := spec.out):

@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from faultlens.core.arrays import Flags, Integers
+from faultlens.core.arrays import Flags, Integers, evenly_picked
 from faultlens.core.card import Outcome, Study
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError, not_allowed
@@ -35,8 +35,7 @@ class _Turn:
 
 def _some(values: Integers, most: int) -> list[int]:
     """Spread evenly over those that occur."""
-    present = np.unique(values)
-    return list(present[np.linspace(0, len(present) - 1, min(most, len(present)), dtype=int)])
+    return list(evenly_picked(np.unique(values), most))
 
 
 def _operating_points(examples: Examples) -> tuple[Integers, bool]:

@@ -3,7 +3,6 @@
 Its coarse level is held in memory, and a long signal has a fine one too, in the cache.
 """
 
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ from faultlens.core.cache import cache_path, still_cached, trim_cache, version_o
 from faultlens.core.context import Context
 from faultlens.core.limits import MAX_OVERVIEW_VALUES
 from faultlens.core.output import replacing
+from faultlens.core.pace import Pace
 from faultlens.core.recording import Recording, Source
 from faultlens.core.text import tr
 from faultlens.io.archives import open_recording
@@ -114,15 +114,14 @@ def build_overview(spec: OverviewSpec, context: Context) -> Overview | None:
                 coarse = np.fromfile(path, np.float32, offset=offset).reshape(overview.coarse.shape)
                 return replace(overview, coarse=coarse, file=path, is_whole=True)
             draft = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
-        redraw_at = time.monotonic() + _REDRAW_S
+        redraw = Pace(_REDRAW_S)
         for share, bins in _fine_blocks(recording, overview):
             context.check()
             if draft:
                 draft.write(bins.data)
-            if time.monotonic() > redraw_at:
+            if redraw.is_due():
                 context.progress(share, tr("Reading the whole signal"))
                 context.emit(overview)
-                redraw_at = time.monotonic() + _REDRAW_S
         if draft:
             draft.write(overview.coarse.data)
     if path:

@@ -1,6 +1,7 @@
 """Teach a model more, from labelled recordings."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from faultlens.core.change import Change
@@ -23,7 +24,7 @@ class TeachSpec:
 def teach(spec: TeachSpec, context: Context) -> Change:
     from faultlens.vibration.teaching import compared, taught  # slow to import
 
-    check_output(spec.out, [spec.model, *files_of(spec.labels)], is_model=True)
+    check_output(spec.out, chain([spec.model], files_of(spec.labels)), is_model=True)
     base = load_model(spec.model, with_examples=True)
     judge_of(base, spec.model)
     manifest = base.manifest

@@ -1,12 +1,12 @@
 """A stretch of a recording, shrunk to the width of a plot."""
 
-import time
 from dataclasses import dataclass
 
 import numpy as np
 
 from faultlens.core.analysis import Waveform
 from faultlens.core.context import Context
+from faultlens.core.pace import Pace
 from faultlens.core.recording import Recording, Source
 from faultlens.core.windows import BLOCK_SAMPLES
 from faultlens.io.archives import open_recording
@@ -52,13 +52,12 @@ def shrunk(
     result = Waveform(
         span.start / rate, found.per_column / rate, found.lows, found.highs, found.gaps
     )
-    step, redraw_at = 2 * BLOCK_SAMPLES // len(channels), time.monotonic() + _REDRAW_S
+    step, redraw = 2 * BLOCK_SAMPLES // len(channels), Pace(_REDRAW_S)
     for start in span[::step]:
         context.check()
         found.add(recording.read(channels, start, min(start + step, span.stop)), start - span.start)
-        if time.monotonic() > redraw_at:
+        if redraw.is_due():
             context.emit(result)
-            redraw_at = time.monotonic() + _REDRAW_S
     return result
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 PICTURE_SUFFIXES = (".png", ".svg")
 _INCHES = 9, 4
-_INK, _MUTED, _RULE = "#1d2430", "#566273", "#d9dde3"
+INK, MUTED, RULE = "#1d2430", "#566273", "#d9dde3"
 _COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#b58900", "#56b4e9", "#7a5195")
 # Colours run out before classes do.
 _MARKS = {"dots": "os^vD", "crosses": "x+12"}
@@ -36,7 +36,7 @@ def printable(text: str) -> str:
 
 def _draw_series(axes: "Axes", series: Series, number: int) -> "Artist":
     lap, place = divmod(number, len(_COLOURS))
-    colour = _INK if series.plain else _COLOURS[place]
+    colour = INK if series.plain else _COLOURS[place]
     if marks := _MARKS.get(series.style):
         return axes.scatter(series.x, series.y, 14, colour, marker=marks[lap % len(marks)])
     if series.style == "bars":
@@ -84,7 +84,7 @@ def _draw_chart(axes: "Axes", chart: Chart) -> None:
     if chart.image:
         _draw_image(axes, chart, chart.image)
     else:
-        axes.grid(color=_RULE)
+        axes.grid(color=RULE)
         axes.set_axisbelow(True)
     for marker in (each for each in chart.markers if chart.x.low <= each.x <= chart.x.high):
         colour = _COLOURS[marker.group % len(_COLOURS)]
@@ -94,7 +94,7 @@ def _draw_chart(axes: "Axes", chart: Chart) -> None:
             marker.x, 0.99, marker.name, transform=upright, color=colour, va="top", rotation=90
         )
     if chart.threshold is not None:
-        axes.axvline(chart.threshold, color=_INK, lw=1)
+        axes.axvline(chart.threshold, color=INK, lw=1)
     if named := [
         (art, printable(s.name)) for art, s in zip(drawn, chart.series, strict=True) if s.name
     ]:
@@ -111,14 +111,14 @@ def _draw_diagram(axes: "Axes", diagram: Diagram) -> None:
     axes.set_axis_off()
     for zone in diagram.zones:
         fill = "#f9dcc4" if zone.name == diagram.lit_zone else "#f6f8fa"
-        axes.fill(*zone.corners.T, facecolor=fill, edgecolor=_MUTED, lw=0.6)
-        axes.text(*zone.name_at, zone.name, ha="center", va="center", color=_INK, size=7)
+        axes.fill(*zone.corners.T, facecolor=fill, edgecolor=MUTED, lw=0.6)
+        axes.text(*zone.name_at, zone.name, ha="center", va="center", color=INK, size=7)
     for x, y, text in diagram.labels:
-        axes.text(x, y, text, ha="center", va="center", color=_MUTED, size=6.5)
+        axes.text(x, y, text, ha="center", va="center", color=MUTED, size=6.5)
     axes.plot(*diagram.trail.T, color=_COLOURS[1], lw=0.8, marker="o", ms=2.5)
     if diagram.has_latest:
-        axes.plot(*diagram.trail[-1], color=_INK, marker="o", ms=6, mec="white")
-    axes.text(0.5, -0.03, printable(diagram.caption), ha="center", va="top", color=_INK, size=7.5)
+        axes.plot(*diagram.trail[-1], color=INK, marker="o", ms=6, mec="white")
+    axes.text(0.5, -0.03, printable(diagram.caption), ha="center", va="top", color=INK, size=7.5)
 
 
 @cache

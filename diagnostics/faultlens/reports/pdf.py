@@ -18,12 +18,12 @@ from reportlab.pdfbase.ttfonts import TTFont
 from faultlens.core.context import Context
 from faultlens.core.output import replacing
 from faultlens.core.text import tr
-from faultlens.reports.drawing import picture, printable
+from faultlens.reports.drawing import INK, MUTED, RULE, picture, printable
 from faultlens.reports.figures import Chart, Diagram, Table
 from faultlens_resources import CHINESE_FONT
 
 _MARGIN, _WIDTH = 48, A4[0] - 2 * 48 - 12
-_INK, _MUTED, _RULE, _TINT = "#1d2430", "#566273", "#d9dde3", "#eef3fa"
+_TINT = "#eef3fa"
 _NO_OTHER_FONT = "FONTNAME", (0, 0), (-1, -1), "plain"
 _DPI = 170
 _LONGEST_CELL = 1500  # a row must fit on a page
@@ -78,7 +78,7 @@ def _plain_letters() -> frozenset[int]:
     return frozenset(pdfmetrics.getFont("plain").face.charToGlyph)
 
 
-def _text(text: str, size: float = 9, font: str = "plain", colour: str = _INK, **style: Any) -> Any:
+def _text(text: str, size: float = 9, font: str = "plain", colour: str = INK, **style: Any) -> Any:
     """Users' text is escaped, since a paragraph is markup."""
     plain = _plain_letters()
     runs = (
@@ -108,14 +108,14 @@ def _table(table: Table) -> list[Any]:
             _text(
                 cell[:_LONGEST_CELL] + "…" * (len(cell) > _LONGEST_CELL),
                 8,
-                colour=_MUTED if (number == 0 if is_headed else place == 0) else _INK,
+                colour=MUTED if (number == 0 if is_headed else place == 0) else INK,
             )
             for place, cell in enumerate(row)
         ]
         for number, row in enumerate(rows)
     ]
     style = [
-        ("LINEBELOW", (0, 0), (-1, -1), 0.4, _RULE),
+        ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
         ("LEFTPADDING", (0, 0), (-1, -1), 0),
     ]
@@ -166,7 +166,7 @@ def _flowing(part: Part) -> list[Any]:
 def write_pdf(document: Document, path: Path, context: Context) -> None:
     story = [
         _text(document.title, 18, "bold"),
-        _text(document.subtitle, 9, colour=_MUTED, spaceAfter=10),
+        _text(document.subtitle, 9, colour=MUTED, spaceAfter=10),
     ]
     for number, part in enumerate(document.parts):
         context.progress(number / len(document.parts), tr("Drawing the report"))
@@ -177,7 +177,7 @@ def write_pdf(document: Document, path: Path, context: Context) -> None:
             "FaultLens · {title} · page {number}", title=document.title[:70], number=template.page
         )
         for line, height in (
-            (_text(page, 7, colour=_MUTED), 24),
+            (_text(page, 7, colour=MUTED), 24),
             (_text(document.warning, 8, "bold", "#b85500"), A4[1] - 34),
         ):
             line.wrapOn(canvas, _WIDTH, 20)

@@ -5,17 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from faultlens.core.arrays import Floats, Integers
+from faultlens.core.arrays import Floats, Integers, blocks_of
 from faultlens.core.context import Context
 from faultlens.core.examples import Examples
 from faultlens.core.manifest import Expectation, Model
 from faultlens.core.reasons import Difference, Likeness, SimilarExample
 from faultlens.core.verdicts import ALL_CHANNELS
 from faultlens.core.windows import windows_per_block
-from faultlens.signal.bands import (
-    band_edges,
-    band_levels,
-)
+from faultlens.signal.bands import band_edges, band_levels
 
 _BANDS = 64
 _RANGE_QUANTILES = 0.01, 0.99
@@ -42,9 +39,9 @@ def exemplar_arrays(
     examples: Examples, expects: Expectation, context: Context
 ) -> dict[str, np.ndarray]:
     step, levels = windows_per_block(expects.channels, expects.window_samples), []
-    for first in range(0, len(examples.origins), step):
+    for block in blocks_of(examples.windows, step):
         context.check()
-        levels.append(band_levels_db(examples.windows[first : first + step], expects))
+        levels.append(band_levels_db(block, expects))
     origins = examples.origins
     used, sources = np.unique(origins.sources, return_inverse=True)
     names = examples.file_names()

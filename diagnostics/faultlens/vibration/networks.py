@@ -10,7 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from faultlens.core.arrays import Floats
+from faultlens.core.context import Context
 from faultlens.core.errors import InputError
+from faultlens.core.loss import LossPoint
 from faultlens.core.text import tr
 
 
@@ -37,6 +39,12 @@ def one_cycle(share: float) -> float:
     if share < 0.2:
         return 0.04 + 0.96 * share / 0.2
     return 0.5 + 0.5 * math.cos(math.pi * (share - 0.2) / 0.8)
+
+
+def report_loss(point: LossPoint, steps: int, context: Context) -> None:
+    context.emit(point)
+    activity = tr("Step {step:,}, loss {loss:.3f}", step=point.step, loss=point.total)
+    context.progress(point.step / steps, activity)
 
 
 def require_settled(outputs: Floats) -> None:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from faultlens.core.arrays import Floats, Integers
+from faultlens.core.arrays import Floats, Integers, blocks_of
 from faultlens.core.context import Context
 from faultlens.core.examples import Examples
 from faultlens.core.loss import LossPoint
@@ -22,6 +22,7 @@ from faultlens.vibration.networks import (
     best_device,
     load_weights,
     one_cycle,
+    report_loss,
     require_settled,
     seeded,
     weights_of,
@@ -48,8 +49,7 @@ _LOSS_REPORTS = 100
 
 
 def _blocks(windows: Floats) -> list[Floats]:
-    step = max(1, _BLOCK_SAMPLES // windows[0].size)
-    return [windows[first : first + step] for first in range(0, len(windows), step)]
+    return blocks_of(windows, _BLOCK_SAMPLES // windows[0].size)
 
 
 def _looked_at(windows: Floats, members: Sequence[Member]) -> dict[str, Tensor]:
@@ -96,9 +96,7 @@ def _optimise(
             recent.append(loss.item())
         optimiser.step()
         if step % max(1, steps // _LOSS_REPORTS) == 0:
-            context.emit(point := LossPoint(step, float(np.mean(recent)), 0, 0, 0))
-            activity = tr("Step {step:,}, loss {loss:.3f}", step=step, loss=point.total)
-            context.progress(step / steps, activity)
+            report_loss(LossPoint(step, float(np.mean(recent)), 0, 0, 0), steps, context)
             recent.clear()
     together.eval()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from faultlens.core.arrays import Floats, Integers
+from faultlens.core.arrays import Floats, Integers, blocks_of
 from faultlens.core.context import Context
 from faultlens.core.examples import Examples
 from faultlens.core.manifest import Expectation, Model
@@ -36,8 +36,7 @@ def _novelty(steps: Floats) -> Floats:
 
 
 def _blocks(rows: Integers, window_size: int) -> list[Integers]:
-    step = min(_BLOCK_ROWS, max(1, _BLOCK_SAMPLES // window_size))
-    return [rows[first : first + step] for first in range(0, len(rows), step)]
+    return blocks_of(rows, min(_BLOCK_ROWS, _BLOCK_SAMPLES // window_size))
 
 
 def _traits_for(expects: Expectation) -> Traits:

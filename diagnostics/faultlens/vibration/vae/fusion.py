@@ -6,6 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from faultlens.signal.bands import band_edges
+
 _BANDS = 128
 _FRAMES = 64
 _FILTERS, _TAPS = 12, 16
@@ -24,12 +26,6 @@ def _taper(samples: int) -> Tensor:
     position = (torch.arange(samples) + 0.5) / samples
     ramp = (torch.minimum(position, 1 - position) / _TAPERED_SHARE).clamp(max=1)
     return torch.sin(torch.pi / 2 * ramp) ** 2
-
-
-def _band_edges(lines: int, bands: int) -> np.ndarray:
-    """Bands widen with frequency, from a single line."""
-    widening = (lines - bands) * np.linspace(0, 1, bands + 1) ** 1.5
-    return np.asarray(np.arange(bands + 1) + widening.round(), np.int64)
 
 
 def _filter_bank() -> Tensor:
@@ -58,7 +54,7 @@ class Fusion(nn.Module):
         self.full_resolution = full_resolution
         lines = samples // 2
         self.bands = lines if full_resolution else min(_BANDS, lines // 2)
-        self._edges = _band_edges(lines, self.bands)
+        self._edges = band_edges(lines, self.bands)
         self._taper = _taper(samples)
         self._bank = _filter_bank()
         self._stride = 8 if samples >= 2000 else 4 if samples >= 200 else 1

@@ -10,7 +10,7 @@ from torch.nn import functional
 from faultlens.core.context import Context
 from faultlens.core.loss import LossPoint
 from faultlens.core.text import tr
-from faultlens.vibration.networks import one_cycle
+from faultlens.vibration.networks import one_cycle, report_loss
 from faultlens.vibration.vae.fusion import LOG_POWER_UNIT, Fused, Fusion
 from faultlens.vibration.vae.network import OpenSetVae
 from faultlens.vibration.vae.presets import Preset
@@ -121,8 +121,7 @@ def optimise(
 
         recent.append(losses.detach())
         if len(recent) * _LOSS_REPORTS >= preset.steps or preset.network.full_resolution:
-            context.emit(point := LossPoint(step + 1, *torch.stack(recent).mean(0).tolist()))
-            activity = tr("Step {step:,}, loss {loss:.3f}", step=point.step, loss=point.total)
-            context.progress(point.step / preset.steps, activity)
+            point = LossPoint(step + 1, *torch.stack(recent).mean(0).tolist())
+            report_loss(point, preset.steps, context)
             recent.clear()
     network.eval()
