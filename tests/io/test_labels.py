@@ -64,8 +64,8 @@ def test_labels_keep_their_letters(read, label, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "columns file, label"),
-        ("file,kind\nruns/a.h5,x", "columns label"),
+        ("", "lacks a column for file, label"),
+        ("file,kind\nruns/a.h5,x", "lacks a column for label"),
         ("file,label\n", "no rows"),
         ("file,label,Label\nruns/a.h5,x,y", "two columns"),
         (CLEAN.replace("Normal", ""), "line 3: the label cell is empty"),
