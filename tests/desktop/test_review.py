@@ -73,9 +73,8 @@ def test_from_the_overview_through_review_by_the_keys_to_a_bundle(open_window, f
     assert [row["action"] for row in table_of(workspace, "log")][-5:] == ["labelled"] * 3 + [
         "undone"
     ] * 2
-    assert press(KEY.Key_Z, CTRL) == []
-    user.press(KEY.Key_Home, CTRL)
-    assert press(KEY.Key_F) == [("sensor", "")] * sizes[0]
+    user.press(KEY.Key_Z, CTRL)  # the very next key is for the group that comes back
+    assert press(KEY.Key_2) == [("class", "Impact")] * sizes[0]
     assert press(KEY.Key_Z, CTRL) == []
     press(KEY.Key_Right)
     assert press(KEY.Key_2) == [("class", "Impact")]

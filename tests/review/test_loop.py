@@ -142,6 +142,14 @@ def test_labelled_events_without_waveforms_are_told_of(plant, tmp_path):
         assert "6 events of Bolt are left out" in listener.notices
 
 
+def test_a_decision_with_a_stray_event_is_refused_whole(plant):
+    words = "review", "1号泵", "--sensor-fault", "--events", 1, 2, 1
+    for stray in (0, 999, 2**63, 2**70):
+        assert f"no event {stray}." in plant(*words, stray, code=2)
+    assert "Nothing to review" in plant("review", "1号泵", "--show", "reviewed")
+    assert plant(*words).startswith("2 events")
+
+
 def test_search_and_the_training_set(plant, tmp_path, faultlens, model):
     plant("review", "1号泵", "--events", 2, "--note", "Heard at the ROUND")
     plant("review", "1号泵", "--search", "round", "--out", "found.csv")

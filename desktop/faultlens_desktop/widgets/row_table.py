@@ -66,6 +66,8 @@ class RowTable(QTableView, Generic[Item]):
         make_plain(self, name)
         self._key, self._rows, self._is_filling = key, _Rows(list(widths), words), False
         self.setModel(self._rows)
+        # Sharing the table's, the header would ask about every chosen row whenever it is painted.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._rows, self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         modes = QTableView.SelectionMode
         self.setSelectionMode(modes.ExtendedSelection if several else modes.SingleSelection)

@@ -9,14 +9,14 @@ from faultlens.reports.figures import PERCENT_TICKS, Axis
 from faultlens.reports.rejection_charts import novelty_axis
 from faultlens.store.live_view import WINDOWS, LiveView
 from faultlens_desktop.plots.live import LinesPlot
-from faultlens_desktop.widgets.parts import ElidedLabel, Panel, row
+from faultlens_desktop.widgets.parts import ElidedLabel, Panel, row, tip
 
 
 class Novelty:
     def __init__(self) -> None:
         self.history, self.rejection = LinesPlot(0), LinesPlot(90)
         self.share = ElidedLabel(role="muted")
-        titles = ElidedLabel(tr("Novelty"), "heading"), ElidedLabel(tr("Rejection"), "heading")
+        titles = ElidedLabel(tr("Novelty"), "heading"), ElidedLabel(tr("Unknown"), "heading")
         self.panels = (
             Panel(
                 row(titles[0], None, ElidedLabel(tr("Above the line is unknown"), "muted")),
@@ -24,7 +24,15 @@ class Novelty:
             ),
             Panel(row(titles[1], None, self.share), (self.rejection, 1)),
         )
-        self.share.setToolTip(tr("Solid: recent windows. Dashed: those that training held out."))
+        hints = (
+            tr("How unlike anything learnt the signal is. Only a rise that lasts is an event."),
+            tr(
+                "How much would be called unknown at each threshold; the upright line is the "
+                "model's. Solid: lately. Dashed: in training. They part when the machine changes."
+            ),
+        )
+        for panel, hint in zip(self.panels, hints, strict=True):
+            panel.setToolTip(tip(hint))
 
     def follow(self, view: LiveView) -> None:
         self._view, about = view, view.about
@@ -36,9 +44,16 @@ class Novelty:
         own = Group(None, np.array(about.held_out_novelty, np.float32))
         self._end = max(axis_end([own], about.threshold, scale), 1.5 * about.threshold)
         places, threshold = novelty_axis(scale, self._end), float(scale.place(about.threshold))
-        upright = Axis(tr("Unknown"), 0, 100, PERCENT_TICKS[::2])
+        upright = Axis(tr("Share"), 0, 100, PERCENT_TICKS[::2])
         self.rejection.set_axes(
-            Axis(scale.symbol, 0, places.high, (places.ticks or ())[::2]), upright, threshold
+            Axis(
+                tr("Threshold {symbol}", symbol=scale.symbol),
+                0,
+                places.high,
+                (places.ticks or ())[::2],
+            ),
+            upright,
+            threshold,
         )
         self.rejection.faint.setData(*rejection_curve(own, self._end, scale))
         marks = [

@@ -57,11 +57,12 @@ class Bench(QWidget):
         self._look_soon.timeout.connect(self._look)
         self.queue.chosen_changed.connect(self._look_soon.start)
         self.queue.chosen_changed.connect(self._update)
-        self.filters.changed.connect(self.load)
+        for signal in (self.filters.changed, self._clerk.failed):
+            signal.connect(self.queue.forget)
+            signal.connect(self.load)
         self.bar.decided.connect(self._decide)
         portrait.evidence_wanted.connect(self._ask_for_evidence)
         self._clerk.stored.connect(self._on_stored)
-        self._clerk.failed.connect(self.load)
         self._clerk.finished.connect(lambda: self.load() if self._owes_a_load else None)
         self._bind_keys()
 
@@ -96,6 +97,7 @@ class Bench(QWidget):
         is_empty = self._body.currentIndex() == 1 and not (self._loading.busy or self._clerk.busy)
         if not before or before.asset.id != watched.asset.id:
             self._listed = None
+            self.queue.forget()
             self.queue.show_queue(None, None)
             self.portrait.clear()
             self.outcome.setText("")
@@ -159,6 +161,7 @@ class Bench(QWidget):
         self._clerk.take(
             DecideSpec(plant.folder, self._listed.asset_id, ids, kind, text, plant.who)
         )
+        self.queue.remember()
         self.bar.on_decided(kind, text)
         self.queue.groups.setFocus()
         leaves = kind != "note" and self._listed.show in ("waiting", "known")
@@ -178,6 +181,10 @@ class Bench(QWidget):
     def _undo(self) -> None:
         if self._watched:
             self._clerk.take(UndoSpec(self._plant.folder, self._watched.asset.id, self._plant.who))
+            self.queue.go_back()
+            if self.queue.groups.items:
+                self._body.setCurrentIndex(0)
+                self.queue.groups.setFocus()
             self.load()
 
     def _ask_for_evidence(self, as_report: bool) -> None:

@@ -22,7 +22,7 @@ class DecisionBar(Panel):
         editor.setPlaceholderText(tr("A new class, or a known one"))
         self.note.setPlaceholderText(tr("A note"))
         self.label = Button(
-            tr("Name"),
+            tr("Name them"),
             lambda: self.decided.emit("class", self.name.currentText()),
             "tag-outline",
             primary=True,

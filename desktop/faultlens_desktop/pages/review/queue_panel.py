@@ -1,19 +1,22 @@
 """The groups, and the events of the chosen one."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import cast
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QItemSelectionRange, Signal
 from PySide6.QtWidgets import QWidget
 
-from faultlens.core.arrays import Integers
+from faultlens.core.arrays import Flags, Integers
 from faultlens.core.site_time import shown
 from faultlens.core.text import tr, tr_count
 from faultlens.jobs.review.queue import Group, Queue, without
 from faultlens_desktop.pages.plant import Plant
 from faultlens_desktop.widgets.parts import ElidedLabel, IconButton, Panel, column, row
 from faultlens_desktop.widgets.row_table import Cells, RowTable
+
+_MOST_EARLIER = 8
 
 
 class QueuePanel(QWidget):
@@ -24,6 +27,7 @@ class QueuePanel(QWidget):
         self._plant = plant
         self.queue: Queue | None = None
         self._members: Integers = np.zeros(0, int)  # of the chosen groups
+        self._earlier: deque[tuple[Queue, list[Group], int]] = deque(maxlen=_MOST_EARLIER)
         self.title, self.part = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.groups = RowTable[Group](
             tr("Groups"),
@@ -77,7 +81,21 @@ class QueuePanel(QWidget):
             self._show_groups(groups, next(holders, place))
         else:
             self._show_groups([], 0)
-            self.events.show_items(range(len(queue.ids) if queue else 0), keep=False)
+            every = np.arange(len(queue.ids) if queue else 0)
+            self.events.show_items(cast(Sequence[int], every), keep=False)
+
+    def remember(self) -> None:
+        assert self.queue
+        self._earlier.append((self.queue, list(self.groups.items), min(self.groups.chosen_rows)))
+
+    def forget(self) -> None:
+        self._earlier.clear()
+
+    def go_back(self) -> None:
+        """To the list as it was remembered, so that the next key is for the group that returns."""
+        if self._earlier:
+            self.queue, groups, place = self._earlier.pop()
+            self._show_groups(groups, place)
 
     def remove_the_chosen(self) -> None:
         """The other groups stay as they are, and where they are."""
@@ -100,7 +118,7 @@ class QueuePanel(QWidget):
 
     def pick(self) -> None:
         self.events.setFocus()
-        if not self.events.chosen_rows:
+        if not self._picked.any():
             self.events.selectRow(0)
 
     def take_the_group(self) -> None:
@@ -114,7 +132,16 @@ class QueuePanel(QWidget):
     @property
     def chosen(self) -> Integers:
         """The events that are picked out, or else all of the chosen groups."""
-        return np.array(picked, int) if (picked := self.events.chosen) else self._members
+        picked = self._picked
+        return np.asarray(self.events.items)[picked] if picked.any() else self._members
+
+    @property
+    def _picked(self) -> Flags:
+        """Of the listed events, which may be a million."""
+        picked = np.zeros(len(self.events.items), bool)
+        for span in cast(Sequence[QItemSelectionRange], self.events.selectionModel().selection()):
+            picked[span.top() : span.bottom() + 1] = True
+        return picked
 
     @property
     def chosen_ids(self) -> Integers:
@@ -126,7 +153,7 @@ class QueuePanel(QWidget):
         self._tell()
 
     def _tell(self) -> None:
-        picked = len(self.events.chosen_rows)
+        picked = int(np.count_nonzero(self._picked))
         whole = tr("The most typical first. Pick some to label only those.")
         self.part.setText(
             tr_count(

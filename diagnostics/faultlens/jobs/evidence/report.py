@@ -65,7 +65,8 @@ def _event_parts(workspace: Workspace, stored: StoredEvent, alarms: list[Alarm])
     about = {
         tr("Asset"): stored.asset,
         tr("When"): shown(event.time, zone) + f" ({tr('during planned work')})" * event.inhibited,
-        tr("Peak"): event_wording.size(event),
+        tr("Peak"): event_wording.amount(event.peak, event.unit),
+        tr("Above the background"): "" if event.above_db is None else f"{event.above_db:.0f} dB",
         tr("Speed"): f"{event.rpm:g} rpm" if event.rpm else "",
         tr("Judged by"): versions.model_title(workspace, event.model_id),
         tr("Source"): tr(

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from faultlens.core.arrays import Integers
 from faultlens.core.context import Context
 from faultlens.core.errors import InputError
@@ -61,18 +63,19 @@ def _text(workspace: Workspace, spec: DecideSpec) -> str:
 
 def decide(spec: DecideSpec, context: Context) -> tuple[Decision, int]:
     """With the number of its events."""
-    who, given = journal.name_of(spec.who), set(map(int, spec.event_ids))
+    who, ids = journal.name_of(spec.who), spec.event_ids
+    if not len(ids):
+        raise InputError(tr("Choose some events first."))
     with Workspace(spec.workspace) as workspace, workspace.transaction():
-        text, wanted = _text(workspace, spec), sorted(own for own in given if 0 < own < 2**63)
-        number = labels.add_decision(workspace, spec.asset_id, who, spec.kind, text, wanted)
+        text = _text(workspace, spec)
+        number = labels.add_decision(workspace, spec.asset_id, who, spec.kind, text, np.sort(ids))
         decision = labels.decisions(workspace, spec.asset_id)[number]
-        if strays := given.difference(labels.events_under(workspace, decision)):
+        count = labels.count_under(workspace, decision)
+        if count < len(ids) and (strays := set(ids) - {*labels.events_under(workspace, decision)}):
             raise InputError(tr("The asset has no event {number}.", number=min(strays)))
-        if not wanted:
-            raise InputError(tr("Choose some events first."))
         action = "noted" if spec.kind == "note" else "labelled"
-        journal.note(workspace, who, action, spec.asset_id, f"{len(wanted)} × {spec.kind} {text}")
-    return decision, len(wanted)
+        journal.note(workspace, who, action, spec.asset_id, f"{count} × {spec.kind} {text}")
+    return decision, count
 
 
 def undo(spec: UndoSpec, context: Context) -> tuple[Decision, int]:
@@ -81,7 +84,7 @@ def undo(spec: UndoSpec, context: Context) -> tuple[Decision, int]:
         if not (decisions := labels.decisions(workspace, spec.asset_id)):
             raise InputError(tr("There is nothing to undo."))
         decision = decisions.popitem()[1]
-        count = len(labels.events_under(workspace, decision))
+        count = labels.count_under(workspace, decision)
         labels.remove_decision(workspace, decision)
         journal.note(
             workspace,

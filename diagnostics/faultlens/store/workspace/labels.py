@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from faultlens.core.assets import Asset
@@ -16,6 +17,7 @@ LABEL_OF_EVENT = "(SELECT max(decision_id) FROM labels WHERE event_id = events.i
 RECOGNISED = "(SELECT label FROM recognised WHERE model_id = ?2 AND event_id = events.id)"
 UNKNOWN = "status IN ('unknown', '')"
 WAITING = f"{UNKNOWN} AND {LABEL_OF_EVENT} IS NULL AND {RECOGNISED} IS NULL"
+_BATCH = 8192  # a longer call into C would keep the window's thread waiting
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,9 @@ def add_decision(
     statement = f"""INSERT OR IGNORE INTO {_table(kind)}
         SELECT events.id, ? FROM json_each(?) CROSS JOIN events ON events.id = value
         WHERE asset_id = ?"""
-    workspace.run(statement, decision_id, json.dumps(list(event_ids)), asset_id)
+    rest = map(int, event_ids)
+    while batch := list(islice(rest, _BATCH)):
+        workspace.run(statement, decision_id, json.dumps(batch), asset_id)
     return decision_id
 
 
@@ -59,6 +63,11 @@ def decisions(workspace: Workspace, asset_id: int) -> dict[int, Decision]:
 def events_under(workspace: Workspace, decision: Decision) -> list[int]:
     query = f"SELECT event_id FROM {_table(decision.kind)} WHERE decision_id = ?"
     return [row[0] for row in workspace.each(query, decision.id)]
+
+
+def count_under(workspace: Workspace, decision: Decision) -> int:
+    query = f"SELECT count(*) FROM {_table(decision.kind)} WHERE decision_id = ?"
+    return int(workspace.value(query, decision.id))
 
 
 def remove_decision(workspace: Workspace, decision: Decision) -> None:
