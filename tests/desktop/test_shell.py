@@ -1,13 +1,16 @@
 import multiprocessing
 import shutil
+from dataclasses import astuple
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from faultlens.store.library import model_paths
 from faultlens_desktop.app import system
-from faultlens_desktop.look.theme import LIGHT, THEME
+from faultlens_desktop.look.theme import DARK, LIGHT, THEME
 from support import machine, write_archive
 
 
@@ -115,6 +118,45 @@ def test_the_next_run_remembers_theme_model_marks_and_files(open_window, rig, mo
     assert second.archive.model.currentText() == "rig"
     assert [mark.label for mark in second.window.shelf.marks] == ["Fine"]
     assert second.window.settings.recent_files == [rig / "healthy.h5"]
+
+
+def test_a_page_that_is_not_made_yet_is_turned_to_and_the_last_click_wins(user):
+    window = user.window
+    assert list(window.deck.pages) == ["overview"]
+    for name in ("chargers", "live", "models"):
+        user.click(window.rail.buttons[name], wait=False)
+    user.wait()
+    assert window.page.objectName() == "models"
+    assert window.deck.is_prepared
+    assert window.updatesEnabled()
+
+
+def test_no_colour_of_the_old_theme_is_left_on_any_page(user, rig):
+    dark = [QColor(own).rgb() for own in astuple(DARK) if isinstance(own, str)]
+
+    def pages_with_dark_colours():
+        for name, button in user.window.rail.buttons.items():
+            user.click(button)
+            picture = user.window.grab().toImage()
+            if np.isin(np.frombuffer(picture.constBits(), np.uint32), dark).any():
+                yield name
+
+    user.drop(rig / "healthy.h5")
+    assert list(pages_with_dark_colours()) == list(user.window.deck.entries)
+    user.click(user.window.rail.theme)
+    assert list(pages_with_dark_colours()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "page"),
+    [("models", "Recordings", "archive"), ("transformers", "Tables", "transformers")],
+)
+def test_ctrl_o_asks_for_what_the_page_takes(user, name, kind, page):
+    user.click(user.window.rail.buttons[name])
+    user.press(Qt.Key.Key_O, Qt.KeyboardModifier.ControlModifier)
+    (dialog,) = user.window.findChildren(QFileDialog)
+    assert dialog.selectedNameFilter().startswith(kind)
+    assert user.window.page.objectName() == page
 
 
 def test_a_moved_omega_can_be_kept_as_a_copy(user, model):

@@ -12,6 +12,7 @@ from faultlens.core.context import Context
 from faultlens.core.text import tr
 from faultlens_desktop.bridge.lane import Lane
 from faultlens_desktop.bridge.steps import Steps
+from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 
@@ -122,7 +123,7 @@ class Deck(QStackedWidget):
             self._begun[name] = steps
 
     def _steps(self, name: str) -> Iterator[None]:
-        page = _load(name)(self._shelf)
+        page, colours = _load(name)(self._shelf), THEME.colours
         page.setObjectName(name)
         yield
         yield from page.build()
@@ -131,6 +132,8 @@ class Deck(QStackedWidget):
         yield
         page.ensurePolished()
         yield
+        if THEME.colours is not colours:
+            yield from THEME.refresh(page)
         self.pages[name] = page
         self.made.emit(name)
 

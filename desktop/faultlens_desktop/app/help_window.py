@@ -33,6 +33,8 @@ class HelpWindow(QWidget):
         for name, title in chapters().items():
             self.contents.addItem(item := QListWidgetItem(title))
             item.setData(_FILE, name)
+        self._no_hits = Label(tr("No chapter has these words."), "muted")
+        self._no_hits.hide()
         for widget in (self.search, self.contents):
             widget.setFixedWidth(230)
         for code, name in {"": tr("As the system"), **LANGUAGES}.items():
@@ -48,7 +50,7 @@ class HelpWindow(QWidget):
             Label(f"FaultLens {__version__}", "muted"),
             self.save,
         )
-        body = row(column(self.search, self.contents), (self.manual, 1))
+        body = row(column(self.search, self._no_hits, self.contents), (self.manual, 1))
         self.setLayout(column(self.banner, (body, 1), footer, margin=8))
         self.resize(1040, 660)
         self.contents.currentItemChanged.connect(self._turn)
@@ -79,6 +81,7 @@ class HelpWindow(QWidget):
 
     def _narrow(self, words: str) -> None:
         having = chapters_with(words)
+        self._no_hits.setVisible(not having)
         for item in self._items():
             item.setHidden(item.data(_FILE) not in having)
         if having and self.manual.chapter not in having:

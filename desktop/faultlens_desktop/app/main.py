@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # Qt is imported only once it is known to load
 
 _FIRST_PAINT_MS = 100  # the other pages are prepared after it
 # A paint takes the interpreter lock hundreds of times, and a busy worker keeps it for this long.
-_TURN_S = 0.0002
+_TURN_S = 0.00002
 
 
 def main() -> int:

@@ -73,9 +73,9 @@ class MainWindow(QMainWindow):
         self.deck = Deck(self.shelf)
         self.annunciator = Annunciator(self.shelf.plant, self.jobs)
         self.help: HelpWindow | None = None
-        self._helping, self._restyling = Steps(self), Steps(self)
+        self._turning, self._helping, self._restyling = Steps(self), Steps(self), Steps(self)
         self.rail = Rail(self.deck.entries, self.visit, self._switch_theme, self._show_help)
-        self.job_bar = JobBar(self.jobs)
+        self.job_bar = JobBar(self.jobs, self.shelf.plant)
         footer = row((self.job_bar, 2), (self.annunciator, 3))
         layout = row(self.rail, (column((self.deck, 1), footer, margin=8), 1))
         layout.setSpacing(2)
@@ -116,7 +116,19 @@ class MainWindow(QMainWindow):
 
     def visit(self, name: str, then: Callable[[], object] = lambda: None) -> None:
         """Turn to a page without stalling, even if it is not made yet."""
-        self.deck.when_ready(name, lambda page: (self.turn_to(page), then()))
+
+        def arrive(page: Page) -> None:
+            self._turning.take(self._put_off_painting())
+            self.turn_to(page)
+            then()
+
+        self.deck.when_ready(name, arrive)
+
+    def _put_off_painting(self) -> Iterator[None]:
+        """Laying a page out is one step, and painting it is another."""
+        self.setUpdatesEnabled(False)
+        yield
+        self.setUpdatesEnabled(True)
 
     def open_demo(self) -> None:
         from faultlens_desktop.app.demo import open_demo
@@ -145,16 +157,16 @@ class MainWindow(QMainWindow):
         self._restyling.take(self._restyle())
 
     def _restyle(self) -> Iterator[None]:
+        hidden = [page for page in self.deck.pages.values() if page is not self.page]
         self.setUpdatesEnabled(False)  # so that nobody sees half of each theme
         THEME.apply(self.settings.dark)
         yield
-        widgets = self.findChildren(QWidget)
-        hidden = [widget for widget in widgets if not widget.isVisible()]
-        yield from THEME.refresh([self, *filter(QWidget.isVisible, widgets)])
+        yield from THEME.refresh(self, without=hidden)
         yield
         self.setUpdatesEnabled(True)
-        yield
-        yield from THEME.refresh(hidden)
+        for page in hidden:
+            yield
+            yield from THEME.refresh(page)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

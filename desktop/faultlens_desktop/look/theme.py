@@ -1,7 +1,7 @@
 """One quiet theme in dark and light. Colour is kept for what is abnormal."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from string import Template
 
@@ -93,6 +93,7 @@ QPushButton[role="primary"] { background: $accent_fill; border-color: $accent_fi
 QPushButton[role="primary"]:focus { border-color: $text; }
 QPushButton:disabled { background: transparent; border-color: $line; color: $muted; }
 QTreeView, QListView, QTableView, QPlainTextEdit, QScrollArea { border: none; background: $panel; }
+QComboBox QListView { border: 1px solid $muted; }
 QScrollArea[role="bare"] { background: $window; }
 QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {
     border: 1px solid $muted; border-radius: 2px; }
@@ -147,6 +148,15 @@ def faint(colour: str, opacity: float) -> QColor:
     return made
 
 
+def _family(widget: QWidget, without: Container[QWidget]) -> Iterator[QWidget]:
+    """Any of them may be deleted while the others are gone through."""
+    children = widget.children()
+    yield widget
+    for child in children:
+        if isinstance(child, QWidget) and isValid(child) and child not in without:
+            yield from _family(child, without)
+
+
 class Theme:
     colours = DARK
 
@@ -164,13 +174,13 @@ class Theme:
             application.setStyleSheet(_STYLE)
 
     @staticmethod
-    def refresh(widgets: Iterable[QWidget]) -> Iterator[None]:
+    def refresh(root: QWidget, without: Container[QWidget] = ()) -> Iterator[None]:
         """Qt keeps the colours that a widget was last polished in.
 
         A widget that sets colours of its own does so in a method called `recolour`.
         """
         began = time.perf_counter()
-        for widget in filter(isValid, widgets):
+        for widget in _family(root, without):
             QApplication.style().polish(widget)
             QWidget.update(widget)
             if recolour := getattr(widget, "recolour", None):

@@ -11,6 +11,12 @@ _LINES_SHOWN = 4
 _CHARACTERS_SHOWN = 400
 
 
+def _shortened(message: str) -> str:
+    """In the middle, since the cause and the mend come last."""
+    half = _CHARACTERS_SHOWN // 2
+    return message if len(message) <= 2 * half else f"{message[:half]}…{message[-half:]}"
+
+
 class Banner(QFrame):
     """Messages gather until the user dismisses them or starts something new."""
 
@@ -45,7 +51,7 @@ class Banner(QFrame):
 
     def _refresh(self) -> None:
         messages = self.errors[::-1] + self.notices[::-1]
-        lines = [message[:_CHARACTERS_SHOWN] for message in messages[:_LINES_SHOWN]]
+        lines = list(map(_shortened, messages[:_LINES_SHOWN]))
         if len(messages) > _LINES_SHOWN:
             lines.append(tr("…and {count} more.", count=len(messages) - _LINES_SHOWN))
         self._text.setText("\n".join(lines))

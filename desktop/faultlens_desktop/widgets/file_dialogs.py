@@ -15,6 +15,7 @@ def _ask(dialog: QFileDialog, mode: QFileDialog.FileMode, then: OnPath) -> None:
     dialog.setFileMode(mode)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.filesSelected.connect(lambda names: [then(Path(name)) for name in names])
+    dialog.resize(860, 520)  # Qt's own dialog, on Linux, would cut its columns short
     dialog.open()
 
 

@@ -64,8 +64,11 @@ class Overview:
 
 def merged(bins: Floats, edges: np.ndarray) -> Floats:
     """The bins from each edge to the next, as one."""
-    joined = np.fmax.reduceat(bins, edges)
-    joined[..., _LOW] = np.fmin.reduceat(bins[..., _LOW], edges)
+    lasts = np.maximum(edges, np.append(edges[1:], len(bins)) - 1)
+    # Padded to one length with each group's last bin: reduceat is slow along a first axis.
+    groups = bins[np.minimum(edges + np.arange((lasts - edges).max() + 1)[:, None], lasts)]
+    joined = np.fmax.reduce(groups)
+    joined[..., _LOW] = np.fmin.reduce(groups)[..., _LOW]
     return np.asarray(joined)
 
 

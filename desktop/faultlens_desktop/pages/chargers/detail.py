@@ -12,6 +12,7 @@ from faultlens.jobs.chargers.timeline import TimelineSpec, charger_timeline
 from faultlens.reports.chargers import wording
 from faultlens.reports.chargers.timeline_charts import timeline_charts
 from faultlens.reports.estimates import chance
+from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.plots.timeline import StripPlot
 from faultlens_desktop.widgets.parts import (
@@ -39,7 +40,7 @@ def look_of(outlook: Outlook, is_at_risk: bool) -> tuple[str, str, str]:
 class Detail(Panel):
     def __init__(self, page: Page) -> None:
         super().__init__()
-        self._lane = page.lane()
+        self._lane, self._drawing = page.lane(), Steps(self)
         self._view: FleetView | None = None
         self.outlook: Outlook | None = None
         self.timeline: Timeline | None = None
@@ -108,11 +109,15 @@ class Detail(Panel):
         self._draw()
 
     def _draw(self) -> None:
+        self._drawing.take(self._draw_each())
+
+    def _draw_each(self) -> Iterator[None]:
         if not self.isVisible():
             return
         kinds = (self.weather.currentData(),)
         charts = timeline_charts(self.timeline, kinds) if self.timeline else []
         for plot, chart in zip(self.plots, charts, strict=False):
+            yield
             plot.show_strip(chart, chart is charts[-1])
         for spare in self.plots[len(charts) :]:
             spare.hide()
