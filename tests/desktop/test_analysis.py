@@ -106,6 +106,7 @@ def test_cursors_and_markers_stay_on_their_frequency_on_any_axis(analyst):
     page, tool = analyst.window.analysis, analyst.window.analysis.spectrum
     analyst.click_plot(tool.plot, 430, 0.5)
     assert tool.findings.toPlainText().startswith("Cursor: 425 Hz")
+    assert tool.cursor_hz.value() == 425
     analyst.choose(tool.axis, "Orders")
     assert "needs the shaft speed" in tool.findings.toPlainText()
     analyst.type(page.speed, 1500)
@@ -118,6 +119,17 @@ def test_cursors_and_markers_stay_on_their_frequency_on_any_axis(analyst):
         places = {marker.name: marker.x for marker in tool.plot.markers.markers}
         assert [places["Cursor"], places["GMF"], x[y.argmax()]] == pytest.approx([17] * 3, abs=0.2)
     assert analyst.archive.info.rpm == 1500
+
+
+def test_many_readings_are_all_in_sight(analyst):
+    tool = analyst.window.analysis.spectrum
+    analyst.type(tool.cursor_hz, 25)
+    for box in (tool.harmonics, tool.peaks):
+        box.setChecked(True)
+    analyst.wait()
+    assert tool.findings.toPlainText().strip().splitlines() == tool.analysis.findings
+    assert len(tool.analysis.findings) == 16
+    assert tool.findings.verticalScrollBar().maximum() == 0
 
 
 def test_the_tools_follow_the_selection_the_channel_and_the_filter(analyst, tmp_path):

@@ -67,8 +67,7 @@ def test_an_ensemble_shows_its_votes_and_its_histogram(user, rig, ensemble_model
     archive.verdicts.table.selectRow(0)
     user.until(lambda: "Most similar example" in archive.reasons.words.toPlainText())
     assert archive.reasons.words.toPlainText().endswith("Asking the networks…")
-    user.wait()
-    assert "Asking" not in archive.reasons.words.toPlainText()
+    user.until(lambda: "Asking" not in archive.reasons.words.toPlainText())
     assert archive.reasons.words.toPlainText().count(" votes “") == 5
 
 

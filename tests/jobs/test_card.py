@@ -92,7 +92,8 @@ def test_windows_that_were_learnt_under_another_name_are_no_unknown_class(rig, m
 
 
 def test_each_class_and_condition_is_left_out_in_turn(geared_rig, geared_model):
-    study = make_card(CardSpec(Source(geared_rig), geared_model), Context()).study
+    card = make_card(CardSpec(Source(geared_rig), geared_model), Context())
+    study = card.study
     assert [(t.left_out, t.known_windows, t.unknown_windows) for t in study.by_class] == [
         (name, 60, 120) for name in ("healthy", "inner", "outer")
     ]
@@ -101,6 +102,8 @@ def test_each_class_and_condition_is_left_out_in_turn(geared_rig, geared_model):
     ]
     assert min(turn.caught for turn in study.by_class) > 0.8
     assert study.by_condition[1].named_rightly > 0.8
+    caught = sum(turn.caught for turn in study.by_class) / 3
+    assert f"Of a class left out, {caught:.1%} was caught" in card_text(card)
 
 
 def test_speeds_stand_for_conditions_and_a_turn_that_cannot_run_says_why(geared_rig, tmp_path):

@@ -9,11 +9,10 @@ from faultlens.core.arrays import Integers
 from faultlens.core.context import Context, Notice, Progress
 from faultlens.core.output import unused_path
 from faultlens.core.pace import Pace
-from faultlens.core.verdicts import Status
+from faultlens.core.verdicts import Scanned, Status
 from faultlens.jobs.scan import ScanSpec, scan
 
 _PROGRESS_S = 0.1
-_NOTICES_AT_ONCE = 3  # every file may have one, so the rest wait for the list
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,8 @@ class FolderScan:
     events: Integers
     failures: tuple[str, ...]
     notices: tuple[str, ...]
+    is_any_simulated: bool
+    is_all_simulated: bool
 
     def path_of(self, row: int) -> Path:
         return self.spec.sources[0].file / self.files[row]
@@ -34,13 +35,14 @@ class FolderScan:
 def scan_folder(spec: ScanSpec, context: Context) -> FolderScan:
     """The verdicts go to the table alone. Any events go to a new table beside it."""
     notices: dict[str, None] = {}
+    simulated: set[bool] = set()
     pace = Pace(_PROGRESS_S, at_once=True)
 
     def emit(event: object) -> None:
         if isinstance(event, Notice):
             notices[event.message] = None
-            if len(notices) <= _NOTICES_AT_ONCE:
-                context.emit(event)
+        elif isinstance(event, Scanned):
+            simulated.add(event.simulated)
         elif isinstance(event, Progress) and pace.is_due():
             context.emit(event)
 
@@ -57,4 +59,6 @@ def scan_folder(spec: ScanSpec, context: Context) -> FolderScan:
         np.array([own.events for own in summary.files])[order],
         summary.failures,
         tuple(notices),
+        any(simulated),
+        all(simulated),
     )

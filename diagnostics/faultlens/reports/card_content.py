@@ -5,11 +5,11 @@ from statistics import fmean
 
 import numpy as np
 
-from faultlens.core.card import Card, Disagreement, Outcome, Roc
+from faultlens.core.card import Card, Disagreement, Outcome, Roc, Study
 from faultlens.core.labels import class_key
 from faultlens.core.rejection import Group
 from faultlens.core.scales import scale_of
-from faultlens.core.text import listed, tr, tr_count
+from faultlens.core.text import listed, sentence, tr, tr_count
 from faultlens.reports.figures import PERCENT_TICKS, Axis, Chart, Series, Table
 from faultlens.reports.rejection_charts import histogram_chart, rejection_chart
 from faultlens.reports.wording import held_out_in_training
@@ -48,7 +48,7 @@ def _basis(card: Card) -> list[str]:
         lines.append(tr("The known classes are tested on the windows that training held out."))
     elif held_out:
         names = listed(held_out)
-        lines.append(tr("What training held out stands in for: {names}", names=names))
+        lines.append(tr("What training held out stands in for {names}.", names=names))
     if count := card.learnt_windows:
         lines.append(
             tr("It learnt from {count:,} more that count here, which flatters it.", count=count)
@@ -91,11 +91,11 @@ def _left_out(card: Card) -> list[str]:
         if study.by_condition
         else tr("No condition could be left out, so nothing here speaks for a new load or speed.")
     )
-    return [by_class, by_condition, *study.skipped]
+    return [by_class, by_condition, *map(sentence, study.skipped)]
 
 
 def headline(card: Card) -> list[str]:
-    """The confusion matrix in a sentence or two."""
+    """Each table in a sentence or two."""
     keys, lines = list(map(class_key, card.manifest.class_names)), []
     if known := [row for row in card.confusion if row.known]:
         count = sum(sum(row.counts) for row in known)
@@ -116,6 +116,19 @@ def headline(card: Card) -> list[str]:
                 count=count,
                 caught=sum(row.counts[-1] for row in strangers) / count,
             )
+        )
+    return [*lines, *_study_headline(card.study)] if card.study else lines
+
+
+def _study_headline(study: Study) -> list[str]:
+    lines = []
+    if (caught := mean_of(turn.caught for turn in study.by_class)) is not None:
+        lines.append(
+            tr("Of a class left out, {share:.1%} was caught as unknown, on average.", share=caught)
+        )
+    if (right := mean_of(turn.named_rightly for turn in study.by_condition)) is not None:
+        lines.append(
+            tr("At a condition left out, {share:.1%} was named rightly, on average.", share=right)
         )
     return lines
 
@@ -199,7 +212,9 @@ def _map_chart(card: Card) -> Chart:
         axes.append(
             Axis(tr("t-SNE {number} (no unit)", number=number), float(low), float(high), ())
         )
-    return Chart(tr("Latent map (× is not learnt)"), axes[0], axes[1], series)
+    are_all_known = all(group.known for group in card.latent_map)
+    title = tr("Latent map") if are_all_known else tr("Latent map (× is not learnt)")
+    return Chart(title, axes[0], axes[1], series)
 
 
 def charts(card: Card) -> list[Chart]:

@@ -8,7 +8,12 @@ from faultlens.core.errors import InputError
 from faultlens.core.machinery import Bearing
 from faultlens.core.text import tr
 from faultlens.jobs.analysis.spectrum import SpectrumSpec, spectrum
-from faultlens.reports.analysis.spectrum import SpectrumLook, per_hertz, spectrum_analysis
+from faultlens.reports.analysis.spectrum import (
+    SpectrumLook,
+    peak_near,
+    per_hertz,
+    spectrum_analysis,
+)
 from faultlens.reports.figures import Analysis
 from faultlens_desktop.pages.analysis.band_boxes import BandBoxes
 from faultlens_desktop.pages.analysis.tool import Tool, Work
@@ -22,7 +27,7 @@ _PEAKS = 5
 class SpectrumTool(Tool):
     def __init__(self, page: Page, bearing: Callable[[], Bearing | None]) -> None:
         super().__init__(page, tr("Spectrum"))
-        self._bearing, self._reach_hz = bearing, 0.0
+        self._bearing = bearing
         self.baseline: Spectrum | None = None
         again, redraw = self.refresh, self.redraw
         kinds = {
@@ -60,7 +65,7 @@ class SpectrumTool(Tool):
         self.averaging = self.choice(
             tr("Averaging"), {tr("Mean of all"): 0, **counts, tr("Peak hold"): -1}, again
         )
-        self.cursor_hz = self.number(tr("Cursor"), " Hz", tr("click a peak"), self._on_typed)
+        self.cursor_hz = self.number(tr("Cursor"), " Hz", tr("click a peak"), redraw)
         self.sidebands = self.number(tr("Sidebands"), " Hz", tr("none"), redraw)
         self.teeth = self.number(tr("Gear teeth"), "", tr("none"), redraw)
         self.harmonics = self.tick(tr("Harmonics of the cursor"), redraw)
@@ -69,6 +74,8 @@ class SpectrumTool(Tool):
         self.keep = Button(
             tr("Keep as baseline"), lambda: self._set_baseline(self.result), hint=hint
         )
+        self.keep.setEnabled(False)
+        self.shown.connect(self.keep.setEnabled)
         self.drop = Button(tr("Clear"), lambda: self._set_baseline(None))
         self.form.addRow(row((self.keep, 1), self.drop))
         self.plot.clicked.connect(self._on_click)
@@ -83,14 +90,10 @@ class SpectrumTool(Tool):
 
     def _on_click(self, place: float, pixel: float) -> None:
         if self.analysis:
-            stretch = per_hertz(self.result, self._look())
-            self._reach_hz = _CLICK_PX * pixel / stretch
-            self.cursor_hz.show_value(float(f"{max(0, place) / stretch:.6g}"))
+            stretch = per_hertz(self.result, look := self._look())
+            hz = peak_near(self.result, look, place / stretch, _CLICK_PX * pixel / stretch)
+            self.cursor_hz.show_value(float(f"{hz:.6g}"))
             self.redraw()
-
-    def _on_typed(self) -> None:
-        self._reach_hz = 0
-        self.redraw()
 
     def _set_baseline(self, baseline: Spectrum | None) -> None:
         self.baseline = baseline
@@ -120,7 +123,6 @@ class SpectrumTool(Tool):
             quantity=None if kind == "envelope" else self.quantity.currentData(),
             peaks=_PEAKS * self.peaks.isChecked(),
             cursor_hz=self.cursor_hz.value() or None,
-            cursor_reach_hz=self._reach_hz,
             harmonics=self.harmonics.isChecked(),
             sideband_hz=self.sidebands.value() or None,
             bearing=self._bearing() if self.result.subject.rpm else None,

@@ -1,18 +1,16 @@
 """What the analyst's tools share: choices on the left, and a chart with its findings."""
 
-import math
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFormLayout,
     QScrollArea,
-    QTextEdit,
     QWidget,
 )
 
@@ -24,6 +22,7 @@ from faultlens.jobs.runner import Job
 from faultlens.reports.figures import Analysis
 from faultlens.reports.table_file import TABLE_SUFFIXES
 from faultlens_desktop.bridge.lane import Lane
+from faultlens_desktop.pages.analysis.findings import Findings
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.plots.analysis import AnalysisPlot
 from faultlens_desktop.widgets.file_dialogs import ask_to_export
@@ -31,30 +30,14 @@ from faultlens_desktop.widgets.numbers import NumberBox
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Label, Panel, choice, column, row
 
 _FORM_WIDTH_PX = 272
-_FEWEST_LINES, _MOST_LINES = 2, 8  # of findings
 
 Work = tuple[Job[Any, Any], object]
 
 
-class _Findings(QTextEdit):
-    """As high as its lines, so that the chart has the rest."""
-
-    def __init__(self) -> None:
-        super().__init__(readOnly=True)
-        self.setAccessibleName(tr("Findings"))
-        self.setFrameShape(QTextEdit.Shape.NoFrame)
-        self.viewport().setAutoFillBackground(False)
-        self.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self._fit()
-
-    def _fit(self) -> None:
-        line, margins = self.fontMetrics().lineSpacing(), 2 * self.document().documentMargin()
-        fewest, most = (lines * line + margins for lines in (_FEWEST_LINES, _MOST_LINES))
-        self.setFixedHeight(math.ceil(min(most, max(fewest, self.document().size().height()))))
-
-
 class Tool(Panel):
     """It works only while it is in view. Its messages stay inside it."""
+
+    shown = Signal(bool)  # whether there is a result
 
     def __init__(self, page: Page, name: str) -> None:
         super().__init__()
@@ -65,9 +48,10 @@ class Tool(Panel):
         self._lane, self._is_stale = Lane(page.shelf.jobs, self), False
         self._notices: list[str] = []
         self.title, self.plot = ElidedLabel(role="heading"), AnalysisPlot()
-        self.findings = _Findings()
+        self.findings = Findings()
         self.export = Button(tr("Export…"), self._export, "tray-arrow-down", key="Ctrl+E")
         self.export.setEnabled(False)
+        self.shown.connect(self.export.setEnabled)
         choices, scroll = QWidget(), QScrollArea(widgetResizable=True)
         self.form = QFormLayout(choices)
         self.form.setContentsMargins(0, 0, 6, 0)
@@ -76,8 +60,9 @@ class Tool(Panel):
         scroll.setFixedWidth(_FORM_WIDTH_PX)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         choices.setAutoFillBackground(False)
-        shown = column(row((self.title, 1), self.export), (self.plot, 1), self.findings)
-        self.fill(row(scroll, (shown, 1)))
+        found = column(row((self.title, 1), self.export), (self.plot, 1), self.findings)
+        found.addStretch(0)
+        self.fill(row(scroll, (found, 1)))
 
     def job(self, selection: Selection) -> Work:
         raise NotImplementedError
@@ -153,8 +138,9 @@ class Tool(Panel):
         self.analysis = analysis
         self.title.setText(analysis.chart.title if analysis else "")
         self.plot.show_chart(analysis.chart if analysis else None)
-        self.findings.setPlainText("\n".join(lines))
-        self.export.setEnabled(analysis is not None)
+        self.findings.show_lines(lines)
+        self.plot.setVisible(bool(analysis) or not lines)  # a message takes its place
+        self.shown.emit(analysis is not None)
 
     def show_error(self, message: str) -> None:
         self._show(None, [message])

@@ -45,10 +45,9 @@ class KurtogramTool(Tool):
     def __init__(self, page: Page, on_band: Callable[[Band], None]) -> None:
         super().__init__(page, tr("Kurtogram"))
         self.hint(tr("Bright bands hold impacts. The envelope spectrum takes the brightest."))
-        self.use = Button(
-            tr("Filter to that band"),
-            lambda: on_band(self.result[1].best_band_hz) if self.result else None,
-        )
+        self.use = Button(tr("Filter to that band"), lambda: on_band(self.result[1].best_band_hz))
+        self.use.setEnabled(False)
+        self.shown.connect(self.use.setEnabled)
         self.form.addRow(self.use)
 
     def job(self, selection: Selection) -> Work:

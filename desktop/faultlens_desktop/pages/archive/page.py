@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -147,6 +148,12 @@ class ArchivePage(Page):
         self.scan.setEnabled(ready and self.shelf.model is not None and not self.scanner.busy)
         self.verdicts.export.setEnabled(self.shelf.scanned is not None and not self.scanner.busy)
 
+    def takes(self, file: Path) -> bool:
+        return self._body.currentWidget() is self.batch and not self.batch.busy and file.is_dir()
+
+    def open_file(self, file: Path) -> None:
+        self.batch.form.use(file.absolute())
+
     def ask_for_files(self) -> None:
         ask_to_open(self, tr("Recordings"), ALL_SUFFIXES, self.signals.open_file, several=True)
 
@@ -178,7 +185,9 @@ class ArchivePage(Page):
             f"{source.file.name}: {signal_summary(info)}" if source and info else ""
         )
         self.to_batch.setText(
-            tr("Back to the list") if self.batch.results.found else tr("Scan a folder")
+            tr("Back to the list")
+            if self.batch.results.found or self.batch.busy
+            else tr("Scan a folder")
         )
         self.to_batch.show()
 
@@ -192,11 +201,8 @@ class ArchivePage(Page):
         def scan() -> None:
             assert self.source
             self.signals.tree.choose(replace(source, signal=source.signal or self.source.signal))
-            self.signals.tell(
-                replace(
-                    self.source, sample_rate_hz=source.sample_rate_hz or self.source.sample_rate_hz
-                )
-            )
+            told = {field: value for field, value in vars(source).items() if value is not None}
+            self.signals.tell(replace(self.source, **told))
             self.start_scan()
 
         self.signals.open_file(source.file, then=scan)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QPlainTextEdit
 
 from faultlens.core.reasons import Reasons
@@ -15,6 +15,8 @@ from faultlens_desktop.bridge.lane import Lane
 from faultlens_desktop.plots.likeness import LikenessPlot
 from faultlens_desktop.widgets.parts import ElidedLabel, IconButton, Label, Panel, choice, row
 
+_PAUSE_MS = 400  # votes cost a process each, and an arrow key passes many verdicts in that time
+
 
 class ReasonsPanel(Panel):
     """It opens when a verdict is chosen, and its messages stay inside it."""
@@ -23,7 +25,10 @@ class ReasonsPanel(Panel):
         super().__init__()
         self._lane = Lane(jobs, self)
         self._reasons: Reasons | None = None
-        self._threshold, self._of_the_votes = 0.0, ""
+        self._threshold = 0.0
+        self._votes_due: ExplainSpec | None = None
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._ask_for_votes)
         self.plot, self.subject = LikenessPlot(), ElidedLabel(role="muted")
         self.channel = choice(tr("Channel"), 14)
         self.channel.activated.connect(lambda index: self.plot.show_reasons(self._reasons, index))
@@ -43,12 +48,12 @@ class ReasonsPanel(Panel):
         """The scan has said the same."""
 
     def show_nothing(self) -> None:
-        self._lane.drop()
+        self._drop()
         self._reasons = None
         self.hide()
 
     def tell(self, subject: str, lines: Sequence[str]) -> None:
-        self._lane.drop()
+        self._drop()
         self.subject.setText(subject)
         self._show_words(lines)
         self.show()
@@ -57,25 +62,34 @@ class ReasonsPanel(Panel):
         """An ensemble's votes take seconds to load, so the rest does not wait for them."""
 
         def on_reasons(reasons: Reasons) -> None:
-            wants_votes = has_members and reasons.levels_db is not None
-            self._of_the_votes = tr("Asking the networks…") if wants_votes else ""
+            if has_members and reasons.levels_db is not None:
+                self._votes_due = replace(spec, with_votes=True)
+                self._pause.start()
             self.subject.setText(subject)
             self._show(reasons)
-            if wants_votes:
-                self._lane.start(explain, replace(spec, with_votes=True), on_votes, in_child=True)
 
+        self._drop()
+        spec = replace(spec, with_votes=False)
+        self._lane.start(explain, spec, on_reasons, on_abort=lambda: self.tell(subject, ()))
+
+    def _drop(self) -> None:
+        self._lane.drop()
+        self._pause.stop()
+        self._votes_due = None
+
+    def _ask_for_votes(self) -> None:
         def on_votes(reasons: Reasons) -> None:
-            self._reasons, self._of_the_votes = reasons, ""
+            self._reasons, self._votes_due = reasons, None
             self.show_threshold(self._threshold)
 
-        spec = replace(spec, with_votes=False)
-        self._lane.drop().start(explain, spec, on_reasons, on_abort=lambda: self.tell(subject, ()))
+        assert self._votes_due
+        self._lane.start(explain, self._votes_due, on_votes, in_child=True)
 
     def show_threshold(self, threshold: float) -> None:
         self._threshold = threshold
         if reasons := self._reasons:
             meaning = " ".join(verdict_meaning(reasons.scanned, threshold))
-            lines = meaning, *evidence(reasons), self._of_the_votes
+            lines = meaning, *evidence(reasons), tr("Asking the networks…") * bool(self._votes_due)
             self.words.setPlainText("\n".join(lines).strip())
 
     def _show_words(self, lines: Sequence[str]) -> None:

@@ -17,6 +17,13 @@ _SHORTEST_PAUSE_S = 0.2
 _PAUSE_PER_REDRAW = 20  # as verdicts pile up, redraws slow down and so must come less often
 
 
+def warn_of_a_simulated_model(page: Page, model: ModelEntry, is_data_simulated: bool) -> None:
+    if model.manifest.simulated and not is_data_simulated:
+        page.banner.show_notice(
+            tr("This model learnt from simulated data, and knows nothing of a real machine.")
+        )
+
+
 class Scanner:
     def __init__(self, page: Page, on_events: Callable[[list[Event]], None]) -> None:
         self._on_events = on_events
@@ -57,10 +64,7 @@ class Scanner:
             source = replace(source, channel=None)
         self.clear()
         self.source, self._model, self._publish_at = source, model, 0.0
-        if model.manifest.simulated and not info.simulated:
-            self._page.banner.show_notice(
-                tr("This model learnt from simulated data, and knows nothing of a real machine.")
-            )
+        warn_of_a_simulated_model(self._page, model, info.simulated)
         spec = ScanSpec(
             (source,),
             model.path,

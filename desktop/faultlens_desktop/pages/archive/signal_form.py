@@ -13,6 +13,7 @@ from faultlens.core.numbers import parse_number
 from faultlens.core.recording import CHANNELS, RECORDS, SAMPLES, Layout, SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.reports.wording import rate_origin
+from faultlens_desktop.pages.signal_boxes import sensitivity_hint, typed_choice, unit_box
 from faultlens_desktop.widgets.parts import ElidedLabel, choice
 
 _PREFIXES = {"k": 10**3, "K": 10**3, "M": 10**6}
@@ -36,15 +37,11 @@ class SignalForm(QWidget):
         super().__init__()
         self._shown: tuple[Source, SignalInfo] | None = None
         self._layouts: list[Layout] = []
-        self.rate = choice(tr("Rate (Hz)"), 6, editable=True)
-        self.unit = choice(tr("Unit"), 6, editable=True)
-        self.unit.addItems(["g", "mg", "m/s²", "mm/s", "in/s", "µm", "V"])
-        self.speed = choice(tr("Speed (rpm)"), 6, editable=True)
-        self.sensitivity = choice(tr("Sensor (mV)"), 6, editable=True)
-        self.sensitivity.addItems(["10", "100", "500"])
-        self.sensitivity.setToolTip(
-            tr("For a file in volts: the millivolts that the sensor gives for each unit")
-        )
+        unstated = tr("not stated")
+        self.rate, self.unit = typed_choice(tr("Rate (Hz)"), unstated), unit_box(unstated)
+        self.speed = typed_choice(tr("Speed (rpm)"), unstated)
+        self.sensitivity = typed_choice(tr("Sensor (mV)"), unstated, "10", "100", "500")
+        self.sensitivity.setToolTip(sensitivity_hint())
         self.axes = choice(tr("Layout"), 16)  # with no room beside its label, it goes beneath
         self._origin = ElidedLabel(role="muted")
         form = self.rows = QFormLayout(self)
@@ -61,9 +58,7 @@ class SignalForm(QWidget):
         for box, on_edit in (*boxes, (self.sensitivity, self._on_sensitivity)):
             editor = box.lineEdit()
             assert editor
-            editor.setPlaceholderText(tr("not stated"))
             editor.editingFinished.connect(on_edit)
-            box.setCompleter(None)  # type: ignore[arg-type]
             box.activated.connect(on_edit)
         self.axes.activated.connect(self._on_layout)
 

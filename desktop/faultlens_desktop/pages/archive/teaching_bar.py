@@ -9,7 +9,8 @@ from faultlens.core.recipe import Recipe
 from faultlens.core.text import tr
 from faultlens_desktop.pages.archive.signal_panel import SignalPanel
 from faultlens_desktop.pages.page import Page
-from faultlens_desktop.widgets.parts import Button, choice, row
+from faultlens_desktop.pages.signal_boxes import typed_choice
+from faultlens_desktop.widgets.parts import Button, row
 
 
 class TeachingBar(QWidget):
@@ -27,11 +28,7 @@ class TeachingBar(QWidget):
         )
         self.per_channel = QCheckBox(tr("Each channel apart"))
         self.per_channel.setToolTip(tr("For an array of like sensors: a verdict for each channel"))
-        self.mark_class = choice(tr("Class"), 10, editable=True)
-        editor = self.mark_class.lineEdit()
-        assert editor
-        editor.setPlaceholderText(tr("Class name"))
-        self.mark_class.setCompleter(None)  # type: ignore[arg-type]
+        self.mark_class = typed_choice(tr("Class"), tr("Class name"), characters=10)
         self.mark = Button(
             tr("Mark"),
             lambda: on_mark(self._selection_as(self._typed_class)),

@@ -119,9 +119,16 @@ class VerdictRows(QAbstractTableModel):
 
     def place_of(self, verdict: int) -> str:
         when, channel = (self._text(verdict, own) for own in (Column.TIME, Column.CHANNEL))
-        is_stack = self._scanned and self._scanned.record_samples
-        when = tr("record {number}", number=when) if is_stack else f"{when} s"
-        return f"{when}, {channel}" if channel else when
+        if not (self._scanned and self._scanned.record_samples):
+            return listed((f"{when} s", channel))
+        return listed((tr("record {number}", number=when), self._snapshot_of(verdict), channel))
+
+    def _snapshot_of(self, verdict: int) -> str:
+        """Its file's name, if the signal is a folder."""
+        if not (self._scanned and self._info and self._info.snapshots):
+            return ""
+        record = self._scanned.verdicts.starts[verdict] // self._info.record_samples
+        return self._info.snapshots[int(record)].file
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role not in (TEXT, TIP, ICON, COLOUR):
@@ -131,7 +138,7 @@ class VerdictRows(QAbstractTableModel):
             return self._text(verdict, column)
         if role == TIP:  # names can be longer than their columns
             is_a_name = column in (Column.CHANNEL, Column.LABEL)
-            return tip(self._text(verdict, column)) if is_a_name else None
+            return tip(self._text(verdict, column) if is_a_name else self.place_of(verdict))
         if column != Column.STATUS:
             return None
         colours = THEME.colours

@@ -5,14 +5,13 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from faultlens.core.limits import MAX_RATE_HZ
 from faultlens.core.recording import Source
 from faultlens.core.text import tr
 from faultlens.io.archives import SUFFIXES
 from faultlens.jobs.example_reading import Labels
 from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.pages.signal_boxes import rate_box
 from faultlens_desktop.widgets.file_dialogs import ask_for_folder, ask_to_open
-from faultlens_desktop.widgets.numbers import NumberBox
 from faultlens_desktop.widgets.parts import IconButton, choice, row, tip
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -28,8 +27,7 @@ class DataPicker(QWidget):
         self.box = choice(name, 12)
         self.box.addItem("")
         self.box.currentIndexChanged.connect(self._on_choice)
-        self.rate = NumberBox(tr("Rate (Hz)"), MAX_RATE_HZ, " Hz", tr("rate from the files"))
-        self.rate.setToolTip(tr("For files that state no sample rate. It overrules any that do."))
+        self.rate = rate_box()
         self.box.currentIndexChanged.connect(lambda: self.rate.setValue(0))  # it was for other data
         self.pick_file = IconButton(
             "file-table-outline",

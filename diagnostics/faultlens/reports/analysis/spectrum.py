@@ -30,7 +30,6 @@ class SpectrumLook:
     high_pass_hz: float = 2.0
     peaks: int = 0
     cursor_hz: float | None = None
-    cursor_reach_hz: float = 0.0  # within which it finds the highest line
     harmonics: bool = False
     sideband_hz: float | None = None
     bearing: Bearing | None = None
@@ -104,6 +103,13 @@ class _Shown:
         return f"{name}: {listed(words, 'phrases')}"
 
 
+def peak_near(spectrum: Spectrum, look: SpectrumLook, hz: float, reach_hz: float) -> float:
+    """The frequency of the highest line within reach, as this look shows it."""
+    shown = _Shown(spectrum, look)
+    hz = min(max(0, hz), float(shown.hz[-1]))
+    return shown.near(hz, max(reach_hz, _CURSOR_LINES * float(shown.hz[1]))).hz
+
+
 def _cursors(shown: _Shown, look: SpectrumLook) -> Iterator[tuple[str, float, Peak]]:
     """Each one's name, where it is drawn, and what is there."""
     line_hz = float(shown.hz[1])
@@ -113,7 +119,7 @@ def _cursors(shown: _Shown, look: SpectrumLook) -> Iterator[tuple[str, float, Pe
         return
     if not 0 <= look.cursor_hz <= shown.hz[-1]:
         raise InputError(tr("The cursor must lie between 0 and {hz:g} Hz.", hz=shown.hz[-1]))
-    centre = shown.near(look.cursor_hz, max(look.cursor_reach_hz, _CURSOR_LINES * line_hz))
+    centre = shown.near(look.cursor_hz, _CURSOR_LINES * line_hz)
     yield tr("Cursor"), centre.hz, centre
     others = {f"{n}×": n * centre.hz for n in range(2, _HARMONICS + 1) if look.harmonics}
     for n in range(-_SIDEBANDS, _SIDEBANDS + 1) if look.sideband_hz else ():

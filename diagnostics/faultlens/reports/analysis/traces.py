@@ -101,7 +101,8 @@ def kurtogram_analysis(subject: Subject, found: Kurtogram) -> Analysis:
         image=Image(values, Axis(tr("Spectral kurtosis"), 0, max(1, float(found.kurtosis.max())))),
     )
     best = tr(
-        "The most impulsive band is {band}, with a kurtosis of {value:.3g}. Steady noise has 0.",
+        "The most impulsive band is {band}, with a spectral kurtosis of {value:.3g}. "
+        "Steady noise has 0.",
         band=band_words(found.best_band_hz),
         value=found.kurtosis.max(),
     )
