@@ -125,8 +125,10 @@ def _child(target, sound, numbers, seed, folder, caps, tell):
     for number in numbers:
         random = Random(f"{seed} {number}")
         name, data = random.choice(sound)
+        tell("spoil", number)
+        signal.setitimer(signal.ITIMER_PROF, caps.cpu_s)
         path = _in_a_fresh_home(folder, name, mutated(data, random))
-        tell("begin", number, name)
+        tell("begin", name)
         signal.setitimer(signal.ITIMER_PROF, caps.cpu_s)
         signal.alarm(caps.wall_s)
         outcome = _outcome(target.read, path)
@@ -181,18 +183,21 @@ def fuzz(target, seed, folder, cases, seconds, caps=USUAL_CAPS):
     while first < cases and time.monotonic() < until:
         numbers = takewhile(lambda _: time.monotonic() < until, range(first, cases))
         child, lines = _forked(partial(_child, target, sound, numbers, seed, folder, caps))
-        name, depth = None, 0
+        name, depth, step = None, 0, None
         with lines:
             for step, *words in map(json.loads, lines):
                 depth += (step == "enter") - (step == "leave")
-                if step == "begin":
-                    first, name = words[0] + 1, words[1]
+                if step == "spoil":
+                    first = words[0] + 1
+                elif step == "begin":
+                    name = words[0]
                 elif step == "end":
                     note(words[0], folder / f"{first - 1}-{name}")
                     name = None
-        if (status := os.waitpid(child, 0)[1]) and not (name and os.WIFSIGNALED(status)):
+        status = os.waitpid(child, 0)[1]
+        if status and not (os.WIFSIGNALED(status) and (name or step == "spoil")):
             raise RuntimeError("a sound sample was not read, or the mutator failed")
-        if status:
+        if status and name:  # and not the library that spoils a file a second time
             file = shutil.copy(folder / "home" / name, folder / f"{first - 1}-{name}")
             note(_death(status, depth > 0, folder), file)
     return tally

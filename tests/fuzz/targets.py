@@ -50,6 +50,7 @@ def signals(path):
                 assert recording.read(channels, start, stop).shape == (len(channels), stop - start)
             if info.is_stack:
                 recording.record_starts_s()
+            if info.is_stack and not info.snapshots:
                 recording.record_labels()
 
 

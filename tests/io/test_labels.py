@@ -38,6 +38,7 @@ def read(tmp_path):
         "Pump 3, labels\n\n" + CLEAN,
         CLEAN.replace("2000", '"2,000"'),
         CLEAN.replace("\n", ",\n").replace("hz,", "hz,End"),
+        CLEAN.replace("Rub", "Rub\0\0"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\ufeff" + CLEAN,
         CLEAN.replace("2000", "2 000 Hz").replace("0.5", "\uff10.5 s"),
@@ -64,7 +65,7 @@ def test_labels_keep_their_letters(read, label, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "lacks a column for file, label"),
+        ("", "is empty"),
         ("file,kind\nruns/a.h5,x", "lacks a column for label"),
         ("file,label\n", "no rows"),
         ("file,label,Label\nruns/a.h5,x,y", "two columns"),

@@ -168,7 +168,8 @@ def test_bad_rows_are_named_by_their_lines_and_the_rest_are_kept():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "lacks a column for name, level"),
+        ("", "is empty"),
+        ("a\n1", "lacks a column for name, level"),
         ("name,level\n", "no rows"),
         ("name,amount\na,1", "Its columns are: name, amount.*--column level=HEADER"),
         ("name,level,Level (ppm)\na,1,2", "two columns for level"),

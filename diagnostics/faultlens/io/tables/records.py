@@ -1,6 +1,7 @@
 """A table's rows by role. A bad row is set aside with its cause, and the rest are kept."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
@@ -232,6 +233,8 @@ def _headers(
                 choices=listed(names) or tr("none"),
             )
         )
+    if not any(re.search(rb"\S", sheet.data) for sheet in chosen):
+        return names, [], tr("is empty.")
     found = [header for sheet in chosen if (header := finder.find(sheet))]
     enough = [header for header in found if finder.is_enough(header)]
     for header in found if enough else ():

@@ -26,6 +26,13 @@ _ROWS_ON_ITS_SIDE, _BYTES_ON_ITS_SIDE = 500, 2**22
 TOP_ROWS = 120
 
 
+def _unpadded(line: str, separator: str) -> str:
+    """Some exports pad a text with NULs. After a number, they may stand where digits were lost."""
+    cells = line.removesuffix("\n").split(separator)
+    cells = [cell.rstrip("\0") if cell[:1].isalpha() else cell for cell in cells]
+    return separator.join(cells) + "\n" if line.endswith("\n") else line.rstrip("\0")
+
+
 @dataclass(frozen=True)
 class Sheet:
     name: str
@@ -46,7 +53,7 @@ class Sheet:
         content = io.BytesIO(self.data)
         text: Iterable[str] = io.TextIOWrapper(content, self.encoding, errors="replace")
         if self.has_nul:  # a logger that loses power leaves them, and numpy mishandles them
-            text = (line.rstrip("\0").replace("\0", "\ufffd") for line in text)
+            text = (_unpadded(line, self.separator).replace("\0", "\ufffd") for line in text)
         return csv.reader(text, delimiter=self.separator, skipinitialspace=True), content
 
     def top(self, count: int = TOP_ROWS) -> list[list[str]]:
