@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from harness import APP, Figure, Row, fresh_process, medians, since_launch
-from pulse import Pulse, step_rows
+from pulse import LONGEST_STEP_S, Pulse, step_rows
 
 RECORDS_PER_CLASS = 100
 
@@ -14,6 +14,7 @@ def painted(application, widget, is_ready=lambda: True):
     from PySide6.QtCore import QEventLoop
 
     while not (widget.window().windowHandle().isExposed() and is_ready()):
+        assert since_launch() < LONGEST_STEP_S
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     widget.repaint()
     return since_launch()
@@ -30,18 +31,19 @@ def empty_window():
     return {"painted": painted(application, window)}
 
 
-def our_window():
+def our_window(workspace):
+    """It is ready once it shows the workspace's assets, and has answered a click."""
     from faultlens_desktop.app.main import start
     from faultlens_desktop.app.system import what_qt_lacks
 
     assert not what_qt_lacks()
-    application, window = start()
+    application, window = start(workspace=Path(workspace))
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
 
     moments = {"painted": painted(application, window)}
     clicked = window.rail.buttons["archive"]
-    painted(application, window, lambda: window.shelf.plant.board)
+    painted(application, window, lambda: window.overview.table.items)
     QTest.mouseClick(clicked, Qt.MouseButton.LeftButton)
     moments["answered"] = painted(application, window, clicked.isChecked)
     moments["turned"] = painted(application, window, lambda: window.page.objectName() == "archive")
@@ -145,13 +147,14 @@ def study(recording, model, records):
     return pulse.steps
 
 
-def start_up(work):
-    moments = fresh_process(work).result
+def start_up(*work):
+    moments = fresh_process(*work).result
     return Figure(moments.get("answered", moments["painted"]), result=moments)
 
 
 def rows(inputs):
-    ours, empty = medians(partial(start_up, our_window), partial(start_up, empty_window))
+    workspace = inputs.monitored(inputs.sizes()[0])
+    ours, empty = medians(partial(start_up, our_window, workspace), partial(start_up, empty_window))
     empty = empty.named("an empty window with one plot")
     yield Row("ready: workspace read, a click answered", APP, "", ours, empty, at_most=1.5)
     for moment, words in (

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QStackedWidget
 from faultlens.core.context import Context
 from faultlens.core.text import tr
 from faultlens_desktop.bridge.lane import Lane
-from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
+from faultlens_desktop.widgets.steps import Steps
 
 
 @dataclass(frozen=True)

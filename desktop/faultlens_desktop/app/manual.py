@@ -19,8 +19,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextBrowser
 
 import faultlens_resources
-from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.widgets.steps import Steps
 
 _INSTALLED = Path(faultlens_resources.__file__).parent / "manual"
 FOLDER = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parents[2] / "docs"

@@ -50,7 +50,7 @@ def ask_for_what_the_page_takes(window: "MainWindow") -> None:
 def show_alarm(window: "MainWindow", alarm: Alarm | None) -> None:
     window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
     window.activateWindow()
-    window.visit("live", lambda: alarm and window.live.show_alarm(alarm))
+    window.visit("live", lambda: window.live.show_alarm(alarm) if alarm else None)
 
 
 def _show_a_folder_as_a_trend(window: "MainWindow") -> None:

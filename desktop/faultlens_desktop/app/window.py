@@ -19,11 +19,11 @@ from faultlens_desktop.app.job_bar import JobBar
 from faultlens_desktop.app.rail import Rail
 from faultlens_desktop.app.settings import Settings
 from faultlens_desktop.bridge.jobs import Jobs
-from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.widgets.parts import column, row
+from faultlens_desktop.widgets.steps import Steps
 from faultlens_resources import ICON
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from faultlens.reports.figures import Chart, Table
-from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.plots.chart import ChartPlot
 from faultlens_desktop.widgets.figure_table import FigureTable
 from faultlens_desktop.widgets.parts import Label, column
+from faultlens_desktop.widgets.steps import Steps
 
 
 class _TitledChart(QWidget):

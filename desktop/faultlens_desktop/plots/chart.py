@@ -48,6 +48,7 @@ class ChartPlot(Plot):
         self.curves: list[pg.PlotCurveItem | pg.ScatterPlotItem] = []
         self._markers: list[pg.InfiniteLine] = []
         self.setAntialiasing(True)
+        self.bottom.setStyle(hideOverlappingLabels=10)  # a last label may reach into the margin
         self.view.setMouseEnabled(x=False, y=False)
         self._legend = pg.LegendItem(verSpacing=-6, colCount=2 if legend_above else 1)
         if legend_above:

@@ -1,5 +1,6 @@
 """The top of a table, with a choice of role above each column."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,9 +11,10 @@ from PySide6.QtWidgets import QComboBox, QTableWidget, QTableWidgetItem, QWidget
 from faultlens.core.tables import Preview, TableKind, TableSource
 from faultlens.core.text import tr
 from faultlens_desktop.widgets.parts import Label, choice, column, row
+from faultlens_desktop.widgets.steps import Steps
 from faultlens_desktop.widgets.tables import make_plain
 
-_MOST_COLUMNS = 80
+_MOST_COLUMNS, _COLUMNS_A_STEP = 80, 12
 
 
 class ColumnPreview(QWidget):
@@ -25,7 +27,7 @@ class ColumnPreview(QWidget):
         self._kind, self.source = kind, TableSource(Path())
         self.preview: Preview | None = None
         self.roles: list[QComboBox] = []
-        self._shown_columns: list[int] = []
+        self._filling = Steps(self)
         self.sheet, self.dates = choice(tr("Sheet"), 18), choice(tr("Dates"), 22)
         self.decimal = choice(tr("Decimal mark"), 20)
         for text, order in (
@@ -66,6 +68,7 @@ class ColumnPreview(QWidget):
         self.source, self.preview = source, None
         self.dates.setCurrentIndex(0)
         self.decimal.setCurrentIndex(0)
+        self._filling.take(iter(()))
         self.table.setColumnCount(0)
         self.source_changed.emit()
 
@@ -73,9 +76,9 @@ class ColumnPreview(QWidget):
         self.source = replace(self.source, **changes)  # type: ignore[arg-type]
         self.source_changed.emit()
 
-    def _assign(self, place: int) -> None:
+    def _assign(self, number: int, box: QComboBox, _: int) -> None:
         assert self.preview
-        number, key = self._shown_columns[place], self.roles[place].currentData()
+        key = box.currentData()
         header = self.preview.header[number]
         # By its header, the choice also holds on sheets whose columns are in another order.
         name = (
@@ -93,23 +96,27 @@ class ColumnPreview(QWidget):
         self.sheet.setCurrentIndex(max(0, self.sheet.findData(self.source.sheet)))
         for widget in (self.sheet, self._sheet_name):
             widget.setVisible(len(preview.sheets) > 1)
+        self._filling.take(self._fill(preview))
+
+    def _fill(self, preview: Preview) -> Iterator[None]:
         role_of = {number: key for key, number in preview.columns.items()}
-        self._shown_columns = sorted({*range(min(len(preview.header), _MOST_COLUMNS)), *role_of})
-        self.table.setColumnCount(len(self._shown_columns))
+        shown = sorted({*range(min(len(preview.header), _MOST_COLUMNS)), *role_of})
+        self.table.clearContents()
+        self.table.setColumnCount(len(shown))
         self.table.setRowCount(1 + len(preview.rows))
-        self.table.setHorizontalHeaderLabels(
-            [preview.header[n] or f"#{n + 1}" for n in self._shown_columns]
-        )
-        for place, number in enumerate(self._shown_columns):
+        self.table.setHorizontalHeaderLabels([preview.header[n] or f"#{n + 1}" for n in shown])
+        for place, number in enumerate(shown):
+            if place and place % _COLUMNS_A_STEP == 0:
+                yield
             box = choice(tr("The column's role"), 9)
             box.addItem(tr("not used"), "")
             for role in self._kind.roles:
                 box.addItem(role.title, role.key)
             box.setCurrentIndex(box.findData(role_of.get(number, "")))
-            box.activated.connect(partial(lambda own, _: self._assign(own), place))
+            box.activated.connect(partial(self._assign, number, box))
             self.roles.append(box)
             self.table.setCellWidget(0, place, box)
             for line, cells in enumerate(preview.rows, 1):
                 self.table.setItem(line, place, QTableWidgetItem(cells[number][:60]))
-        self.table.resizeColumnsToContents()
-        self.table.resizeRowToContents(0)
+            self.table.resizeColumnToContents(place)
+            self.table.setRowHeight(0, box.sizeHint().height())

@@ -12,7 +12,6 @@ from faultlens.jobs.chargers.timeline import TimelineSpec, charger_timeline
 from faultlens.reports.chargers import wording
 from faultlens.reports.chargers.timeline_charts import timeline_charts
 from faultlens.reports.estimates import chance
-from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.plots.timeline import StripPlot
 from faultlens_desktop.widgets.parts import (
@@ -24,6 +23,7 @@ from faultlens_desktop.widgets.parts import (
     column,
     row,
 )
+from faultlens_desktop.widgets.steps import Steps
 
 _STRIPS = 3  # risk, events and weather
 
