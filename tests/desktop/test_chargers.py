@@ -38,6 +38,7 @@ def test_from_dropped_files_to_a_work_list(user, tmp_path):
     assert "no environment index" not in ranking.notes.text()
     user.click_cell(ranking.quiet, 1)
     assert ranking.detail.timeline.charger == quiet[1]
+    user.until(ranking.detail.plots[-1].isVisible)
     assert [plot.chart.title for plot in ranking.detail.plots] == ["Risk", "Events", "Rain"]
     user.type(ranking.visits, 24)
     assert "With 24 visits a week you would have caught 100%" in ranking.caught.text()

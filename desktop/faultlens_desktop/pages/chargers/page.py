@@ -97,13 +97,14 @@ class ChargersPage(TablePage):
 
     def update_actions(self) -> None:
         view, is_free = self.view, not self._working.busy
-        usual = self.tabs if view else self._prompt
-        self._body.setCurrentWidget(self.importer if self.importer.waiting else usual)
-        self._week.setCurrentWidget(self.ranking if view and view.study else self._unforecast)
         is_shown = bool(view) and not self.importer.waiting
+        # Before the body changes, since each of these lays the whole page out again.
         for widget in (self.fleets, *self._outward):
             widget.setVisible(is_shown)
         self.simulated.setVisible(is_shown and bool(view and view.kept.simulated))
+        self._week.setCurrentWidget(self.ranking if view and view.study else self._unforecast)
+        usual = self.tabs if view else self._prompt
+        self._body.setCurrentWidget(self.importer if self.importer.waiting else usual)
         self.horizon.setEnabled(bool(view and isinstance(view.data, Fleet)))
         for button in (self.forecast, self.backtest.compare, self.data.use):
             button.setEnabled(is_free and bool(view and view.data))

@@ -83,7 +83,7 @@ class Ranking(QWidget):
         self._panels[self.failing].setVisible(forecast.day is not None)
         self.quiet.setColumnHidden(_LAST_FAULT, forecast.day is None)
         self._fit(_CHARGER, [own.charger for own in forecast.outlooks], 24)
-        self._fit(_SITE, [own.site for own in forecast.outlooks], 14)
+        self._fit(_SITE, [own.site for own in forecast.outlooks], 12)
         self._fill()
         shown = self.detail.outlook.charger if self.detail.outlook else None
         outlook = next((o for o in forecast.outlooks if o.charger == shown), forecast.outlooks[0])
