@@ -68,18 +68,11 @@ def two_patterns(sigma, count):
 
 
 @FORMS
-def test_free_energy_and_conditionals_are_the_exact_sums(wiring, sigma):
+def test_conditionals_are_the_exact_sums(wiring, sigma):
     rbm, data = machine(wiring, sigma), two_patterns(sigma, 20)
     joint = minus_energy(rbm, data)
-    assert -rbm.free_energy(data) == pytest.approx(logsumexp(joint, 1))
     posterior = np.exp(joint - logsumexp(joint, 1, keepdims=True))
     assert rbm.hidden_chances(data) == pytest.approx(posterior @ states(len(rbm.hidden_bias)))
-
-
-def test_the_gaussian_density_integrates_to_one():
-    rbm, axis = machine(Wiring.dense(2, 3), 0.5), np.linspace(-6, 6, 241)
-    density = np.exp(-rbm.free_energy(np.array(list(product(axis, axis)))))
-    assert np.log(density.sum() * 0.05**2) == pytest.approx(logsumexp(hidden_marginal(rbm)))
 
 
 @FORMS

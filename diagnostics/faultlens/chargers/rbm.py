@@ -114,15 +114,6 @@ class Rbm:
             )
         return visible
 
-    def free_energy(self, visible: Floats) -> Floats:
-        """Minus the log of the unnormalised likelihood, with the hidden units summed out."""
-        own = (
-            ((visible - self.visible_bias) ** 2).sum(1) / (2 * self.sigma**2)
-            if self.sigma
-            else -visible @ self.visible_bias
-        )
-        return np.asarray(own - np.logaddexp(0, self.drive(visible) + self.hidden_bias).sum(1))
-
     def gradient(self, data: Floats, steps: int = 1) -> tuple[Floats, Floats, Floats]:
         """Contrastive divergence, for the weights, the visible biases and the hidden ones."""
         dreamt = self.gibbs(data, steps)

@@ -45,6 +45,7 @@ class Lead:
 class Figure:
     chart: Chart
     inches_high: float = 2.2
+    beneath: Sequence[Chart] = ()  # each as high, and lined up with it
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ def _flowing(part: Part) -> list[Any]:
         ]
         return [platypus.Table(lines, [_WIDTH], style=[_NO_OTHER_FONT, *style], spaceAfter=8)]
     if isinstance(part, Figure):
-        return _image(picture([part.chart], "png", (8, part.inches_high), _DPI))
+        return _image(picture([part.chart, *part.beneath], "png", (8, part.inches_high), _DPI))
     if isinstance(part, Diagrams):
         across = len(part.side_by_side)
         return _image(picture(part.side_by_side, "png", (3.1 * across, 3.1), _DPI, across))

@@ -71,6 +71,7 @@ class Detail(Panel):
         for _ in range(_STRIPS):
             self.plots.append(StripPlot())
             self._strips.addWidget(self.plots[-1], 1)
+            self.plots[-1].hide()
             yield
 
     def show_outlook(self, view: FleetView, outlook: Outlook) -> None:

@@ -16,6 +16,7 @@ from faultlens.jobs.chargers.files import FleetFiles
 from faultlens.jobs.chargers.forecasting import Outputs, Plan, write_outputs
 from faultlens.reports.chargers import wording
 from faultlens.store.workspace.fleets import Import, KeptFleet
+from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.pages.chargers.backtest_panel import BacktestPanel
 from faultlens_desktop.pages.chargers.data_panel import DataPanel
 from faultlens_desktop.pages.chargers.importer import Importer
@@ -34,7 +35,7 @@ class ChargersPage(TablePage):
         self._fleets: list[KeptFleet] = []
         self._wanted, self._forecasts_next = "", False
         self._listing, self._loading = self.lane(), self.lane()
-        self._working = self.lane(self.update_actions)
+        self._working, self._showing = self.lane(self.update_actions), Steps(self)
 
     def build(self) -> Iterator[None]:
         self.importer = Importer(self)
@@ -95,32 +96,37 @@ class ChargersPage(TablePage):
         assert self.view
         return kept.Address(self.shelf.plant.folder, self.view.kept.name)
 
+    def _offer_controls(self) -> None:
+        view = None if self.importer.waiting else self.view
+        for widget in (self.fleets, *self._outward):
+            widget.setVisible(bool(view))
+        self.simulated.setVisible(bool(view and view.kept.simulated))
+
     def update_actions(self) -> None:
         view, is_free = self.view, not self._working.busy
-        is_shown = bool(view) and not self.importer.waiting
-        # Before the body changes, since each of these lays the whole page out again.
-        for widget in (self.fleets, *self._outward):
-            widget.setVisible(is_shown)
-        self.simulated.setVisible(is_shown and bool(view and view.kept.simulated))
+        self._offer_controls()
         self._week.setCurrentWidget(self.ranking if view and view.study else self._unforecast)
         usual = self.tabs if view else self._prompt
         self._body.setCurrentWidget(self.importer if self.importer.waiting else usual)
         self.horizon.setEnabled(bool(view and isinstance(view.data, Fleet)))
         for button in (self.forecast, self.backtest.compare, self.data.use):
             button.setEnabled(is_free and bool(view and view.data))
-        for button in (self.demo, self.data.remove, self.data.load, self.data.imports):
-            button.setEnabled(is_free)
+        for control in (self.demo, self.data.remove, self.data.load, self.data.imports):
+            control.setEnabled(is_free)
         self.data.offer_undo()
         self.work_list.setEnabled(bool(view and view.study))
 
     def show_fleet(self, name: str, then_forecast: bool = False) -> None:
         self._wanted, self._forecasts_next = name, then_forecast
+        if self._showing.isActive():
+            self._showing.stop()
+            self.update_actions()
         self._listing.drop()
         self._loading.drop()
         self._look_again()
 
     def _look_again(self) -> None:
-        if not (self._listing.busy or self._loading.busy):
+        if not (self._listing.busy or self._loading.busy or self._showing.isActive()):
             self._listing.start(kept.list_fleets, self.shelf.plant.folder, self._on_fleets)
 
     def _on_fleets(self, fleets: list[KeptFleet]) -> None:
@@ -137,6 +143,9 @@ class ChargersPage(TablePage):
             self._loading.start(kept.view_fleet, address, self._on_view)
 
     def _on_view(self, view: kept.FleetView) -> None:
+        self._showing.take(self._show(view))
+
+    def _show(self, view: kept.FleetView) -> Iterator[None]:
         self.view, self._wanted = view, view.kept.name
         self.fleets.setCurrentIndex(self.fleets.findText(view.kept.name))
         self.data.show_view(view)
@@ -146,6 +155,9 @@ class ChargersPage(TablePage):
             self.method.setCurrentIndex(self.method.findData(forecast.method))
             self.horizon.setValue(forecast.horizon_days or DEFAULT_HORIZON_DAYS)
             self.ranking.show_view(view)
+        yield
+        self._offer_controls()
+        yield
         self.update_actions()
         is_due, self._forecasts_next = self._forecasts_next, False
         if is_due and view.data and not view.kept.is_current:

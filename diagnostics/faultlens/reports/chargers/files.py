@@ -1,6 +1,7 @@
 """The ranking, the work list, the backtest's report and a timeline, as files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from faultlens.reports.chargers import wording
 from faultlens.reports.chargers.backtest_charts import backtest_charts
 from faultlens.reports.chargers.timeline_charts import timeline_charts
 from faultlens.reports.estimates import chance
-from faultlens.reports.figures import Table
+from faultlens.reports.figures import Chart, Table
 from faultlens.reports.table_file import write_table
 
 RANKING_COLUMNS = (
@@ -127,17 +128,24 @@ def write_backtest_report(study: Study, visits: int, path: Path, context: Contex
         Lead([wording.visits_sentence(backtest, visits), wording.backtest_span(backtest)]),
         wording.score_table(backtest),
         wording.how_to_read_scores(),
-        *(Figure(chart, 2.6) for chart in backtest_charts(backtest)),
+        *(Figure(chart, 1.6) for chart in backtest_charts(backtest)),
     )
     title, subtitle = tr("Backtest of the charger forecasts"), wording.meaning(study.forecast)
     write_pdf(Document(title, subtitle, parts, _warning(backtest.simulated)), path, context)
+
+
+def _as_a_strip(chart: Chart) -> Chart:
+    """Its upright axis says what it shows."""
+    series = [replace(own, name="") for own in chart.series]
+    return replace(chart, title="", x=replace(chart.x, name=""), series=series)
 
 
 def write_timeline(line: Timeline, simulated: bool, path: Path, context: Context) -> None:
     if _is_pdf(path):
         from faultlens.reports.pdf import Document, Figure, write_pdf
 
-        parts = [Figure(chart, 1.7) for chart in timeline_charts(line, WEATHER_KINDS)]
+        first, *others = map(_as_a_strip, timeline_charts(line, WEATHER_KINDS))
+        parts = [Figure(first, 1.6, others)]
         write_pdf(Document(line.charger, tr("Timeline"), parts, _warning(simulated)), path, context)
         return
     columns = line.risk.round(5), *line.counts.values(), *line.weather.T
