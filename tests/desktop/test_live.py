@@ -79,7 +79,7 @@ def test_a_replay_from_the_editor_to_an_acknowledged_alarm(user, tmp_path, model
     assert "<b>Pump</b> (replay): Drive end" in strip.words.text()
     assert horn
     user.click(desk.alarms.look)
-    assert "Drive end" in desk.evidence.title.text()
+    assert "Burst · Drive end · peak 8" in desk.evidence.words.text()
     user.choose_file(desk.evidence.save, tmp_path / "event.h5")
     assert (tmp_path / "event.h5").exists()
     user.open_tab(desk.tabs, desk.workspace)
