@@ -154,11 +154,12 @@ def test_columns_that_are_too_large_together_are_refused_unread(tmp_path):
 
 
 @pytest.mark.parametrize("read", [numbers_in, lambda path: describe(Source(path))])
-def test_a_stray_cell_far_from_the_table_is_named(tmp_path, read):
+@pytest.mark.parametrize(("column", "row"), [("ZZ", 2**20), ("D", 2**20), ("XFD", 900)])
+def test_a_stray_cell_far_from_the_table_is_named(tmp_path, read, column, row):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["A2"], book.active["ZZ1048576"] = "x", 1, "oops"
+    book.active["A1"], book.active["A2"], book.active[f"{column}{row}"] = "x", 1, "oops"
     book.save(tmp_path / "a.xlsx")
-    with pytest.raises(InputError, match="“Sheet” reaches to column ZZ and row 1,048,576"):
+    with pytest.raises(InputError, match=f"“Sheet” reaches to column {column} and row {row:,}"):
         read(tmp_path / "a.xlsx")
 
 

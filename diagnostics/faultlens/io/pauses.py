@@ -47,7 +47,7 @@ def _known(read: ReadTimes, first: int, last: int) -> tuple[Floats, Integers]:
 
 def _blocks(read: ReadTimes, rows: int) -> Iterator[tuple[Floats, Integers]]:
     """The times that are known, and their rows. Each block begins where the last ended."""
-    before = np.zeros(0), np.zeros(0, int)
+    before: tuple[Floats, Integers] = np.zeros(0), np.zeros(0, int)
     for first in range(0, rows, _BLOCK_ROWS):
         times, places = _known(read, first, min(rows, first + _BLOCK_ROWS))
         times, places = np.append(before[0], times), np.append(before[1], places)
@@ -101,7 +101,7 @@ def timing_of(read: ReadTimes, rows: int) -> Timing:
         if count > _PAUSES_ARE_RARE * rows:
             return Timing()
         ticks = _ticks_between_pauses(read, rows, after)
-        if ticks and not rates_agree(ticks.step * np.ptp(numbers), np.ptp(times)):
+        if ticks and not rates_agree(float(ticks.step * np.ptp(numbers)), float(np.ptp(times))):
             ticks = None
     return Timing(ticks, _shortened(after, lengths, rows))
 

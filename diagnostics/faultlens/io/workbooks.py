@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 from zipfile import ZipFile, is_zipfile
 
 from faultlens.core.errors import InputError, unpacks_too_large
-from faultlens.core.limits import MAX_EMPTY_CELLS, MAX_UNPACKED_BYTES
+from faultlens.core.limits import MAX_EMPTY_CELLS, MAX_EMPTY_TO_A_FILLED_CELL, MAX_UNPACKED_BYTES
 from faultlens.core.text import tr
 
 _BOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
-_FAR_CELL = re.compile(rb'<c r="[A-Z](?:[A-Z]|\d{6})')  # without one, no sheet nears the limit
+_FAR_CELL = re.compile(rb'<c r="[A-Z](?:[A-Z]|\d{6})')  # without one, a sheet is soon read
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,9})(\d{1,12})"[^<>]*+(?<!/)>')
 _ERROR_CELL = re.compile(
     rb'<c r="([A-Z]{1,9})(\d{1,12})"[^<>]*? t="e"[^<>]*>(?:<f[^<]*(?:</f>)?)?<v>([^<]*)'
@@ -46,7 +46,9 @@ def _check_extent(name: str, xml: bytes) -> None:
         letters.add(cell[1])
         rows, filled = max(rows, int(cell[2])), filled + 1
     last = max(letters, key=_column_count)
-    if rows * _column_count(last) - filled > MAX_EMPTY_CELLS:
+    if rows * _column_count(last) - filled > max(
+        MAX_EMPTY_CELLS, MAX_EMPTY_TO_A_FILLED_CELL * filled
+    ):
         raise InputError(
             tr(
                 "the sheet “{name}” reaches to column {column} and row {row:,}, across more than "
@@ -90,4 +92,4 @@ def workbook_sheets(path: Path, as_seen: bool = False) -> Iterator[tuple[str, li
         for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
             for row in rows[top + 1 : bottom + 1]:
                 row[left : left + 1] = rows[top][left : left + 1]
-        yield about.name, [row if row.count("") < len(row) else [] for row in rows]
+        yield about.name, rows
