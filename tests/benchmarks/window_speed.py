@@ -128,7 +128,7 @@ def study(recording, model, records):
     turn_every_tab(pulse, "analysis")
     turn_to(pulse, "models", "turn to Models")
     pulse.step("move the threshold", lambda: models.curves.plot.threshold_dragged.emit(0.5))
-    pulse.step("(labels)", lambda: window.open_files([Path(records)]))
+    pulse.step("(labels)", lambda: models.use_labels(Path(records)))
 
     first, buttons, clicks = shelf.model, list(window.rail.buttons.values()), QTimer(interval=150)
     clicks.timeout.connect(lambda: (buttons.append(buttons.pop(0)), buttons[-1].click()))

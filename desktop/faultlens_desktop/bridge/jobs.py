@@ -1,11 +1,16 @@
 """Jobs run in Qt's thread pool, and their events come back on the GUI thread."""
 
+import os
+import sys
 import threading
+import time
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+from PySide6.QtCore import QObject, Qt, QThread, QThreadPool, QTimer, Signal
 
 from faultlens.core.context import Context, Notice, Progress
 from faultlens.io.probe import PROBE
@@ -14,6 +19,16 @@ from faultlens.jobs.runner import Done, Failed, Job, Result, Spec, Stopped, run,
 _THREADS = 16  # most wait for a child process or a disk, and a plot must not queue behind them
 # An idle thread that once ran torch keeps its OpenMP team, which slows the next scan.
 _IDLE_MS = 500
+_DELIVERING_S = 0.01  # at a stretch, before the window paints and answers the user
+_NICER = 5
+
+
+def _give_way() -> None:
+    """To the window and the monitors. On Linux, Qt's low priority is the same as its normal."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # a sandbox may forbid it
+            usual = os.getpriority(os.PRIO_PROCESS, os.getpid())
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), usual + _NICER)
 
 
 def _ignore(*_: object) -> None:
@@ -47,21 +62,30 @@ class Jobs(QObject):
     started = Signal(object)
     progressed = Signal(object, object)
     ended = Signal(object)
-    _posted = Signal(object, object)
+    _posted = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running: set[Task] = set()
         self._is_shut = False
         self._lasting: set[Task] = set()
-        self._pool = QThreadPool(self, maxThreadCount=_THREADS, expiryTimeout=_IDLE_MS)
-        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._inbox: deque[tuple[Task, object]] = deque()
+        self._pool, self._lasting_pool = (
+            QThreadPool(self, maxThreadCount=_THREADS, expiryTimeout=_IDLE_MS) for _ in range(2)
+        )
+        self._pool.setThreadPriority(QThread.Priority.LowPriority)
+        self._pause = QTimer(self, singleShot=True, interval=1)
+        self._pause.timeout.connect(self._deliver_some)
+        self._posted.connect(self._deliver_some, Qt.ConnectionType.QueuedConnection)
 
     def start(self, task: Task, job: Job[Spec, Result], spec: Spec, in_child: bool) -> None:
         def post(event: object) -> None:
-            self._posted.emit(task, event)
+            self._inbox.append((task, event))
+            self._posted.emit()
 
         def work() -> None:
+            if not task.lasting:
+                _give_way()
             runner = run_in_child if in_child else run
             post(runner(job, spec, Context(post, task.cancelled.is_set)))
 
@@ -69,7 +93,17 @@ class Jobs(QObject):
             return
         (self._lasting if task.lasting else self.running).add(task)
         self.started.emit(task)
-        self._pool.start(work)
+        (self._lasting_pool if task.lasting else self._pool).start(work)
+
+    def _deliver_some(self) -> None:
+        until = time.perf_counter() + _DELIVERING_S
+        if self._inbox and not self._pause.isActive():
+            try:
+                while self._inbox and time.perf_counter() < until:
+                    self._deliver(*self._inbox.popleft())
+            finally:
+                if self._inbox:
+                    self._pause.start()
 
     def _deliver(self, task: Task, event: object) -> None:
         if isinstance(event, Done | Failed | Stopped):
@@ -97,5 +131,5 @@ class Jobs(QObject):
         self._is_shut = True
         for task in self.running | self._lasting:
             task.drop()
-        while not self._pool.waitForDone(500):
+        while not (self._pool.waitForDone(500) and self._lasting_pool.waitForDone(500)):
             PROBE.close()  # a worker may be waiting on a file that hangs

@@ -68,6 +68,7 @@ class AnalysisPlot(Plot):
         super().__init__()
         self.chart: Chart | None = None
         self._across: Axis | None = None
+        self._fitted_to: object = None
         self.curves: list[pg.PlotCurveItem] = []
         self._others: list[pg.GraphicsObject] = []
         self.markers, self.image = Markers(), pg.ImageItem(axisOrder="col-major")
@@ -115,7 +116,7 @@ class AnalysisPlot(Plot):
     def _rebuild(self) -> None:
         for item in (*self.curves, *self._others):
             self.view.removeItem(item)
-        self.curves, self._others, key = [], [], []
+        self.curves, self._others, self._fitted_to, key = [], [], None, []
         colours = cycle(THEME.colours.series[1:] + THEME.colours.series[:1])
         for series in self.chart.series if self.chart else ():
             colour = THEME.colours.trace if series.plain else next(colours)
@@ -152,6 +153,9 @@ class AnalysisPlot(Plot):
         if not (chart := self.chart):
             return
         span, columns = self.view.viewRange()[0], max(100, int(self.view.width()))
+        if (view := (*span, columns, self.view.height())) == self._fitted_to:
+            return
+        self._fitted_to = view
         lines: list[Series] = [s for s in chart.series if s.style in ("trace", "points")]
         shown = [_shrunk(series.x, series.y, span, columns) for series in lines]
         for curve, (x, y) in zip(self.curves, shown, strict=True):

@@ -42,6 +42,7 @@ class Plot(pg.GraphicsView):
             axis.setStyle(maxTickLevel=1, maxTextLevel=1)
             axis.linkToView(self.view)
             axis.setZValue(0.5)
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # text is slow
             self._grid.addItem(axis, *cell)
 
     def add(self, *items: QGraphicsItem, sets_the_range: bool = False) -> None:

@@ -19,7 +19,7 @@ from faultlens.core.pace import Pace
 from faultlens.core.recording import Recording, Source
 from faultlens.core.text import tr
 from faultlens.io.archives import open_recording
-from faultlens.signal.extremes import extremes_between
+from faultlens.signal.extremes import extremes_between, grouped
 
 _COARSE_BINS = 2**15
 _FINEST_SAMPLES = 128
@@ -64,9 +64,7 @@ class Overview:
 
 def merged(bins: Floats, edges: np.ndarray) -> Floats:
     """The bins from each edge to the next, as one."""
-    lasts = np.maximum(edges, np.append(edges[1:], len(bins)) - 1)
-    # Padded to one length with each group's last bin: reduceat is slow along a first axis.
-    groups = bins[np.minimum(edges + np.arange((lasts - edges).max() + 1)[:, None], lasts)]
+    groups = grouped(bins, edges)
     joined = np.fmax.reduce(groups)
     joined[..., _LOW] = np.fmin.reduce(groups)[..., _LOW]
     return np.asarray(joined)

@@ -15,11 +15,22 @@ def extremes_between(block: Floats, edges: Integers) -> tuple[Floats, Floats, Fl
     return lows, highs, gaps
 
 
+def grouped(values: Floats, edges: Integers, axis: int = 0) -> Floats:
+    """The axis becomes two: the members of each group, padded with its last, and the groups.
+
+    Reducing the first is several times as fast as reduceat, on many short groups.
+    """
+    lasts = np.maximum(edges, np.append(edges[1:], values.shape[axis]) - 1)
+    members = np.minimum(edges + np.arange((lasts - edges).max() + 1)[:, None], lasts)
+    return values.take(members, axis)
+
+
 def pooled(image: Floats, *most: int) -> Floats:
     """At most so many cells along each axis, each the highest of those that it stands for."""
     for axis, cells in enumerate(most):
         if image.shape[axis] > cells:
-            image = np.fmax.reduceat(image, np.arange(cells) * image.shape[axis] // cells, axis)
+            edges = np.arange(cells) * image.shape[axis] // cells
+            image = np.fmax.reduce(grouped(image, edges, axis), axis)
     return image
 
 

@@ -16,7 +16,6 @@ from faultlens.jobs.chargers.files import FleetFiles
 from faultlens.jobs.chargers.forecasting import Outputs, Plan, write_outputs
 from faultlens.reports.chargers import wording
 from faultlens.store.workspace.fleets import Import, KeptFleet
-from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.pages.chargers.backtest_panel import BacktestPanel
 from faultlens_desktop.pages.chargers.data_panel import DataPanel
 from faultlens_desktop.pages.chargers.importer import Importer
@@ -26,6 +25,7 @@ from faultlens_desktop.pages.table_page import TablePage
 from faultlens_desktop.widgets.file_dialogs import ask_to_export, ask_to_open, ask_to_save
 from faultlens_desktop.widgets.parts import Button, Label, SimulatedBadge, choice, column, row, tabs
 from faultlens_desktop.widgets.prompt import Prompt
+from faultlens_desktop.widgets.steps import Steps
 
 
 class ChargersPage(TablePage):
