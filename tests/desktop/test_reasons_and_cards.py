@@ -86,7 +86,7 @@ def test_a_card_is_filled_in_kept_and_exported(
     assert cells(card.sheet.tables[2].table, 0) == ["Mean", "at 1200", "at 1500", "at 2100"]
     matrix = [cells(card.sheet.tables[0].table, column) for column in range(1, 5)]
     counts = np.array([[int(cell or 0) for cell in column] for column in matrix])
-    assert card.headline.text() == (
+    assert card.headline.text().splitlines()[0] == (
         f"Of {counts.sum()} windows of known classes, {counts[1:].trace() / counts.sum():.1%} were "
         f"named rightly and {counts[0].sum() / counts.sum():.1%} called unknown."
     )

@@ -36,13 +36,14 @@ class _TitledTable(QWidget):
 
 
 class FigureSheet(QScrollArea):
-    """It draws only while it shows, and a chart at a time, so that the window never stalls."""
+    """It draws a figure at a time, and charts only while it shows, so that nothing stalls."""
 
     def __init__(self, *above: QWidget, chart_height: int = 310, across: int = 1) -> None:
         super().__init__(widgetResizable=True)
         self.charts: list[_TitledChart] = []
         self.tables: list[_TitledTable] = []
         self._chart_height, self._across = chart_height, across
+        self._unfilled: list[tuple[int, Table]] = []
         self._undrawn: list[tuple[int, Chart]] = []
         self._chart_grid, self._table_column = QGridLayout(), column()
         self._drawing = Steps(self)
@@ -52,22 +53,23 @@ class FigureSheet(QScrollArea):
         sheet.setAutoFillBackground(False)
 
     def show_figures(self, tables: Sequence[Table], charts: Sequence[Chart] = ()) -> None:
-        while len(self.tables) < len(tables):
-            self.tables.append(_TitledTable())
-            self._table_column.addWidget(self.tables[-1])
-        for number, widget in enumerate(self.tables):
-            widget.setVisible(number < len(tables))
-        for widget, table in zip(self.tables, tables, strict=False):
-            widget.show_figure(table)
-        for spare in self.charts[len(charts) :]:
+        for spare in (*self.tables[len(tables) :], *self.charts[len(charts) :]):
             spare.hide()
-        self._undrawn = list(enumerate(charts))
+        self._unfilled, self._undrawn = list(enumerate(tables)), list(enumerate(charts))
         self._drawing.take(self._draw())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._drawing.take(self._draw())
 
     def _draw(self) -> Iterator[None]:
+        while self._unfilled:
+            number, table = self._unfilled.pop(0)
+            if number == len(self.tables):
+                self.tables.append(_TitledTable())
+                self._table_column.addWidget(self.tables[-1])
+            self.tables[number].show_figure(table)
+            self.tables[number].show()
+            yield
         while self._undrawn and self.isVisible():
             number, chart = self._undrawn[0]
             if number == len(self.charts):

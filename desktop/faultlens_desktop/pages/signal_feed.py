@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from faultlens.core.analysis import Waveform
+from faultlens.core.context import Context
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.text import tr
 from faultlens.jobs.overview import Overview, OverviewSpec, build_overview
@@ -17,10 +18,14 @@ _QUICK_VALUES = 2**23  # a read of fewer is left to finish, so that a drag still
 LONG_VALUES = 2**26  # an overview of more shows its progress
 
 
+def _whole_strip(spec: WaveformSpec, context: Context) -> Waveform | None:
+    return from_the_overview(spec)
+
+
 class SignalFeed:
     def __init__(self, page: Page, plot: WaveformPlot, strip: OverviewStrip) -> None:
         self._plot, self._strip = plot, strip
-        self._reading, self._building = page.lane(), page.lane()
+        self._reading, self._building, self._merging = (page.lane() for _ in range(3))
         self._whole: WaveformSpec | None = None
         self._built_for: OverviewSpec | None = None
         self._asked: WaveformSpec | None = None
@@ -32,8 +37,8 @@ class SignalFeed:
 
     def stop(self) -> None:
         self._whole = self._built_for = self._asked = None
-        self._reading.drop()
-        self._building.drop()
+        for lane in (self._reading, self._building, self._merging):
+            lane.drop()
         self._strip.show_waveform(None)
 
     def show(self, source: Source, info: SignalInfo, channels: range) -> None:
@@ -66,7 +71,8 @@ class SignalFeed:
     def _draw_the_strip(self) -> None:
         assert self._whole
         columns = min(len(self._whole.span), max(600, int(self._strip.view.width())))
-        self._strip.show_waveform(from_the_overview(replace(self._whole, columns=columns)))
+        spec = replace(self._whole, columns=columns)
+        self._merging.drop().start(_whole_strip, spec, self._strip.show_waveform)
 
     def read(self) -> None:
         if not (whole := self._whole):

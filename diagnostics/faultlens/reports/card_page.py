@@ -19,9 +19,12 @@ from faultlens.reports.figures import Table
 from faultlens.reports.wording import model_card
 
 _STYLE = """
-body { font: 14px sans-serif; color: #1d2430; margin: 2em; }
+body { font: 14px sans-serif; color: #1d2430; max-width: 66em; margin: 2em auto; padding: 0 1em; }
+h2 { font-size: 1.2em; margin: 1.6em 0 0.5em; break-after: avoid; }
 p { margin: 0.3em 0; }
-table { border-collapse: collapse; }
+header { background: #eef3f9; border-left: 4px solid #0072b2; padding: 0.5em 1em; }
+img { max-width: 100%; }
+table { border-collapse: collapse; display: block; overflow-x: auto; print-color-adjust: exact; }
 th, td { border: 1px solid #d9dde3; padding: 3px 8px; text-align: right; }
 th:first-child, td:first-child { text-align: left; }
 """
@@ -55,8 +58,10 @@ def write_card_page(card: Card, name: str, path: Path) -> None:
     _add(head, "title", title)
     _add(head, "style", _STYLE)
     _add(body, "h1", title)
-    for line in headline(card):
-        _add(_add(body, "p"), "strong", line)
+    top = _add(body, "header")
+    for line in [tr("Simulated data")] * card.simulated + headline(card):
+        _add(_add(top, "p"), "strong", line)
+    _add(body, "h2", tr("Model"))
     for line in model_card(card.manifest).splitlines():
         _add(body, "p", line)
     _add(body, "h2", tr("What was held out"))

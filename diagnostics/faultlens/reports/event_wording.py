@@ -1,5 +1,7 @@
 """Events, and the state of an asset's monitoring, in plain words."""
 
+from collections.abc import Sequence
+
 from faultlens.core.events import Capture, Event
 from faultlens.core.text import listed, tr
 
@@ -52,8 +54,9 @@ def event_line(event: Event) -> str:
     return " · ".join([*parts, *[tr("during planned work")] * event.inhibited])
 
 
-def explanation(event: Event, capture: Capture | None) -> list[str]:
-    """How it arrived, and what that suggests."""
+def explanation(event: Event, capture: Capture | None, names: Sequence[str] = ()) -> list[str]:
+    """How it arrived, and what that suggests. Without a capture, `names` name every channel."""
+    named = dict(enumerate(capture.names, capture.first_channel) if capture else enumerate(names))
     lines = {
         "pickup": [
             tr(
@@ -72,9 +75,7 @@ def explanation(event: Event, capture: Capture | None) -> list[str]:
     }.get(event.character, [])
     if len(event.arrivals) > 1:
         order = (
-            f"{capture.names[own - capture.first_channel] if capture else own} "
-            f"+{1000 * delay_s:.2f} ms"
-            for own, delay_s in event.arrivals[:6]
+            f"{named.get(own, own)} +{1000 * delay_s:.2f} ms" for own, delay_s in event.arrivals[:6]
         )
         lines.append(tr("Arrivals: {order}.", order=listed(order, "phrases")))
     if event.region_m:

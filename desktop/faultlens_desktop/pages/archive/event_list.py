@@ -22,5 +22,5 @@ def event_in_words(event: Event, info: SignalInfo) -> tuple[str, list[str]]:
     """Where it lies, and all that the table has no room for."""
     verdict, start_s, nature, sensor, size = _words(event).texts
     names = [info.channel_name(channel) for channel in range(info.channels)]
-    lines = [verdict, f"{nature}: {size}", *event_wording.explanation(event, names, 0)]
+    lines = [verdict, f"{nature}: {size}", *event_wording.explanation(event, None, names)]
     return f"{start_s} s, {sensor}", lines

@@ -1,9 +1,9 @@
 """The rejection curve of the model in use, or of one round, and its threshold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QSignalBlocker
 
 from faultlens.core.arrays import Floats
 from faultlens.core.rejection import Group, Trial, rejected_share
@@ -11,6 +11,7 @@ from faultlens.core.scales import Scale, scale_of
 from faultlens.core.text import listed, tr
 from faultlens.reports.rejection_charts import histogram_chart, rejection_chart
 from faultlens.reports.wording import threshold_origin, verdict_counts
+from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.pages.models.results_table import ResultsTable
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.plots.chart import ThresholdPlot
@@ -24,8 +25,6 @@ from faultlens_desktop.widgets.parts import (
     choice,
     row,
 )
-
-_BREATH_MS = 10
 
 
 class CurvePanel(Panel):
@@ -54,10 +53,7 @@ class CurvePanel(Panel):
         self.save = Button(tr("Keep it"), on_save, hint=tr("Save a copy of the model with it"))
         self.export = Button(tr("Export curves…"), on_export, "tray-arrow-down")
 
-        # A change of model brings several changes at once, and each plot is slow to draw.
-        self._curves_due, self._histogram_due = (QTimer(self, singleShot=True) for _ in range(2))
-        self._curves_due.timeout.connect(self._draw_curves)
-        self._histogram_due.timeout.connect(self._draw_histogram)
+        self._drawing = Steps(self)
         for plot in (self.plot, self.histogram):
             plot.threshold_dragged.connect(lambda at: self._move(float(self._scale.at_place(at))))
         self.typed.valueChanged.connect(lambda value: self._move(self._scale.novelty(value)))
@@ -148,21 +144,16 @@ class CurvePanel(Panel):
             return [Group(None, self._held_out), *groups], tr("Known (held out)")
         return groups, tr("Known classes")
 
-    def _draw_histogram(self) -> None:
-        scale, furthest = self._scale, max(self._own_threshold, self.threshold)
-        self.histogram.show_chart(histogram_chart(self._groups()[0], furthest, scale))
-        self.histogram.show_threshold(float(scale.place(self.threshold)))
-
     def _redraw(self) -> None:
         self.export.setEnabled(bool(self.trials_to_export))
-        self._curves_due.start(0)
+        self._drawing.take(self._draw())
 
-    def _draw_curves(self) -> None:
+    def _draw(self) -> Iterator[None]:
+        yield  # a change of model brings several changes at once
         trial, model = self._round or self._test, self._shelf.model
         groups, known_name = self._groups()
         scale, furthest = self._scale, max(self._own_threshold, self.threshold)
         self.plot.show_chart(rejection_chart("", groups, furthest, scale, known_name))
-        self._histogram_due.start(_BREATH_MS)
         self._symbol.setText(scale.symbol)
         with QSignalBlocker(self.typed):
             self.typed.setMaximum(scale.highest)
@@ -170,6 +161,9 @@ class CurvePanel(Panel):
         self.simulated.setVisible(of_model or bool(trial and trial.simulated))
         self.typed.setEnabled(bool(groups))
         self._show_threshold()
+        yield
+        self.histogram.show_chart(histogram_chart(groups, furthest, scale))
+        self.histogram.show_threshold(float(scale.place(self.threshold)))
 
     def _show_threshold(self) -> None:
         threshold, model, scale = self.threshold, self._shelf.model, self._scale

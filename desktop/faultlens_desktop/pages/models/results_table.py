@@ -55,8 +55,7 @@ class ResultsTable(QTableWidget):
             for column, text in enumerate(cells):
                 self.setItem(row, column, item := QTableWidgetItem(text))
                 item.setToolTip("" if column else tip(text))
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        for column in range(1, len(header)):
-            self.horizontalHeader().setSectionResizeMode(
-                column, QHeaderView.ResizeMode.ResizeToContents
-            )
+        titles = self.horizontalHeader()
+        titles.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for column in range(1, len(header)):  # to fit every cell is slow, and titles are wider
+            titles.resizeSection(column, titles.sectionSizeHint(column))
