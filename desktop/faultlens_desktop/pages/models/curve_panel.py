@@ -11,7 +11,6 @@ from faultlens.core.scales import Scale, scale_of
 from faultlens.core.text import listed, tr
 from faultlens.reports.rejection_charts import histogram_chart, rejection_chart
 from faultlens.reports.wording import threshold_origin, verdict_counts
-from faultlens_desktop.bridge.steps import Steps
 from faultlens_desktop.pages.models.results_table import ResultsTable
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.plots.chart import ThresholdPlot
@@ -25,6 +24,7 @@ from faultlens_desktop.widgets.parts import (
     choice,
     row,
 )
+from faultlens_desktop.widgets.steps import Steps
 
 
 class CurvePanel(Panel):
