@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from faultlens.core.alarms import Alarm
+from faultlens.core.arrays import Floats
 from faultlens.core.context import Context
 from faultlens.core.events import StoredEvent
 from faultlens.core.output import check_output
@@ -100,7 +101,8 @@ def _summary(tallies: list[Tally], alarms: list[Alarm], alarm_count: int) -> Lea
 def _period_parts(
     workspace: Workspace, found: Selected, tallies: list[Tally], spec: EvidenceSpec
 ) -> list[Part]:
-    zone, asset, outline = workspace.zone, found.asset, np.zeros((0, 3))
+    zone, asset = workspace.zone, found.asset
+    outline: Floats = np.zeros((0, 3))
     if not spec.event_ids:
         outline = trends.outline_between(workspace, asset.id, spec.since, spec.until, _TREND_POINTS)
     known = [*(found.first, found.last) * bool(found.count), *outline[:, 0]] or [time.time()]

@@ -136,7 +136,7 @@ def group_queue(given: tuple[QueueSpec, Queue], context: Context) -> list[Group]
     if not len(queue.ids):
         return []
     (values, starts, sizes), groups = _likeness(spec, queue.ids, context), []
-    for rows in groups_of(queue.is_burst, sizes, queue.decided):
+    for rows in groups_of(queue.is_burst.astype(int), sizes, queue.decided):
         context.check()
         size = sizes[rows[0]]
         points = (
