@@ -113,7 +113,7 @@ def tour():
     return pulse.steps
 
 
-def study(recording, model, records):
+def study(recording, model, records, with_card):
     """An analyst's work on one recording and one labelled stack."""
     from PySide6.QtCore import QTimer
 
@@ -140,8 +140,9 @@ def study(recording, model, records):
     turn_to(pulse, "models", "(turn)")
     pulse.step("test scan", models.test.click)
     turn_every_tab(pulse, "models")
-    models.tabs.setCurrentWidget(models.card)
-    pulse.step("fill in a report card", models.card.make.click)
+    if with_card == "True":  # it trains once for each class
+        models.tabs.setCurrentWidget(models.card)
+        pulse.step("fill in a report card", models.card.make.click)
     assert [error for page in window.deck.pages.values() for error in page.banner.errors] == []
     window.close()
     return pulse.steps
@@ -166,5 +167,5 @@ def rows(inputs):
     yield from step_rows(fresh_process(tour).result, "")
     for seconds, per_class in zip(inputs.sizes(), inputs.sizes(RECORDS_PER_CLASS, 20), strict=True):
         files = inputs.plant(seconds), inputs.model(), inputs.records(per_class)
-        steps = fresh_process(study, *files).result
+        steps = fresh_process(study, *files, seconds == inputs.sizes()[0]).result
         yield from step_rows(steps, f"{seconds} s, {per_class} a class")

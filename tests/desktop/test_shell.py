@@ -131,6 +131,21 @@ def test_a_page_that_is_not_made_yet_is_turned_to_and_the_last_click_wins(user):
     assert window.updatesEnabled()
 
 
+def test_the_screen_follows_every_change_of_page_and_theme(user, rig):
+    """A grab would paint the window afresh, so this looks at what Qt has really painted."""
+    window = user.window
+
+    def is_painted():
+        shown = window.screen().grabWindow(window.winId()).toImage()
+        wanted = window.grab().toImage()
+        return all(shown.pixel(8, y) == wanted.pixel(8, y) for y in range(0, 600, 10))
+
+    user.drop(rig / "healthy.h5")
+    for button in (*window.rail.buttons.values(), window.rail.theme) * 2:
+        user.click(button)
+        assert is_painted(), button.text()
+
+
 def test_no_colour_of_the_old_theme_is_left_on_any_page(user, rig):
     dark = [QColor(own).rgb() for own in astuple(DARK) if isinstance(own, str)]
 

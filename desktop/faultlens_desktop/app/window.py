@@ -128,7 +128,11 @@ class MainWindow(QMainWindow):
         """Laying a page out is one step, and painting it is another."""
         self.setUpdatesEnabled(False)
         yield
+        self._paint_again()
+
+    def _paint_again(self) -> None:
         self.setUpdatesEnabled(True)
+        self.repaint()  # Qt dropped its request for what changed meanwhile, and makes no other
 
     def open_demo(self) -> None:
         from faultlens_desktop.app.demo import open_demo
@@ -163,7 +167,7 @@ class MainWindow(QMainWindow):
         yield
         yield from THEME.refresh(self, without=hidden)
         yield
-        self.setUpdatesEnabled(True)
+        self._paint_again()
         for page in hidden:
             yield
             yield from THEME.refresh(page)

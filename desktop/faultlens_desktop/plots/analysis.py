@@ -1,6 +1,5 @@
 """A `Chart` of one of the analyst's tools, which can be zoomed and clicked."""
 
-import html
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +17,7 @@ from faultlens.signal.extremes import Extremes, pooled
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.plots.base import Plot
 from faultlens_desktop.plots.chart import drawn_series
+from faultlens_desktop.plots.colour_bar import ColourBar, picture
 from faultlens_desktop.plots.traces import InPixels
 
 _LABEL_ROWS = 4
@@ -71,9 +71,9 @@ class AnalysisPlot(Plot):
         self._fitted_to: object = None
         self.curves: list[pg.PlotCurveItem] = []
         self._others: list[pg.GraphicsObject] = []
-        self.markers, self.image = Markers(), pg.ImageItem(axisOrder="col-major")
+        self.markers, self.image = Markers(), picture("col-major")
         self.image.setZValue(-2)
-        self._colour_bar: pg.ColorBarItem | None = None
+        self._colour_bar: ColourBar | None = None
         self.add(self.image, self.markers)
         self.view.setMouseEnabled(x=True, y=False)
         self.view.disableAutoRange()
@@ -136,18 +136,18 @@ class AnalysisPlot(Plot):
         image = self.chart and self.chart.image
         self.image.setVisible(bool(image))
         if image and not self._colour_bar:
-            self._colour_bar = pg.ColorBarItem(
-                colorMap="viridis", interactive=False, colorMapMenu=False, width=12
-            )
-            self._colour_bar.setImageItem(self.image)
-            self._colour_bar.layout.setContentsMargins(6, 1, 1, 1)
-            self.put_beside(self._colour_bar)
-        if self._colour_bar:
-            self._colour_bar.setVisible(bool(image))
-        if image and self._colour_bar:
-            self._colour_bar.setLevels((image.scale.low, image.scale.high))
-            self._colour_bar.axis.setLabel(html.escape(image.scale.name), color=THEME.colours.muted)
-            self._colour_bar.axis.setTextPen(THEME.colours.muted)
+            self._colour_bar = ColourBar()
+            self._grid.addItem(self._colour_bar, 1, 2)
+            self._grid.addItem(self._colour_bar.axis, 1, 3)
+        if bar := self._colour_bar:
+            bar.setVisible(bool(image))
+            bar.axis.setVisible(bool(image))
+        if image and bar:
+            self.image.setLevels((image.scale.low, image.scale.high))
+            bar.axis.setRange(image.scale.low, image.scale.high)
+            bar.axis.setPen(THEME.colours.line)
+            bar.axis.setTextPen(THEME.colours.muted)
+            self.name_axis(bar.axis, image.scale.name)
 
     def _fit_to_the_view(self) -> None:
         if not (chart := self.chart):

@@ -14,6 +14,7 @@ from faultlens.signal.extremes import pooled
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.plots.analysis import Markers
 from faultlens_desktop.plots.base import Plot
+from faultlens_desktop.plots.colour_bar import picture
 from faultlens_desktop.plots.lanes import Lanes
 from faultlens_desktop.plots.traces import Drawn, Traces
 
@@ -109,8 +110,7 @@ class LiveSpectrum(_SteadyPlot):
 class Waterfall(_SteadyPlot):
     def __init__(self) -> None:
         super().__init__(tr("Frequency (Hz)"), tr("Time (s)"))
-        self.image = pg.ImageItem(axisOrder="row-major")
-        self.image.setLookupTable(pg.colormap.get("viridis").getLookupTable(nPts=256))
+        self.image = picture("row-major")
         self.add(self.image)
         self._box = QRectF()
         self.recolour()

@@ -80,6 +80,7 @@ class WaveformPlot(_TimePlot):
     def __init__(self) -> None:
         super().__init__(Bands(0.3, Qt.AlignmentFlag.AlignTop))
         self.bottom.hide()
+        self.left.setStyle(hideOverlappingLabels=4)  # or the lowest might be cut in half
         self.strip = TimeStrip()
         self.lanes = Lanes(self)
         self._selection = pg.LinearRegionItem(movable=False)

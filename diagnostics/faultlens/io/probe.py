@@ -65,6 +65,7 @@ class Probe:
                 request = reader, path.absolute(), seconds
                 return cast(Answer, self._living_child().ask(request, hear))
         except ChildEnded as error:
+            context.check()  # a window that closes ends the child
             if not has_begun:
                 message = "the HDF5 library did not start; try: python -c 'import h5py'"
                 raise RuntimeError(message) from error
