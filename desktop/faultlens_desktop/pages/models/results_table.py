@@ -57,5 +57,7 @@ class ResultsTable(QTableWidget):
                 item.setToolTip("" if column else tip(text))
         titles = self.horizontalHeader()
         titles.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for column in range(1, len(header)):  # to fit every cell is slow, and titles are wider
-            titles.resizeSection(column, titles.sectionSizeHint(column))
+        width_of = self.fontMetrics().horizontalAdvance
+        for column in range(1, len(header)):  # Qt's own fitting lays the table out for every cell
+            widest = max((width_of(f"{cells[column]}00") for cells in rows), default=0)
+            titles.resizeSection(column, max(widest, titles.sectionSizeHint(column)))
