@@ -1,3 +1,3 @@
 """The FaultLens backend: readers, methods and jobs, with no user interface."""
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"

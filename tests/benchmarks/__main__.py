@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import traceback
+import warnings
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -54,8 +55,11 @@ def with_growth(rows):
 def run(options, folder):
     from inputs import Inputs
 
+    from faultlens.api import Notice
+
     for package in ("faultlens", "faultlens_desktop"):  # as installing does
         compileall.compile_dir(find_spec(package).submodule_search_locations[0], quiet=1)
+    warnings.simplefilter("ignore", Notice)
     os.environ["FAULTLENS_HOME"] = str(folder / "home")
     inputs, rows, broken = Inputs(folder, options.seed, options.scale), [], []
     print(f"Simulated inputs, seed {options.seed}, scale {options.scale:g}, {os.cpu_count()} cores")

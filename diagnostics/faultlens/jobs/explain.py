@@ -22,6 +22,7 @@ from faultlens.jobs.models import judge_of
 from faultlens.jobs.notices import note_oddities
 from faultlens.reports.reasons_table import write_reasons
 from faultlens.store.model_file import load_model
+from faultlens.vibration.exemplars import Exemplars, band_edges_hz, band_levels_db
 
 if TYPE_CHECKING:
     from faultlens.vibration.judge import Judge
@@ -67,9 +68,6 @@ def _votes(judge: "Judge", window: Floats, context: Context) -> tuple[Vote, ...]
 
 def explain(spec: ExplainSpec, context: Context) -> Reasons:
     """Where each channel is judged apart and none is chosen, it is the strangest one's verdict."""
-    # Here, since scipy is slow to import.
-    from faultlens.vibration.exemplars import Exemplars, band_edges_hz, band_levels_db
-
     if spec.out:
         check_output(spec.out, [spec.model, spec.source.file])
     model = load_model(spec.model)

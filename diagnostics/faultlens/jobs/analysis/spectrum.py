@@ -25,6 +25,7 @@ from faultlens.jobs.analysis.reading import (
     sound_frames,
     subject_of,
 )
+from faultlens.signal.spectra import SpectrumAverage, cepstrum, envelope
 
 _KURTOGRAM_FRAMES, _KURTOGRAM_SAMPLES = (8, 64), (1024, 2**15)
 _COLUMNS, _WATERFALL_TRACES = 1000, 40
@@ -92,8 +93,6 @@ def find_kurtogram(selection: Selection, context: Context) -> tuple[Subject, Kur
 
 
 def spectrum(spec: SpectrumSpec, context: Context) -> Spectrum:
-    from faultlens.signal.spectra import SpectrumAverage, envelope
-
     with opened(spec.selection, context) as (recording, span):
         rate, band = recording.sample_rate_hz, None
         with naming(recording.source.file):
@@ -118,16 +117,12 @@ def spectrum(spec: SpectrumSpec, context: Context) -> Spectrum:
 
 
 def find_cepstrum(spec: SpectrumSpec, context: Context) -> tuple[Spectrum, Floats]:
-    from faultlens.signal.spectra import cepstrum
-
     found = spectrum(spec, context)
     return found, cepstrum(found.amplitude)
 
 
 def spectrogram(spec: SpectrogramSpec, context: Context) -> Spectrogram:
     """Every frame counts. A column in which none is sound is missing."""
-    from faultlens.signal.spectra import SpectrumAverage
-
     peak_hold = not spec.for_a_waterfall
     most = (
         spec.columns if spec.columns is not None else _COLUMNS if peak_hold else _WATERFALL_TRACES

@@ -6,7 +6,6 @@ It lives in the cache, where only the version of FaultLens that wrote it finds i
 import hashlib
 import json
 import sqlite3
-import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -21,6 +20,7 @@ from faultlens.core.context import Context, Notice
 from faultlens.core.errors import InputError
 from faultlens.core.events import Event
 from faultlens.core.output import draft_for
+from faultlens.core.pace import Pace
 from faultlens.core.text import tr
 from faultlens.core.verdicts import Scanned, Verdicts
 from faultlens.jobs.batch.judging import Failure, News, compacted
@@ -53,7 +53,7 @@ def _unpacked(key: bytes, about: bytes, arrays: bytes, checksum: int) -> list[Ne
     scanned, *rest = ({k: _as_tuples(v) for k, v in own.items()} for own in json.loads(about))
     verdicts = Verdicts(**safetensors.numpy.load(arrays))
     return [
-        Scanned(**scanned | {"verdicts": verdicts}),
+        replace(Scanned(**scanned), verdicts=verdicts),
         *(Notice(**own) if "message" in own else Event(**own) for own in rest),
     ]
 
@@ -88,7 +88,8 @@ class Journal:
         self._path: Path | None = None
         self._terms: object = None
         self._done: set[bytes] = set()
-        self._is_writable, self._has_grown, self._committed_at = False, False, 0.0
+        self._is_writable, self._has_grown = False, False
+        self._commits = Pace(_COMMIT_S, at_once=True)
 
     @contextmanager
     def kept_for(self, out: Path, terms: object) -> Iterator[None]:
@@ -173,6 +174,5 @@ class Journal:
                 row = _packed(self._key(part), kept)
                 self._database.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", row)
                 self._has_grown = True
-                if time.monotonic() > self._committed_at + _COMMIT_S:
+                if self._commits.is_due():
                     self._database.commit()
-                    self._committed_at = time.monotonic()
