@@ -21,8 +21,8 @@ def held(samples, **told):
     return fl.source(samples, sample_rate_hz=RATE, unit="g", **told)
 
 
-def assert_like_the_file(table, file, but=()):
-    written = pd.read_csv(file).drop(columns=list(but))
+def assert_like_the_file(table, file):
+    written = pd.read_csv(file)
     dates = table.select_dtypes(["datetime", "datetimetz"])
     for name in dates:
         written[name] = pd.to_datetime(written[name], format="ISO8601")
@@ -117,6 +117,7 @@ def test_a_dataframe_of_samples_reads_as_its_file_does(tmp_path):
     own, of_file = fl.read(held(frame)), fl.read(tmp_path / "same.csv")
     assert own.channel_names == of_file.channel_names == ("DE", "NDE")
     np.testing.assert_array_equal(own.samples, of_file.samples)
+    assert fl.read(fl.source(held(frame), channel=1)).channel_names == ("NDE",)
     assert fl.read(held(frame.DE)).samples.shape == (1, RATE)
 
 
@@ -226,7 +227,19 @@ def test_gases_from_a_dataframe_are_diagnosed_as_from_their_file(faultlens, tmp_
     faultlens("dga", "diagnose", "lab.csv", "--out", "out.csv")
     frame = pd.read_csv(StringIO(text), parse_dates=["date"]).rename(columns={"H2": "first"})
     given = fl.table(frame.set_index("transformer"), columns={"H2": "first"})
-    assert_like_the_file(fl.diagnose_gases(given), "out.csv", but=["problem"])
+    assert_like_the_file(fl.diagnose_gases(given).reset_index(), "out.csv")
+
+
+def test_diagnoses_join_to_their_dataframe_whatever_rows_are_left_out():
+    frame = pd.DataFrame(
+        {"H2": [12, None, "x", 95], "CH4": [6, None, 1, 480], "C2H4": [3, None, 1, 910]},
+        index=[40, 30, 20, 10],
+    ).assign(C2H6=[4, None, 1, 140], C2H2=[0, None, 0, 6])
+    frame["remark"] = ["two\nlines", None, "", "last"]
+    with pytest.warns(fl.Notice, match="not a number"):
+        joined = frame.join(fl.diagnose_gases(frame)[["diagnosis", "problem"]])
+    assert joined.diagnosis.dropna().to_dict() == {40: "NF", 10: "T3"}
+    assert joined.problem.dropna().to_dict() == {20: "H2 is “x”, not a number."}
 
 
 def test_chargers_are_ranked_and_backtested_as_by_the_commands(faultlens):

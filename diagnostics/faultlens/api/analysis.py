@@ -87,6 +87,8 @@ def spectrum(
     from faultlens.reports.analysis.spectrum import SpectrumLook, spectrum_analysis
 
     require_one_of("kind", kind, get_args(Kind))
+    if isinstance(band_hz, str):
+        require_one_of("band_hz", band_hz, ("find",))
     require_one_of("taper", taper, get_args(Taper))
     require_one_of("quantity", quantity, (*get_args(Quantity), None))
     selection = Selection(source_of(signal), start_s, stop_s, passband_hz)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from faultlens.api.inputs import File, Table, path_or_none, table_of
+from faultlens.api.inputs import File, Table, indexed_as, path_or_none, table_of
 from faultlens.api.results import table_of_columns
 from faultlens.api.running import job_context
 
@@ -19,14 +19,19 @@ def diagnose_gases(
     model: File | None = None,
     limits: File | None = None,
 ) -> "DataFrame":
-    """A row for each sample, with every method's answer. `transformer` makes them all one's."""
-    from faultlens.jobs.dga.diagnose import DiagnoseSpec, GasTable, diagnose
+    """A row for each sample, with every method's answer. `transformer` makes them all one's.
+
+    The rows of a DataFrame keep their index.
+    """
+    from faultlens.jobs.dga.diagnose import DiagnoseSpec, GasTable, assessed, outer_columns
     from faultlens.reports.dga.sheets import diagnosis_columns
 
-    table = GasTable(table_of(samples), transformer, blank_is_below_detection)
-    spec = DiagnoseSpec(table, None, path_or_none(model), path_or_none(limits))
-    found = diagnose(spec, job_context())
-    return table_of_columns({"row": found.samples.ids, **diagnosis_columns(found)})
+    given = GasTable(table_of(samples), transformer, blank_is_below_detection)
+    spec = DiagnoseSpec(given, None, path_or_none(model), path_or_none(limits))
+    table, found = assessed(spec, job_context())
+    before, after = outer_columns(table)
+    rows = table_of_columns({**before, **diagnosis_columns(found), **after})
+    return indexed_as(given.source, rows, table.samples.ids)
 
 
 def train_gas_model(

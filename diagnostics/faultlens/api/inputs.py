@@ -3,7 +3,7 @@
 import sys
 import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypeGuard, cast
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, TypeGuard, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from faultlens.core.arrays import Integers
 from faultlens.core.errors import InputError, naming
 from faultlens.core.labels import Labelled
 from faultlens.core.recording import CHANNELS, SAMPLES, Source, parse_layout
@@ -19,13 +20,15 @@ from faultlens.core.text import tr
 from faultlens.io.held import Held, HeldSource
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Index
 
 File: TypeAlias = str | PathLike[str]
 Signal: TypeAlias = File | Source
 Signals: TypeAlias = Signal | Iterable[Signal]
 Labels: TypeAlias = "Signal | DataFrame | Mapping[str, Signals]"
 Table: TypeAlias = "File | DataFrame | TableSource"
+
+_ROW_END = "\x1e"
 
 
 def _is_a_frame(data: object) -> "TypeGuard[DataFrame]":
@@ -49,7 +52,7 @@ def _channels_of(frame: "DataFrame") -> Held:
 
 
 def source(
-    data: "File | ArrayLike | DataFrame",
+    data: "Signal | ArrayLike | DataFrame",
     *,
     sample_rate_hz: float | None = None,
     unit: str | None = None,
@@ -59,16 +62,20 @@ def source(
     layout: str | None = None,
     sensitivity_mv: float | None = None,
 ) -> Source:
-    """A file, an array or a DataFrame, with what you say of it. That overrules what a file says.
+    """A file, an array or a DataFrame, with what you say of it. That overrules a file's word.
 
     An array needs its `sample_rate_hz`, and is neither copied nor changed. `signal` names a dataset
     in a file that has several. `layout` lists the axes, such as "samples,channels".
     A DataFrame's rows are samples at that rate, and its columns are channels, but for any of times.
+    Given a source, it returns one that differs in what you say.
     """
     axes = (SAMPLES, CHANNELS) if _is_a_frame(data) else parse_layout(layout) if layout else None
     told = signal, channel, sample_rate_hz, unit, axes, rpm, sensitivity_mv
     if isinstance(data, str | PathLike):
         return Source(Path(data), *told)
+    if isinstance(data, Source):
+        said = vars(Source(data.file, *told))
+        return replace(data, **{name: value for name, value in said.items() if value is not None})
     if sample_rate_hz is None:
         raise InputError(tr("An array needs its rate: source(array, sample_rate_hz=...)."))
     held = _channels_of(data) if _is_a_frame(data) else Held(np.asanyarray(data))
@@ -122,6 +129,11 @@ def labels_of(labels: Labels) -> Source | tuple[Labelled, ...]:
     )
 
 
+@dataclass(frozen=True)
+class _FrameSource(TableSource):
+    index: "Index" = field(kw_only=True, compare=False, repr=False)
+
+
 def table(
     data: "File | DataFrame",
     *,
@@ -133,8 +145,20 @@ def table(
     """A file or a DataFrame of records, with what you say of it. `columns` maps role to header."""
     if isinstance(data, str | PathLike):
         return TableSource(Path(data), None, sheet, dict(columns or {}), dates, decimal)
-    text = data.to_csv(sep="\t", index=any(data.index.names))
-    return TableSource(Path("DataFrame"), text, None, dict(columns or {}), dates, decimal or ".")
+    text = data.to_csv(sep="\t", index=any(data.index.names), lineterminator=_ROW_END)
+    text = text.replace("\r", " ").replace("\n", " ").replace(_ROW_END, "\n")  # a line for each row
+    told = dict(columns or {}), dates, decimal or "."
+    return _FrameSource(Path("DataFrame"), text, None, *told, index=data.index)
+
+
+def indexed_as(given: TableSource, rows: "DataFrame", lines: Integers) -> "DataFrame":
+    """Rows that came from these lines of a DataFrame take its index, so that they join to it."""
+    if isinstance(given, _FrameSource):
+        from_the_end = lines - (given.pasted or "").count("\n") - 1
+        if ((-len(given.index) <= from_the_end) & (from_the_end < 0)).all():
+            rows = rows.drop(columns=[name for name in given.index.names if name in rows])
+            rows.index = given.index[from_the_end]
+    return rows
 
 
 def table_of(given: Table) -> TableSource:

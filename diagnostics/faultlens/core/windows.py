@@ -84,7 +84,7 @@ def read_windows(
             every_start.swapaxes(0, 1)[slice(None, None, hops[0]) if is_even else run - run[0]]
         )
     samples = parts[0] if len(parts) == 1 else np.concatenate(parts)
-    return Windows(samples if as_views else np.require(samples, requirements="CW"), starts)
+    return Windows(samples if as_views else np.require(samples, requirements=("C", "W")), starts)
 
 
 def read_grid(

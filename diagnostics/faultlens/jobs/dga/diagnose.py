@@ -15,7 +15,7 @@ from faultlens.io.gas_headers import sample_table
 from faultlens.io.gas_tables import SampleTable, read_sample_table
 from faultlens.io.tables.records import preview
 from faultlens.jobs.dga.models import open_gas_model
-from faultlens.reports.dga.sheets import write_diagnoses
+from faultlens.reports.dga.sheets import Columns, write_diagnoses
 from faultlens.store.gas_limits import read_limits
 
 
@@ -51,18 +51,26 @@ def preview_gases(source: TableSource, context: Context) -> Preview:
     return preview(source, sample_table(), context)
 
 
-def diagnose(spec: DiagnoseSpec, context: Context) -> Assessment:
+def assessed(spec: DiagnoseSpec, context: Context) -> tuple[SampleTable, Assessment]:
     """A row for each sample, in the table's order. One that cannot be used has no answers."""
-    if spec.out:
-        check_output(spec.out, filter(None, (spec.table.source.file, spec.model, spec.limits)))
     model, limits = open_gas_model(spec.model), read_limits(spec.limits)
     table = spec.table.read(context.part(0, 0.4))
     gases = np.where(table.is_good[:, None], table.samples.gases, np.nan)
     context.progress(0.4, tr("Diagnosing"))
-    found = assess(replace(table.samples, gases=gases), model, limits)
+    return table, assess(replace(table.samples, gases=gases), model, limits)
+
+
+def outer_columns(table: SampleTable) -> tuple[Columns, Columns]:
+    """Those before the diagnosis's own, and those after."""
+    lines = table.samples.ids.tolist()
+    return {"row": lines}, {"problem": [table.problems.get(row, "") for row in range(len(lines))]}
+
+
+def diagnose(spec: DiagnoseSpec, context: Context) -> Assessment:
     if spec.out:
-        rows = range(len(gases))
-        lines, problems = table.samples.ids.tolist(), [table.problems.get(row, "") for row in rows]
-        sides = {"row": lines}, {"problem": problems}
-        write_diagnoses(found, rows, *sides, spec.out, context.part(0.7, 1))
+        check_output(spec.out, filter(None, (spec.table.source.file, spec.model, spec.limits)))
+    table, found = assessed(spec, context)
+    if spec.out:
+        rows = range(len(table.is_good))
+        write_diagnoses(found, rows, *outer_columns(table), spec.out, context.part(0.7, 1))
     return found
