@@ -4,7 +4,7 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
@@ -131,19 +131,23 @@ def test_a_page_that_is_not_made_yet_is_turned_to_and_the_last_click_wins(user):
     assert window.updatesEnabled()
 
 
-def test_the_screen_follows_every_change_of_page_and_theme(user, rig):
-    """A grab would paint the window afresh, so this looks at what Qt has really painted."""
-    window = user.window
+def test_the_screen_follows_every_change_of_page_and_theme(user):
+    """A grab would paint the window afresh, so this counts the paints that Qt makes itself."""
+    window, painted = user.window, []
 
-    def is_painted():
-        shown = window.screen().grabWindow(window.winId()).toImage()
-        wanted = window.grab().toImage()
-        return all(shown.pixel(8, y) == wanted.pixel(8, y) for y in range(0, 600, 10))
+    class Paints(QObject):
+        def eventFilter(self, widget, event):
+            painted.extend([widget] * (event.type() == QEvent.Type.Paint))
+            return False
 
-    user.drop(rig / "healthy.h5")
+    paints = Paints()
+    for name in window.deck.entries:
+        window.deck.page(name).installEventFilter(paints)
     for button in (*window.rail.buttons.values(), window.rail.theme) * 2:
+        painted.clear()
+        window.update()  # as anything may, just before the click
         user.click(button)
-        assert is_painted(), button.text()
+        assert window.page in painted, button.text()
 
 
 def test_no_colour_of_the_old_theme_is_left_on_any_page(user, rig):

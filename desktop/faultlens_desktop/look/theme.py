@@ -160,10 +160,6 @@ def _family(widget: QWidget, without: Container[QWidget]) -> Iterator[QWidget]:
 class Theme:
     colours = DARK
 
-    @property
-    def is_dark(self) -> bool:
-        return self.colours is DARK
-
     def apply(self, dark: bool) -> None:
         """Widgets that are already made must then be refreshed."""
         application = QApplication.instance()

@@ -1,9 +1,10 @@
 """Stretches of the time axis, shaded and named."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QTransform
 
 from faultlens_desktop.look.theme import THEME, faint
 from faultlens_desktop.plots.traces import InPixels
@@ -32,31 +33,39 @@ class Bands(InPixels):
         self.bands = bands
         self.update()
 
-    def paint(self, painter: QPainter, *_: object) -> None:
-        to_pixels = painter.transform()
+    def _boxes(self, to_pixels: QTransform) -> Iterator[tuple[Band, QRectF]]:
+        """In plain arithmetic, as there may be a thousand."""
         visible = to_pixels.mapRect(self.boundingRect())
-        painter.resetTransform()
+        first, last, origin = visible.left(), visible.right(), to_pixels.map(QPointF(0, 0.5))
+        zero, summit, per_s, per_lane = origin.x(), origin.y(), to_pixels.m11(), -to_pixels.m22()
+        whole = visible.top(), visible.height()
         for band in self.bands:
-            area = QRectF(band.start_s, -(band.lane or 0) - 0.5, band.stop_s - band.start_s, 1)
-            box = to_pixels.mapRect(area)
-            if band.lane is None:
-                box.setTop(visible.top())
-                box.setBottom(visible.bottom())
-            box.setWidth(max(_NARROWEST_PX, box.width()))
-            box &= visible
-            colour = faint(getattr(THEME.colours, band.colour), self._opacity)
-            painter.fillRect(box, colour)
-            width_of = painter.fontMetrics().horizontalAdvance
-            if word := next(
-                (
-                    w
-                    for w in band.words
-                    if width_of(w) <= box.width() + _OVERHANG_PX * (len(w) == 1)
-                ),
-                None,
-            ):
-                words = painter.boundingRect(box, self._alignment, word) & box
-                painter.fillRect(words, QColor(THEME.colours.panel))
-                painter.fillRect(words, colour)
-                painter.setPen(QColor(THEME.colours.text))
-                painter.drawText(box, self._alignment | Qt.TextFlag.TextDontClip, word)
+            left = zero + band.start_s * per_s
+            right = min(last, max(left + _NARROWEST_PX, zero + band.stop_s * per_s))
+            top, height = whole if band.lane is None else (summit + band.lane * per_lane, per_lane)
+            if (left := max(left, first)) < right:
+                yield band, QRectF(left, top, right - left, height)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        boxes = list(self._boxes(painter.transform()))
+        painter.resetTransform()
+        painter.setPen(Qt.PenStyle.NoPen)
+        tints = {
+            name: faint(getattr(THEME.colours, name), self._opacity)
+            for name in dict.fromkeys(band.colour for band in self.bands)
+        }
+        for name, tint in tints.items():
+            painter.setBrush(tint)
+            painter.drawRects([box for band, box in boxes if band.colour == name])
+        painter.setPen(QColor(THEME.colours.text))
+        needs = {
+            word: painter.fontMetrics().horizontalAdvance(word) - _OVERHANG_PX * (len(word) == 1)
+            for word in {word for band in self.bands for word in band.words}
+        }
+        panel, unclipped = QColor(THEME.colours.panel), self._alignment | Qt.TextFlag.TextDontClip
+        for band, box in boxes:
+            if word := next((own for own in band.words if needs[own] <= box.width()), None):
+                behind = painter.boundingRect(box, self._alignment, word) & box
+                painter.fillRect(behind, panel)
+                painter.fillRect(behind, tints[band.colour])
+                painter.drawText(box, unclipped, word)
