@@ -20,7 +20,7 @@ class Findings(QTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True)
         self._lines: Sequence[str] = ()
-        self._columns = [self._lines]
+        self._columns: list[Sequence[str]] = [self._lines]
         self.setAccessibleName(tr("Findings"))
         self.setFrameShape(QTextEdit.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
