@@ -18,6 +18,7 @@ from faultlens.core.recording import Source
 from faultlens.core.verdicts import Scanned
 from faultlens.jobs.batch import parts
 from faultlens.jobs.scan import ScanSpec, scan
+from faultlens.store.workspace.database import Workspace
 from support import Listener, machine, read_csv, recordings, write_archive
 
 
@@ -199,3 +200,25 @@ def test_a_scan_that_is_killed_leaves_no_worker_and_carries_on(faultlens, model,
     resumed = written(spec, heard.context)
     assert "Carrying on" in heard.notices
     assert resumed == written(spec)
+
+
+def test_workers_speak_the_language_of_the_scan(spec, monkeypatch):
+    here = written(replace(spec, jobs=1))
+    assert b"Channel 0" in here[0][1]
+    monkeypatch.setenv("FAULTLENS_LANGUAGE", "zh_CN")  # as on another machine
+    assert written(replace(spec, jobs=2)) == here
+
+
+def test_events_that_a_workspace_refused_are_kept_by_the_scan_that_carries_on(spec, tmp_path):
+    def kept(folder):
+        with Workspace(folder) as workspace:
+            return workspace.value("SELECT count(*) FROM events")
+
+    scan(replace(spec, workspace=tmp_path / "usual", jobs=1), Context())
+    spec = replace(spec, workspace=tmp_path / "blocked", jobs=1)
+    spec.workspace.write_text("no folder")
+    with pytest.raises(Cancelled):
+        scan(spec, stopping_after(30))
+    spec.workspace.unlink()
+    scan(spec, Context())
+    assert kept(spec.workspace) == kept(tmp_path / "usual") > 0

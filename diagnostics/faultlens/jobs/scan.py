@@ -103,6 +103,7 @@ class _Results:
         self, spec: ScanSpec, threshold: float, journal: Journal, stack: ExitStack, context: Context
     ) -> None:
         self._spec, self._threshold, self._context = spec, threshold, context
+        self._journal = journal
         self._windows, self._events = (
             stack.enter_context(table_file(out, columns, journal.draft_of(out))) if out else None
             for out, columns in ((spec.out, COLUMNS), (spec.events_out, EVENT_COLUMNS))
@@ -116,6 +117,8 @@ class _Results:
     def _take_event(self, event: Event) -> None:
         if self._keeper:
             self._keeper.keep(event, self._context)
+            if self._keeper.has_failed:  # the journal holds no waveform to keep later
+                self._journal.stop_recording()
         self._context.emit(event if self._spec.emits_waveforms else replace(event, capture=None))
         if self._events:
             self._events.write_rows([event_row(event)])

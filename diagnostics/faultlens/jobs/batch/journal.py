@@ -137,6 +137,10 @@ class Journal:
                 tr("If this scan is stopped, it cannot be resumed: {cause}", cause=error)
             )
 
+    def stop_recording(self) -> None:
+        """What is judged from now on will be judged again by a scan that carries on."""
+        self._is_writable = False
+
     def draft_of(self, out: Path) -> Path:
         """The same each time, so that a scan takes over the draft of one that was killed."""
         token = self._path and hashlib.sha256(ascii((self._path, out.resolve())).encode())
@@ -169,7 +173,7 @@ class Journal:
             is_wanted &= not (isinstance(item, Failure) or (has_waveform and self._needs_waveforms))
             if is_wanted:
                 kept.append(replace(item, capture=None) if isinstance(item, Event) else item)
-        if is_wanted and self._database:
+        if is_wanted and self._is_writable and self._database:
             with self._doing_without():
                 row = _packed(self._key(part), kept)
                 self._database.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", row)

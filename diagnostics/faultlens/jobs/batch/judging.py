@@ -1,9 +1,10 @@
 """Judging one part, which is the same here, in a worker process and on another machine."""
 
 import hashlib
+import os
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,11 +14,11 @@ from faultlens.core.child import Tell
 from faultlens.core.context import Context, Notice, Progress
 from faultlens.core.errors import InputError
 from faultlens.core.events import Event
-from faultlens.core.language import language
+from faultlens.core.language import VARIABLE
 from faultlens.core.limits import MAX_LIVE_CHANNELS
 from faultlens.core.manifest import Model
 from faultlens.core.recording import Recording
-from faultlens.core.text import tr
+from faultlens.core.text import catalogue, tr
 from faultlens.core.threads import at_most_threads, side_by_side
 from faultlens.core.verdicts import Scanned, Verdicts
 from faultlens.core.windows import Grid, Windows, read_grid
@@ -35,6 +36,10 @@ if TYPE_CHECKING:
 _WINDOWS_SHARE = 0.4  # of the work, where events are wanted too
 
 
+def _spoken() -> str:
+    return catalogue().info().get("language", "en")
+
+
 @dataclass(frozen=True)
 class Orders:
     """What is the same for every part of a scan."""
@@ -43,6 +48,7 @@ class Orders:
     events_at: float | None  # the threshold, if events are wanted
     waveforms_of: tuple[str, ...]  # the statuses of the events that keep theirs
     version: str = __version__
+    language: str = field(default_factory=_spoken)  # a channel without a name is named in it
 
     @cached_property
     def judge(self) -> "Judge":
@@ -51,8 +57,8 @@ class Orders:
 
     def digest(self) -> str:
         """Of all that decides a part's news, beside the part itself."""
-        about = self.model.manifest.model_dump_json(), self.events_at, self.waveforms_of, language()
-        digest = hashlib.sha256(ascii(about).encode())
+        about = self.events_at, self.waveforms_of, self.language
+        digest = hashlib.sha256(ascii((self.model.manifest.model_dump_json(), about)).encode())
         for name in sorted(self.model.arrays):
             digest.update(self.model.arrays[name].tobytes())
         return digest.hexdigest()
@@ -168,6 +174,9 @@ def judge_parts(
     orders: Orders, parts: Sequence[Part], tell: Tell = lambda news: None
 ) -> list[list[News]]:
     """What a worker does, on one core. Telling its progress ends one whose scan has gone."""
+    if orders.language != _spoken():
+        os.environ[VARIABLE] = orders.language
+        catalogue.cache_clear()
     if orders.version != __version__:
         raise InputError(
             tr(

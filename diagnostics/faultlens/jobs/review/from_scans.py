@@ -25,7 +25,7 @@ class ScanKeeper:
     def __init__(self, folder: Path, model: Path) -> None:
         self._folder, self._model = folder, model
         self._workspace: Workspace | None = None
-        self._has_failed = False
+        self.has_failed = False
 
     def close(self) -> None:
         if self._workspace:
@@ -47,10 +47,10 @@ class ScanKeeper:
     def keep(self, event: Event, context: Context) -> None:
         """A workspace that cannot be written costs the scan nothing."""
         try:
-            if event.status == "unknown" and not self._has_failed:
+            if event.status == "unknown" and not self.has_failed:
                 self._store(replace(event, file=str(Path(event.file).absolute()), replayed=True))
         except InputError as error:
-            self._has_failed = True
+            self.has_failed = True
             context.notice(tr("{cause} Unknown events are not kept for review.", cause=error))
 
     def _store(self, event: Event) -> None:
