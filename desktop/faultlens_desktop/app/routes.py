@@ -29,9 +29,6 @@ def join(window: "MainWindow", name: str) -> None:
         window.archive.signals.file_opened.connect(lambda: _show_a_folder_as_a_trend(window))
         window.archive.recent.aboutToShow.connect(partial(_list_recent_files, window))
         window.archive.analysis_wanted.connect(partial(window.visit, "analysis"))
-        window.shelf.marks_changed.emit()
-    elif name == "models":
-        window.shelf.models_changed.emit()
     elif name == "analysis":
         window.analysis.file_wanted.connect(partial(ask_for_files, window))
 
