@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from faultlens_desktop.pages.archive.page import ArchivePage
 from faultlens_desktop.pages.archive.verdict_rows import Column
 from operator_at_the_window import cells
 from support import machine, write_archive
@@ -115,3 +116,11 @@ def test_a_cancelled_scan_says_that_it_stopped_early(user, model, tmp_path):
     (cancel,) = [b for b in user.window.job_bar.findChildren(QPushButton) if b.isVisible()]
     user.click(cancel)
     assert user.archive.verdicts.counts.text().startswith("Stopped early")
+
+
+def test_marks_may_arrive_while_the_archive_page_is_half_built(user):
+    page = ArchivePage(user.window.shelf)
+    page.setParent(user.window)
+    for _ in page.build():
+        user.window.shelf.marks_changed.emit()
+    assert page.teaching.mark_class.itemText(0) == "Normal"

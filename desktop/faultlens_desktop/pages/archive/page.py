@@ -126,6 +126,7 @@ class ArchivePage(Page):
         self.verdicts.verdict_chosen.connect(self._show_verdict)
         self.verdicts.event_chosen.connect(self._show_event)
         self.marks.mark_chosen.connect(self._show_mark)
+        self.teaching.mark_class.editTextChanged.connect(self.update_actions)
         self.shelf.models_changed.connect(self.update_actions)
         self.shelf.scan_changed.connect(self._list_verdicts)
         self.shelf.threshold_changed.connect(self._list_verdicts)

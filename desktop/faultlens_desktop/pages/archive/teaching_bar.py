@@ -39,7 +39,6 @@ class TeachingBar(QWidget):
         self.setLayout(row(self.learn, self.per_channel, None, self.mark_class, self.mark, None))
         self._list_classes()
         self._shelf.marks_changed.connect(self._list_classes)
-        self.mark_class.editTextChanged.connect(page.update_actions)
 
     @property
     def _typed_class(self) -> str:
