@@ -121,6 +121,24 @@ def test_a_dataframe_of_samples_reads_as_its_file_does(tmp_path):
     assert fl.read(held(frame.DE)).samples.shape == (1, RATE)
 
 
+def test_a_dataframes_counter_speed_and_units_are_those_of_its_file(tmp_path):
+    frame = pd.DataFrame({"index": range(RATE), "DE (m/s²)": machine("knock", 1)[0], "rpm": 1480})
+    frame.to_csv(tmp_path / "same.csv", index=False)
+    for data in (frame, tmp_path / "same.csv"):
+        own = fl.source(data, sample_rate_hz=RATE)
+        found = fl.read(own)
+        assert (found.channel_names, found.units) == (("DE",), ("m/s²",))
+        assert fl.signals(own)[0].rpm == 1480
+
+
+def test_a_folder_is_scanned_as_files_or_as_a_timeline(model, tmp_path):
+    (folder := tmp_path / "days").mkdir()
+    for day in range(2):
+        write_archive(folder / f"{day}.h5", machine("healthy", 1, day), unit="g")
+    assert fl.scan(folder, model).start_s.max() == 0.9
+    assert fl.scan(folder, model, timeline=True).start_s.max() == 1.9
+
+
 def test_labels_and_files_can_come_from_a_dataframe(rig, model, tmp_path):
     labels = pd.read_csv(rig / "fresh.csv").assign(start_s=[None, 2, None])
     labels["file"] = [rig / name for name in labels.file]

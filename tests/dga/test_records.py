@@ -311,6 +311,17 @@ def test_imports_are_undone_in_turn_with_all_that_they_changed(faultlens, table,
     assert "5 samples were added" in faultlens("dga", "import", "lab.csv")
 
 
+def test_an_undo_leaves_an_earlier_imports_samples_that_were_joined_to_its_own(
+    faultlens, table, fleet
+):
+    header, old = f"transformer,date,{GASES}\n", f"2024-01-01,{HEALTHY}\n"
+    faultlens("dga", "import", table(f"{header}TX1,{old}"))
+    faultlens("dga", "import", table(f"{header}North,{old}North,2025-01-01,{HOT}", "all.csv"))
+    faultlens("dga", "edit", "TX1", "--rename", "North")
+    assert "1 sample was taken out" in faultlens("dga", "undo")
+    assert fleet("transformer", "date") == [("North", "2024-01-01")]
+
+
 def test_a_later_years_demo_replaces_the_first(faultlens):
     old = GasTable(TableSource(Path("demo"), simulated_laboratory_table(date(2020, 1, 1))))
     import_samples(ImportSpec(usual_folder(), old, simulated=True), Context())

@@ -327,6 +327,14 @@ def test_rows_may_be_shorter_than_the_header_in_any_block(tmp_path, end):
     assert info.shape == (2, 2**15 + (end == "9\n"))
 
 
+@pytest.mark.parametrize("name", ["a", "n", "N (g)", "x"])
+def test_a_lost_sample_is_not_taken_for_the_header_again(tmp_path, name):
+    text = f"{name}\n{rows('{x}')}nan\nNaN\nn/a\n{name}\n{rows('{x}')}"
+    _, values = read(table(tmp_path, text), sample_rate_hz=100)
+    assert values.shape == (1, 83)
+    assert np.flatnonzero(np.isnan(values)).tolist() == [40, 41, 42]
+
+
 def test_empty_rows_between_times_that_run_on_leave_the_rate(tmp_path):
     text = rows("{t},{x}").replace("0.02,", "\n" * 9 + "0.02,")
     info = describe(Source(table(tmp_path, text)))

@@ -240,6 +240,29 @@ def test_a_growing_file_is_followed_goes_stale_and_is_resumed(tmp_path, way):
     assert {"gap", "dead"}.isdisjoint(alarm.kind for alarm in board(workspace).alarms)
 
 
+def test_a_pause_in_a_followed_file_repeats_no_event_after_a_restart(tmp_path):
+    workspace, path = tmp_path / "ws", tmp_path / "live.h5"
+    signal, times = struck(15, [2, 8, 14], channels=1)[0], np.arange(15 * RATE) / RATE
+    times[3 * RATE :] += 20
+    with h5py.File(path, "w") as file:
+        for name in ("x", "time"):
+            file.create_dataset(name, (0,), "f8", maxshape=(None,))
+        file["x"].attrs["fs"] = RATE
+
+    def write_to(second):
+        with h5py.File(path, "a") as file:
+            for name, values in (("time", times), ("x", signal)):
+                file[name].resize((second * RATE,))
+                file[name][:] = values[: second * RATE]
+
+    asset = add_asset(workspace, "growing", path)
+    for second, starts in ((3, [2]), (12, [2, 8]), (15, [2, 8, 14])):
+        write_to(second)
+        with monitoring(workspace, asset):
+            until(lambda starts=starts: len(starts_of(workspace)) >= len(starts))
+        assert starts_of(workspace) == starts
+
+
 def test_a_followed_file_may_vanish_and_come_back_as_another(tmp_path):
     workspace, path = tmp_path / "ws", write_archive(tmp_path / "live.h5", struck(3, [2]))
     with monitoring(workspace, add_asset(workspace, "growing", path)):

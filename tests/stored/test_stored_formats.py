@@ -14,11 +14,12 @@ from faultlens.core.home import home
 from faultlens.core.labels import Labelled
 from faultlens.core.recording import Source
 from faultlens.jobs.card import CardSpec, make_card
+from faultlens.jobs.chargers.kept import Address, view_fleet
 from faultlens.jobs.explain import ExplainSpec, explain
 from faultlens.jobs.scan import ScanSpec, scan
 from faultlens.reports.reasons_wording import reasons_text
 from faultlens.store.marks import read_marks
-from faultlens.store.workspace.database import FILE, Workspace
+from faultlens.store.workspace.database import FILE, Workspace, usual_folder
 from faultlens.store.workspace.migrations import MIGRATIONS
 from gas_samples import LABORATORY
 from support import read_csv, write_archive
@@ -126,6 +127,22 @@ def test_a_workspace_with_transformers_and_chargers_opens_whole(tmp_path, faultl
     (tmp_path / "lab.csv").write_text(LABORATORY)
     assert "0 samples were added. 5 were" in faultlens("dga", "import", "lab.csv")
     assert faultlens("dga", "model") != faultlens("dga", "model", "--use-shipped")
+
+
+def test_a_fleet_stored_without_offsets_takes_no_event_again_on_another_clock(tmp_path, faultlens):
+    faultlens("workspace", "--restore", VERSION_1.with_name("workspace-3") / "workspace.flbackup")
+    with Workspace(usual_folder()) as workspace:
+        name = workspace.value("SELECT name FROM fleets")
+
+    def bring(*moments, options=(), code=0):
+        rows = (f"SIM-01-1,{moment},Faulted,1" for moment in moments)
+        (tmp_path / "log.csv").write_text("\n".join(["charger,time,status,simulated", *rows]))
+        return faultlens("chargers", "import", "log.csv", "--fleet", name, *options, code=code)
+
+    assert "another clock" in bring("2024-10-10T20:00Z", options=("--time-zone", "CET"), code=2)
+    bring("2024-10-10T20:00Z", "2024-10-11T01:00+08:00")
+    log = view_fleet(Address(usual_folder(), name), Context()).data.log
+    assert {"2024-10-10T20:00:00", "2024-10-11T01:00:00"} <= set(map(str, log.time))
 
 
 def as_stored(file):

@@ -37,18 +37,26 @@ def _is_a_frame(data: object) -> "TypeGuard[DataFrame]":
 
 
 def _channels_of(frame: "DataFrame") -> Held:
-    from faultlens.io.times import is_a_time_column
+    """Its columns play the parts that they would in a file."""
+    from faultlens.io.columns import find_roles, name_and_unit
+    from faultlens.io.pauses import HEAD_ROWS
 
-    channels = []
-    for place, (name, column) in enumerate(frame.items()):
-        if column.dtype.kind in "iuf":
-            if not is_a_time_column(str(name), column.to_numpy(float, na_value=np.nan)):
-                channels.append(place)
-        elif column.dtype.kind not in "mM":
+    for name, kind in frame.dtypes.items():
+        if kind.kind not in "iufmM":
             raise InputError(tr("The column “{column}” does not hold numbers.", column=name))
-    own = frame.iloc[:, channels]
-    names = tuple(name if isinstance(name, str) else "" for name in own.columns)
-    return Held(own.to_numpy(np.float32, na_value=np.nan), names if any(names) else ())
+    numbers = frame.loc[:, [kind.kind in "iuf" for kind in frame.dtypes]]
+    if numbers.empty:
+        return Held(np.zeros(0))
+    headers = [name if isinstance(name, str) else "" for name in numbers.columns]
+    roles = find_roles(headers, list(numbers.head(HEAD_ROWS).to_numpy(float, na_value=np.nan).T))
+    titles = [name_and_unit(headers[place]) for place in roles.channels]
+    speeds = None if roles.speed is None else numbers.iloc[:, roles.speed].dropna()
+    return Held(
+        numbers.iloc[:, roles.channels].to_numpy(np.float32, na_value=np.nan),
+        tuple(name for name, _ in titles) if any(headers) else (),
+        tuple(unit for _, unit in titles),
+        None if speeds is None or speeds.empty else float(speeds.median()),
+    )
 
 
 def source(
@@ -66,7 +74,7 @@ def source(
 
     An array needs its `sample_rate_hz`, and is neither copied nor changed. `signal` names a dataset
     in a file that has several. `layout` lists the axes, such as "samples,channels".
-    A DataFrame's rows are samples at that rate, and its columns are channels, but for any of times.
+    A DataFrame's rows are samples at that rate, and its columns are read as a CSV file's are.
     Given a source, it returns one that differs in what you say.
     """
     axes = (SAMPLES, CHANNELS) if _is_a_frame(data) else parse_layout(layout) if layout else None

@@ -67,20 +67,28 @@ def scan(
     *,
     threshold: float | None = None,
     omega: float | None = None,
+    timeline: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "DataFrame":
     """A row for each window. `threshold`, a novelty, or `omega` replaces the model's own.
 
-    A folder stands for each recording in it and below it. `jobs` is the cores to use, by default
-    all, and `scheduler` the address of Dask's.
+    A folder stands for each recording in it and below it, or with `timeline` for one stack of
+    snapshots. `jobs` is the cores to use, by default all, and `scheduler` the address of Dask's.
     """
     from faultlens.jobs.models import load_judge
     from faultlens.jobs.scan import ScanSpec
     from faultlens.reports.verdict_table import COLUMNS, verdict_rows
 
     spec = ScanSpec(
-        sources_of(signals), Path(model), None, threshold, omega, jobs=jobs, scheduler=scheduler
+        sources_of(signals),
+        Path(model),
+        None,
+        threshold,
+        omega,
+        as_timeline=timeline,
+        jobs=jobs,
+        scheduler=scheduler,
     )
 
     def tabled(parts: list[Scanned]) -> "DataFrame":
@@ -96,6 +104,7 @@ def find_events(
     *,
     threshold: float | None = None,
     omega: float | None = None,
+    timeline: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "DataFrame":
@@ -110,6 +119,7 @@ def find_events(
         threshold=threshold,
         omega=omega,
         finds_events=True,
+        as_timeline=timeline,
         jobs=jobs,
         scheduler=scheduler,
     )
@@ -124,6 +134,7 @@ def scan_to_file(
     events: File | None = None,
     threshold: float | None = None,
     omega: float | None = None,
+    timeline: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> dict[str, int]:
@@ -140,6 +151,7 @@ def scan_to_file(
         threshold,
         omega,
         path_or_none(events),
+        as_timeline=timeline,
         jobs=jobs,
         scheduler=scheduler,
     )

@@ -75,7 +75,7 @@ def _versions(parser: ArgumentParser) -> None:
 
 def _add_selection(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--asset", metavar="NAME", help=tr("default: every asset"))
+    add("--asset", metavar="NAME", help=tr("needed unless --events are given"))
     add("--events", type=int, nargs="+", default=(), metavar="EVENT", help=tr("these events alone"))
     add("--from", dest="since", metavar="TIME", help=tr("such as 2027-03-01 or 2027-03-01T14:00"))
     add("--to", dest="until", metavar="TIME", help=tr("a date takes in all of that day"))

@@ -133,6 +133,14 @@ class SignalInfo:
     def chosen_channels(self, channel: int | None) -> range:
         return range(self.channels) if channel is None else range(channel, channel + 1)
 
+    def with_units(self, units: tuple[str, ...]) -> Self:
+        """One for all channels, or one for each."""
+        if not any(units):
+            return self
+        if len(set(units)) == 1:
+            return replace(self, unit=units[0], channel_units=())
+        return replace(self, unit=", ".join(filter(None, units)), channel_units=units)
+
     def unit_of(self, channel: int) -> str | None:
         has_own = len(self.channel_units) == self.channels and self.unit == self.stored_unit
         return self.channel_units[channel] or None if has_own else self.unit

@@ -17,6 +17,7 @@ _TIME_OF_DAY = re.compile(r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*([ap]m)?", re.I)
 _FIRST_DAY, _LAST_DAY = np.datetime64("2000-01-02"), np.datetime64("2140-01-01")
 _LATE_DAYS, _EARLY_DAYS, _STRAY_SHARE, _FEWEST_TO_TELL = 60, 3 * 365, 0.001, 30
 _CELLS_LOOKED_AT = 200
+_AS_WRITTEN = "as written"  # the clock of a fleet whose times were stored without their offsets
 _SUMMER_MINUTES, _A_MINUTE = 60, np.timedelta64(60, "s")
 
 
@@ -28,7 +29,8 @@ class Clock:
 
     def shows(self, times: Times, offsets: Integers, is_good: Flags) -> Times:
         """Times that state no offset are on this clock already."""
-        if not (stated := (offsets != NO_OFFSET) & is_good & ~np.isnat(times)).any():
+        stated = (offsets != NO_OFFSET) & is_good & ~np.isnat(times)
+        if self.name == _AS_WRITTEN or not stated.any():
             return times
         own, offsets = times[stated], offsets[stated]
         self.name = self.name or f"{offsets[own.argmin()]:+d}"

@@ -17,6 +17,8 @@ class Held:
 
     values: np.ndarray
     channel_names: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()
+    rpm: float | None = None
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,9 @@ class HeldSource(Source):
             layout = guess_layout(
                 "", values.shape, native=False, record_counts=(), time_counts=(), channel_counts=()
             )
-            names = self.held.channel_names
-            return SignalInfo("data", values.shape, layout, channel_names=names).overruled_by(self)
+            names, rpm = self.held.channel_names, self.held.rpm
+            info = SignalInfo("data", values.shape, layout, channel_names=names, rpm=rpm)
+            return info.with_units(self.held.units).overruled_by(self)
 
 
 class HeldRecording(Recording):

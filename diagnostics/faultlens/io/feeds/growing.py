@@ -8,6 +8,7 @@ import numpy as np
 
 from faultlens.core.errors import FileIsHeld, InputError, NoSignal, naming
 from faultlens.core.output import is_hdf5
+from faultlens.core.pauses import Pauses
 from faultlens.core.recording import SignalInfo, Source
 from faultlens.core.stream import Block, Feed, Past, Piece, Trouble
 from faultlens.core.text import tr
@@ -68,9 +69,11 @@ class _Follower:
 
     def _adopt(self) -> SignalInfo | None:
         """The probe's survey is slow, and so is made only for a file that is new."""
-        with open_recording(self._source) as recording:
-            if recording.info.mirror or recording.info.snapshots:
+        with open_recording(self._source) as whole:
+            if whole.info.mirror or whole.info.snapshots:
                 raise InputError(tr("{file}: is not an HDF5 file.", file=self._source.file))
+        # A later survey would find more pauses, and so move the place that is kept.
+        with Hdf5Recording(self._source, replace(whole.info, pauses=Pauses())) as recording:
             first = min(_SETTLED_SAMPLES, recording.info.total_samples)
             is_young = is_blank(recording.read(recording.channels, first - 1, first))[0]
             if first < _SETTLED_SAMPLES or (is_young and written_samples(recording) < first):

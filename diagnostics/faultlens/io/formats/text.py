@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -56,12 +57,13 @@ class _BlankLines:
 
     def __init__(self, text: IO[str], dialect: Dialect) -> None:
         self._text, self._next_row = text, -dialect.first_line
-        self._title = dialect.names[-1].split(" (")[0] if any(dialect.names) else ""
+        title = dialect.names[-1].split(" (")[0] if any(dialect.names) else ""
+        self._title = re.compile(rf"(?<![\w/]){re.escape(title)}(?![\w/])") if title else None
 
     def _is_blank(self, row: int) -> bool:
         line = next(islice(self._text, row - self._next_row, None), "")
         self._next_row = row + 1
-        return bool(self._title and self._title in line) or not line.strip(' \t\r\n,;|"')
+        return bool(self._title and self._title.search(line)) or not line.strip(' \t\r\n,;|"')
 
     def among(self, numbers: Floats, first_row: int) -> Flags:
         is_blank = np.asarray(np.isnan(numbers).all(1))

@@ -89,14 +89,6 @@ def _layout(
     )
 
 
-def _with_units(info: SignalInfo, units: tuple[str, ...]) -> SignalInfo:
-    if not any(units):
-        return info
-    if len(set(units)) == 1:
-        return replace(info, unit=units[0], channel_units=())
-    return replace(info, unit=", ".join(filter(None, units)), channel_units=units)
-
-
 def _with_times(info: SignalInfo, times: Times) -> SignalInfo:
     """A rate that is stated outright comes first."""
     rates = info.stated_rates or tuple(times.rates)
@@ -126,7 +118,7 @@ def _as_a_table(info: SignalInfo, dataset: h5py.Dataset, siblings: Group) -> Sig
         return tuple(values[n] for n in columns.channels) if is_by_column else values
 
     info = replace(
-        _with_units(info, columns.units if any(columns.units) else kept(info.channel_units)),
+        info.with_units(columns.units if any(columns.units) else kept(info.channel_units)),
         shape=shape,
         layout=layout,
         columns=columns.channels,
@@ -176,7 +168,7 @@ def _describe(
         is_cut_short=CUT_SHORT in own and bool(own[CUT_SHORT].number),
     )
     info = _with_times(info, siblings.times.get(info.record_samples, Times()))
-    found: SignalInfo | None = _with_units(info, tuple(map(text_of, unit.values)) if unit else ())
+    found: SignalInfo | None = info.with_units(tuple(map(text_of, unit.values)) if unit else ())
     is_settled = "layout" in own or (name == "signal" and "sampleratehz" in own)
     if found and (dataset.dtype.names or not is_settled):
         found = _as_a_table(found, dataset, siblings)

@@ -233,6 +233,7 @@ MIGRATIONS = (
     # An event is recognised by a later version than the one that judged it.
     """
     ALTER TABLE fleets ADD COLUMN clock TEXT NOT NULL DEFAULT '';
+    UPDATE fleets SET clock = 'as written';
     ALTER TABLE fleet_imports ADD COLUMN data BLOB;
     INSERT INTO fleet_parts
         SELECT fleet_id, 'settled ' || part, data FROM fleet_parts WHERE part != 'history';

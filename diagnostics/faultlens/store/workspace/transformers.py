@@ -94,6 +94,13 @@ def rename(workspace: Workspace, own: int, name: str) -> int:
     query = "SELECT count(DISTINCT simulated) FROM transformers WHERE id IN (?, ?)"
     if workspace.value(query, own, other) > 1:
         raise InputError(tr("A simulated transformer cannot be joined to a real one."))
+    # Of two copies the earlier stays, or undoing the later import would take out both.
+    workspace.run(
+        """DELETE FROM gas_samples AS copy WHERE transformer_id = ? AND EXISTS (SELECT 1
+        FROM gas_samples WHERE transformer_id = ? AND digest = copy.digest AND id < copy.id)""",
+        other,
+        own,
+    )
     for table in ("gas_samples", "removed_samples", "degassings", "former_names"):
         workspace.run(
             f"UPDATE OR IGNORE {table} SET transformer_id = ? WHERE transformer_id = ?", other, own
