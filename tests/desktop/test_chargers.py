@@ -73,3 +73,18 @@ def test_a_fleet_from_the_command_line_is_on_the_overview(faultlens, open_window
     assert page.view
     user.click(page.data.remove)
     assert page.demo.isVisible()
+
+
+def test_the_box_names_the_fleet_that_the_buttons_act_on(user, faultlens, tmp_path):
+    log, *_ = write_demo_fleet(DemoSpec(tmp_path, 4, 60, 1), Context())
+    page = user.window.chargers
+    faultlens("chargers", "import", log, "--fleet", "West")
+    user.turn_to(page)
+    faultlens("chargers", "import", log, "--fleet", "East")
+    user.until(lambda: page.fleets.count() == 2)
+    assert page.fleets.currentText() == page.view.kept.name == "West"
+    page.fleets.setCurrentText("East")
+    page.fleets.activated.emit(page.fleets.currentIndex())
+    assert page.fleets.currentText() == page.view.kept.name
+    user.wait()
+    assert page.fleets.currentText() == page.view.kept.name == "East"

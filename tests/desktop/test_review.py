@@ -1,7 +1,11 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 
 from faultlens.core.home import home
+from faultlens.core.labels import Labelled
+from faultlens.core.recording import Source
+from faultlens.jobs.marks import EditMarksSpec
+from faultlens.store.marks import read_marks
 from faultlens_desktop.app import annunciator
 from monitored import table_of
 from operator_at_the_window import cells
@@ -99,6 +103,33 @@ def test_from_the_overview_through_review_by_the_keys_to_a_bundle(open_window, f
     )
     assert len(bench.queue.queue.ids) == count
     assert not window.review.banner.errors
+
+
+def test_a_reload_keeps_the_pick_and_closing_keeps_all_work(open_window, faultlens, tmp_path):
+    faultlens("monitor", "demo", "--fast", "--seconds", 64)
+    user = open_window()
+    window, bench = user.window, user.window.review.bench
+    user.turn_to(window.review)
+    user.until(lambda: bench.queue.groups.items)
+    user.wait()
+    bench.load()
+    bench.queue.groups.selectAll()
+    bench.queue.events.selectRow(0)
+    last = bench.queue.events.model().index(len(bench.queue.events.items) - 1, 0)
+    flag = QItemSelectionModel.SelectionFlag
+    bench.queue.events.selectionModel().select(last, flag.Select | flag.Rows)
+    picked = sorted(bench.queue.chosen_ids)
+    assert len(picked) == 2
+    user.wait()
+    assert sorted(bench.queue.chosen_ids) == picked
+
+    marks = [Labelled(Source(tmp_path / f"{name}.h5"), name) for name in "abc"]
+    for mark in marks:
+        bench.bar.sensor.click()
+        window.shelf.edit_marks(window.page.banner, EditMarksSpec(add=(mark,)))
+    window.close()
+    assert [row["action"] for row in table_of(home() / "workspace", "log")][-3:] == ["labelled"] * 3
+    assert [mark.label for mark in read_marks()] == list("abc")
 
 
 def test_a_scan_is_exported_as_a_workbook_and_as_a_report(user, rig, model, tmp_path):

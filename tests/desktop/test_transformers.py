@@ -108,8 +108,9 @@ def test_an_import_shows_its_worst_and_can_be_undone(user, page):
     user.click(page.importer.confirm)
     assert page.fleet.detail.name.text() == "East"
     assert "Demo main 3 (simulated)" in cells(page.fleet.table, 1)
-    for _ in range(2):
-        user.click(page.fleet.undo)
+    for _ in range(4):  # the last two are impatience, and not meant for the import before it
+        page.fleet.undo.click()
+    user.wait()
     assert page.banner.notices == ["Pasted cells: 5 samples were taken out again."]
     assert (len(page.fleet.table.items), page.fleet.simulated.isVisible()) == (8, True)
 

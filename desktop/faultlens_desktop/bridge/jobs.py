@@ -47,6 +47,7 @@ class Task:
     on_end: Callable[[], None] = _ignore  # however it ends
     on_abort: Callable[[], None] = _ignore  # if it fails or is cancelled
     lasting: bool = False  # it runs for as long as the window is open
+    saves: bool = False  # the user's work, which closing the window must not lose
     stale: bool = False  # nobody wants to hear of it any more
     cancelled: threading.Event = field(default_factory=threading.Event)
 
@@ -89,7 +90,7 @@ class Jobs(QObject):
             runner = run_in_child if in_child else run
             post(runner(job, spec, Context(post, task.cancelled.is_set)))
 
-        if self._is_shut:  # a timer outlives the window's closing
+        if self._is_shut and not task.saves:  # a timer outlives the window's closing
             return
         (self._lasting if task.lasting else self.running).add(task)
         self.started.emit(task)
@@ -130,6 +131,12 @@ class Jobs(QObject):
     def shut_down(self) -> None:
         self._is_shut = True
         for task in self.running | self._lasting:
-            task.drop()
+            if not task.saves:
+                task.drop()
+        while any(task.saves for task in self.running):  # the end of one may start the next
+            if self._inbox:
+                self._deliver(*self._inbox.popleft())
+            else:
+                time.sleep(_DELIVERING_S)
         while not (self._pool.waitForDone(500) and self._lasting_pool.waitForDone(500)):
             PROBE.close()  # a worker may be waiting on a file that hangs

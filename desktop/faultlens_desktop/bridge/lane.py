@@ -37,6 +37,7 @@ class Lane:
         title: str | None = None,
         in_child: bool = False,
         lasting: bool = False,
+        saves: bool = False,
     ) -> None:
         def on_end() -> None:
             self._tasks.discard(task)
@@ -52,6 +53,7 @@ class Lane:
             on_end,
             on_abort,
             lasting,
+            saves,
         )
         self._tasks.add(task)
         self._jobs.start(task, job, spec, in_child)

@@ -126,4 +126,4 @@ class Shelf(QObject):
                 self.marks_changed.emit()
 
         edit, messages = self._mark_edits[0]
-        Lane(self.jobs, messages).start(edit_marks, edit, on_end, on_abort=on_end)
+        Lane(self.jobs, messages).start(edit_marks, edit, on_end, on_abort=on_end, saves=True)

@@ -118,12 +118,18 @@ class ChargersPage(TablePage):
 
     def show_fleet(self, name: str, then_forecast: bool = False) -> None:
         self._wanted, self._forecasts_next = name, then_forecast
+        self._name_the_fleet()
         if self._showing.isActive():
             self._showing.stop()
             self.update_actions()
         self._listing.drop()
         self._loading.drop()
         self._look_again()
+
+    def _name_the_fleet(self) -> None:
+        """The one that the buttons act on, even while another is being read."""
+        if self.view:
+            self.fleets.setCurrentIndex(self.fleets.findText(self.view.kept.name))
 
     def _look_again(self) -> None:
         if not (self._listing.busy or self._loading.busy or self._showing.isActive()):
@@ -133,6 +139,7 @@ class ChargersPage(TablePage):
         if [own.name for own in fleets] != [own.name for own in self._fleets]:
             self.fleets.clear()
             self.fleets.addItems([own.name for own in fleets])
+            self._name_the_fleet()
         self._fleets = fleets
         wanted = min(fleets, key=lambda own: own.name != self._wanted, default=None)
         if wanted is None:
@@ -147,7 +154,7 @@ class ChargersPage(TablePage):
 
     def _show(self, view: kept.FleetView) -> Iterator[None]:
         self.view, self._wanted = view, view.kept.name
-        self.fleets.setCurrentIndex(self.fleets.findText(view.kept.name))
+        self._name_the_fleet()
         self.data.show_view(view)
         self.backtest.show_backtest(view.study.backtest if view.study else None)
         if view.study:

@@ -133,7 +133,9 @@ class Bench(QWidget):
             self._listed = spec
             self._body.setCurrentIndex(not groups)
             self.queue.show_queue(queue, groups)
-            if not self.bar.is_typed_in:
+            if not (
+                self.bar.is_typed_in or (self.queue.has_picks and self.queue.events.hasFocus())
+            ):
                 self.queue.groups.setFocus()
 
         self._loading.start(load_queue, spec, on_loaded)

@@ -32,9 +32,9 @@ class Clerk(QObject):
 
     def _start(self) -> None:
         if isinstance(spec := self._waiting[0], UndoSpec):
-            self._lane.start(undo, spec, self._on_done, on_abort=self._on_abort)
+            self._lane.start(undo, spec, self._on_done, on_abort=self._on_abort, saves=True)
         else:
-            self._lane.start(decide, spec, self._on_done, on_abort=self._on_abort)
+            self._lane.start(decide, spec, self._on_done, on_abort=self._on_abort, saves=True)
 
     def _on_done(self, made: tuple[Decision, int]) -> None:
         words = decided(made[0].kind, made[0].text, made[1])

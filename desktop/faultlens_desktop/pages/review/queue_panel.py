@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionRange, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QItemSelectionRange, Signal
+from PySide6.QtWidgets import QTableView, QWidget
 
 from faultlens.core.arrays import Flags, Integers
 from faultlens.core.site_time import shown
@@ -17,6 +17,18 @@ from faultlens_desktop.widgets.parts import ElidedLabel, IconButton, Panel, colu
 from faultlens_desktop.widgets.row_table import Cells, RowTable
 
 _MOST_EARLIER = 8
+
+
+def _select(table: QTableView, rows: Flags) -> None:
+    selection, index, flag = (
+        QItemSelection(),
+        table.model().index,
+        QItemSelectionModel.SelectionFlag,
+    )
+    for first, end in np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2):
+        selection.select(index(int(first), 0), index(int(end) - 1, 0))
+    table.selectionModel().setCurrentIndex(index(int(rows.argmax()), 0), flag.NoUpdate)
+    table.selectionModel().select(selection, flag.ClearAndSelect | flag.Rows)
 
 
 class QueuePanel(QWidget):
@@ -71,14 +83,23 @@ class QueuePanel(QWidget):
     def show_queue(self, queue: Queue | None, groups: list[Group] | None) -> None:
         """Until they are grouped, the events can be looked at but not labelled.
 
-        The choice stays with its most typical event, or else at its place.
+        The choice stays with its most typical event, or else at its place. Picked events stay
+        picked, or the next key would label their whole group.
         """
-        place, typical = min(self.groups.chosen_rows, default=0), self.chosen_ids[:1]
+        place, ids, has_picks = (
+            min(self.groups.chosen_rows, default=0),
+            self.chosen_ids,
+            self.has_picks,
+        )
+        typical = ids[:1]
         self.queue = queue
         if queue and groups:
             rows = np.flatnonzero(queue.ids == typical[0]) if len(typical) else ()
             holders = (n for n, group in enumerate(groups) for row in rows if row in group.rows)
             self._show_groups(groups, next(holders, place))
+            if has_picks and (picked := np.isin(queue.ids, ids)).any():
+                _select(self.groups, np.array([picked[group.rows].any() for group in groups]))
+                _select(self.events, picked[self._members])
         else:
             self._show_groups([], 0)
             every = np.arange(len(queue.ids) if queue else 0)
@@ -118,7 +139,7 @@ class QueuePanel(QWidget):
 
     def pick(self) -> None:
         self.events.setFocus()
-        if not self._picked.any():
+        if not self.has_picks:
             self.events.selectRow(0)
 
     def take_the_group(self) -> None:
@@ -128,6 +149,10 @@ class QueuePanel(QWidget):
     @property
     def has_chosen(self) -> bool:
         return bool(len(self._members))
+
+    @property
+    def has_picks(self) -> bool:
+        return self.events.selectionModel().hasSelection()
 
     @property
     def chosen(self) -> Integers:

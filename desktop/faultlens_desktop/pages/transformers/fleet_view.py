@@ -92,6 +92,7 @@ class FleetView(QWidget):
         self.last_import.setText(file and tr("Last imported: {file}", file=file))
         self.undo.disarm()
         self.undo.setVisible(bool(file))
+        self.undo.setEnabled(True)
 
     def _undo(self) -> None:
         def on_done(words: str) -> None:
@@ -99,7 +100,14 @@ class FleetView(QWidget):
             self.reload()
 
         self._banner.clear()
-        self._errands.start(undo_import, (self._plant.folder, self._plant.who), on_done)
+        self.undo.setEnabled(False)  # until it names the import that it would undo next
+        self._errands.start(
+            undo_import,
+            (self._plant.folder, self._plant.who),
+            on_done,
+            on_abort=self._show_origins,
+            title=tr("Undoing the import"),
+        )
 
     def _words(self, latest: int) -> Cells:
         assert self.fleet
