@@ -44,6 +44,11 @@ def _load(name: str, context: Context | None = None) -> Callable[[Shelf], Page]:
     return kind
 
 
+def _load_the_reader(spec: None, context: Context) -> None:
+    """At leisure, or it would slow the painting of the first recording."""
+    import_module("faultlens.io.hdf5.recording")
+
+
 class Deck(QStackedWidget):
     """Modules load in a job, and widgets are made a step at a time, between the user's clicks."""
 
@@ -136,6 +141,8 @@ class Deck(QStackedWidget):
             yield from THEME.refresh(page)
         self.pages[name] = page
         self.made.emit(name)
+        if self.is_prepared:
+            self._loading.start(_load_the_reader, None, lambda _: None)
 
 
 @dataclass(frozen=True)

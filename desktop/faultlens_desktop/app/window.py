@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -20,6 +20,7 @@ from faultlens_desktop.app.rail import Rail
 from faultlens_desktop.app.settings import Settings
 from faultlens_desktop.bridge.jobs import Jobs
 from faultlens_desktop.look.theme import THEME
+from faultlens_desktop.look.turns import TURNS
 from faultlens_desktop.pages.page import Page
 from faultlens_desktop.pages.shelf import Shelf
 from faultlens_desktop.widgets.parts import column, row
@@ -133,6 +134,12 @@ class MainWindow(QMainWindow):
     def _paint_again(self) -> None:
         self.setUpdatesEnabled(True)
         self.repaint()  # Qt dropped its request for what changed meanwhile, and makes no other
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:
+            return super().event(event)
+        with TURNS.take():  # Qt paints all that has changed in one go
+            return super().event(event)
 
     def open_demo(self) -> None:
         from faultlens_desktop.app.demo import open_demo

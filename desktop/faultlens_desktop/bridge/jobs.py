@@ -13,14 +13,16 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QThread, QThreadPool, QTimer, Signal
 
 from faultlens.core.context import Context, Notice, Progress
+from faultlens.core.threads import at_most_threads, cores
 from faultlens.io.probe import PROBE
 from faultlens.jobs.runner import Done, Failed, Job, Result, Spec, Stopped, run, run_in_child
+from faultlens_desktop.look.turns import TURNS
 
 _THREADS = 16  # most wait for a child process or a disk, and a plot must not queue behind them
 # An idle thread that once ran torch keeps its OpenMP team, which slows the next scan.
 _IDLE_MS = 500
-_DELIVERING_S = 0.01  # at a stretch, before the window paints and answers the user
 _NICER = 5
+_POLL_S = 0.01
 
 
 def _give_way() -> None:
@@ -75,7 +77,7 @@ class Jobs(QObject):
             QThreadPool(self, maxThreadCount=_THREADS, expiryTimeout=_IDLE_MS) for _ in range(2)
         )
         self._pool.setThreadPriority(QThread.Priority.LowPriority)
-        self._pause = QTimer(self, singleShot=True, interval=1)
+        self._pause = QTimer(self, singleShot=True, interval=2)
         self._pause.timeout.connect(self._deliver_some)
         self._posted.connect(self._deliver_some, Qt.ConnectionType.QueuedConnection)
 
@@ -88,7 +90,9 @@ class Jobs(QObject):
             if not task.lasting:
                 _give_way()
             runner = run_in_child if in_child else run
-            post(runner(job, spec, Context(post, task.cancelled.is_set)))
+            # A worker that loses its core while it holds the interpreter stalls the window.
+            with at_most_threads(max(1, cores() - 1)):
+                post(runner(job, spec, Context(post, task.cancelled.is_set)))
 
         if self._is_shut and not task.saves:  # a timer outlives the window's closing
             return
@@ -97,11 +101,11 @@ class Jobs(QObject):
         (self._lasting_pool if task.lasting else self._pool).start(work)
 
     def _deliver_some(self) -> None:
-        until = time.perf_counter() + _DELIVERING_S
         if self._inbox and not self._pause.isActive():
             try:
-                while self._inbox and time.perf_counter() < until:
-                    self._deliver(*self._inbox.popleft())
+                with TURNS.take():
+                    while self._inbox and not TURNS.is_over:
+                        self._deliver(*self._inbox.popleft())
             finally:
                 if self._inbox:
                     self._pause.start()
@@ -137,6 +141,6 @@ class Jobs(QObject):
             if self._inbox:
                 self._deliver(*self._inbox.popleft())
             else:
-                time.sleep(_DELIVERING_S)
+                time.sleep(_POLL_S)
         while not (self._pool.waitForDone(500) and self._lasting_pool.waitForDone(500)):
             PROBE.close()  # a worker may be waiting on a file that hangs

@@ -47,6 +47,8 @@ class Bands(InPixels):
                 yield band, QRectF(left, top, right - left, height)
 
     def paint(self, painter: QPainter, *_: object) -> None:
+        if not self.bands:
+            return
         boxes = list(self._boxes(painter.transform()))
         painter.resetTransform()
         painter.setPen(Qt.PenStyle.NoPen)

@@ -4,10 +4,12 @@ import html
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QPaintEvent
 from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem, QSizePolicy
 
 from faultlens.reports.figures import Axis
 from faultlens_desktop.look.theme import THEME, faint
+from faultlens_desktop.look.turns import Patience
 
 _KEY_HEIGHT_PX = 30
 
@@ -44,6 +46,20 @@ class Plot(pg.GraphicsView):
             axis.setZValue(0.5)
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # text is slow
             self._grid.addItem(axis, *cell)
+        # pyqtgraph would do this as it paints, which makes it paint again.
+        self.view.sigRangeChanged.connect(self._follow_the_range)
+        self._patience = Patience(self, keeps_its_pixels=True)
+
+    def _follow_the_range(self) -> None:
+        self.view.updateMatrix()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._patience.forget()
+        super().hideEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._patience.waits(self, event):
+            super().paintEvent(event)
 
     def add(self, *items: QGraphicsItem, sets_the_range: bool = False) -> None:
         for item in items:

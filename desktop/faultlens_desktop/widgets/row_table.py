@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from faultlens_desktop.look.theme import THEME
 from faultlens_desktop.widgets.parts import tip
-from faultlens_desktop.widgets.tables import COLOUR, ICON, TEXT, TIP, Index, Rows, make_plain
+from faultlens_desktop.widgets.tables import COLOUR, ICON, TEXT, TIP, Index, PlainTable, Rows
 
 Item = TypeVar("Item")
 
@@ -50,7 +50,7 @@ class _Rows(Rows):
         return THEME.icon(cells.icon, colour) if role == ICON else QColor(colour)
 
 
-class RowTable(QTableView, Generic[Item]):
+class RowTable(PlainTable, Generic[Item]):
     chosen_changed = Signal()  # by the user
 
     def __init__(
@@ -62,8 +62,7 @@ class RowTable(QTableView, Generic[Item]):
         several: bool = False,
     ) -> None:
         """Widths are in characters, and a column of 0 takes what is left."""
-        super().__init__()
-        make_plain(self, name)
+        super().__init__(name)
         self._key, self._rows, self._is_filling = key, _Rows(list(widths), words), False
         self.setModel(self._rows)
         # Sharing the table's, the header would ask about every chosen row whenever it is painted.

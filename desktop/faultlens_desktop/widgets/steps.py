@@ -5,6 +5,8 @@ from itertools import islice
 
 from PySide6.QtCore import QObject, QTimer
 
+from faultlens_desktop.look.turns import TURNS
+
 _BREATH_MS = 5
 
 
@@ -14,12 +16,19 @@ class Steps(QTimer):
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner, singleShot=True, interval=_BREATH_MS)
         self._steps: Iterator[None] = iter(())
-        self.timeout.connect(self._take_one)
+        self.timeout.connect(self._take_one_in_turn)
 
     def take(self, steps: Iterator[None]) -> None:
         """The first is taken at once, and any that were left from before are dropped."""
         self._steps = steps
         self._take_one()
+
+    def _take_one_in_turn(self) -> None:
+        with TURNS.take():
+            if TURNS.is_over:
+                self.start()
+            else:
+                self._take_one()
 
     def _take_one(self) -> None:
         for _ in islice(self._steps, 1):

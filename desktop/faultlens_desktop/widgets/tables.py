@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QHideEvent, QPaintEvent
 from PySide6.QtWidgets import QTableView
+
+from faultlens_desktop.look.turns import Patience
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -24,6 +27,23 @@ def make_plain(table: QTableView, name: str) -> None:
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
     table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     table.horizontalHeader().setHighlightSections(False)
+
+
+class PlainTable(QTableView):
+    """It is slow to paint, since Qt asks Python about each cell many times."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        make_plain(self, name)
+        self._patience = Patience(self, keeps_its_pixels=False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._patience.forget()
+        super().hideEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._patience.waits(self, event):
+            super().paintEvent(event)
 
 
 class Rows(QAbstractTableModel):

@@ -25,7 +25,7 @@ def cores() -> int:
 
 @contextmanager
 def at_most_threads(count: int) -> Iterator[None]:
-    before = _allowed.set(min(count, _MOST_THREADS))
+    before = _allowed.set(min(count, _allowed.get()))
     try:
         yield
     finally:

@@ -78,15 +78,17 @@ class ArchivePage(Page):
         self.model = model_chooser(self.shelf)
         self.scan = Button(tr("Scan"), self.start_scan, "play", primary=True, key="Ctrl+R")
         yield
-        self._lay_out()
+        yield from self._lay_out()
         self._connect()
         self.update_actions()
 
-    def _lay_out(self) -> None:
+    def _lay_out(self) -> Iterator[None]:
+        """In steps, since a widget is styled afresh each time that it gains a parent."""
         side = splitter("archive-side", {self.signals: 480, self.marks: 180}, vertical=True)
         results = splitter("archive-results", {self.spectrum: 320, self.verdicts: 690})
         above = splitter("archive-reasons", {self.view: 560, self.reasons: 450})
         plots = splitter("archive-plots", {above: 395, results: 230}, vertical=True)
+        yield
         actions = row((self.teaching, 1), Label(tr("Model")), self.model, self.scan)
         self._work = QStackedWidget()
         self._work.addWidget(self.importing)
@@ -94,12 +96,14 @@ class ArchivePage(Page):
         self._work.setCurrentIndex(1)
         work = QWidget()
         work.setLayout(column(actions, (self._work, 1)))
+        yield
         body = splitter("archive", {side: 240, work: 1020})
         body.setStretchFactor(1, 1)
         self._body = QStackedWidget()
         self._body.addWidget(self.welcome)
         self._body.addWidget(body)
         self._body.addWidget(self.batch)
+        yield
         recent = Button(
             tr("Recent"), lambda: self.recent.popup(recent.mapToGlobal(recent.rect().bottomLeft()))
         )

@@ -15,7 +15,7 @@ from faultlens.reports.wording import verdict_counts
 from faultlens_desktop.pages.archive.event_list import event_list
 from faultlens_desktop.pages.archive.verdict_rows import Column, VerdictRows
 from faultlens_desktop.widgets.parts import Button, ElidedLabel, Panel, choice, row
-from faultlens_desktop.widgets.tables import make_plain
+from faultlens_desktop.widgets.tables import PlainTable
 
 _CHARACTERS = {Column.TIME: 10, Column.CHANNEL: 16, Column.STATUS: 12, Column.CONFIDENCE: 11}
 
@@ -59,8 +59,7 @@ class VerdictPanel(Panel):
         self.show_scan(None, None, 0)
 
     def _make_table(self) -> QTableView:
-        table = QTableView()
-        make_plain(table, tr("Verdicts"))
+        table = PlainTable(tr("Verdicts"))
         table.setModel(self.rows)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setSelectionMode(QTableView.SelectionMode.SingleSelection)

@@ -1,6 +1,6 @@
 """A table's preview, from which it is added to a fleet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtWidgets import QStackedWidget
 
@@ -28,11 +28,6 @@ class Importer(TableImporter):
         self.added_to = ""  # the fleet, if any
         self.kind, self.fleet = choice(tr("It holds"), 28), choice(tr("Add to the fleet"), 20, True)
         self._previews = QStackedWidget()
-        for part in MERGES:
-            self.kind.addItem(wording.part_name(part), part)
-            self._previews.addWidget(columns := ColumnPreview(table_kind(part)))
-            columns.source_changed.connect(self._read)
-        self.kind.addItem(tr("The events that are faults"), _FAULTS)
         self.kind.activated.connect(self._begin_preview)
         self.fill(
             row((self.title, 1), Label(tr("It holds")), self.kind),
@@ -41,6 +36,14 @@ class Importer(TableImporter):
             None,
             row(Label(tr("Add to the fleet")), self.fleet, None, self.cancel, self.confirm),
         )
+
+    def add_previews(self) -> Iterator[None]:
+        for part in MERGES:
+            yield
+            self.kind.addItem(wording.part_name(part), part)
+            self._previews.addWidget(columns := ColumnPreview(table_kind(part)))
+            columns.source_changed.connect(self._read)
+        self.kind.addItem(tr("The events that are faults"), _FAULTS)
 
     @property
     def columns(self) -> ColumnPreview:

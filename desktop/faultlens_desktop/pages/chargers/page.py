@@ -39,6 +39,7 @@ class ChargersPage(TablePage):
 
     def build(self) -> Iterator[None]:
         self.importer = Importer(self)
+        yield from self.importer.add_previews()
         yield
         self.ranking = Ranking(self)
         yield
