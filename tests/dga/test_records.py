@@ -13,7 +13,7 @@ from faultlens.core.errors import InputError
 from faultlens.core.tables import TableSource
 from faultlens.jobs.dga.diagnose import GasTable
 from faultlens.jobs.dga.exports import file_stems
-from faultlens.jobs.dga.register import ImportSpec, import_samples
+from faultlens.jobs.dga.register import ImportSpec, UndoSpec, import_samples, undo_import
 from faultlens.simulation.transformers import simulated_laboratory_table
 from faultlens.store.workspace.database import usual_folder
 from gas_samples import ARCING, GASES, HEALTHY, HOT, LABORATORY, assessed
@@ -320,6 +320,13 @@ def test_an_undo_leaves_an_earlier_imports_samples_that_were_joined_to_its_own(
     faultlens("dga", "edit", "TX1", "--rename", "North")
     assert "1 sample was taken out" in faultlens("dga", "undo")
     assert fleet("transformer", "date") == [("North", "2024-01-01")]
+
+
+def test_an_import_that_the_user_was_not_shown_is_not_undone(faultlens, table, fleet):
+    faultlens("dga", "import", table(f"{GASES}\n{HEALTHY}", "later.csv"))
+    with pytest.raises(InputError, match=r"later\.csv has been imported since"):
+        undo_import(UndoSpec(usual_folder(), "", "earlier.csv"), Context())
+    assert len(fleet("transformer")) == 1
 
 
 def test_a_later_years_demo_replaces_the_first(faultlens):

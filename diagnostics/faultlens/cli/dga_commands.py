@@ -71,7 +71,7 @@ def _import(options: Namespace, context: Context) -> Reply:
 
 
 def _undo(options: Namespace, context: Context) -> Reply:
-    return Reply(register.undo_import((folder_of(options), options.by), context))
+    return Reply(register.undo_import(register.UndoSpec(folder_of(options), options.by), context))
 
 
 def _fleet(options: Namespace, context: Context) -> Reply:

@@ -12,9 +12,9 @@ from faultlens.reports.drawing import write_picture
 from faultlens.reports.figures import PERCENT_TICKS, Axis, Chart, Series
 
 
-def novelty_axis(scale: Scale, end: float) -> Axis:
+def novelty_axis(scale: Scale, end: float, every: int = 1) -> Axis:
     ticks = [(float(scale.place(novelty)), label) for novelty, label in scale.ticks(end)]
-    return Axis(scale.axis_name, 0, float(scale.place(end)), ticks)
+    return Axis(scale.axis_name, 0, float(scale.place(end)), ticks[::every])
 
 
 def rejection_chart(
@@ -44,8 +44,8 @@ def histogram_chart(groups: Sequence[Group], threshold: float, scale: Scale) -> 
             )
     top = next(t for t in (10, 20, 50, 100) if all(s.y.max() <= t + 1e-6 for s in series))
     upright = Axis(tr("Windows"), 0, top, [(at, f"{at:g}%") for at in (0, top / 2, top)])
-    place = float(scale.place(threshold))
-    return Chart(tr("Histogram"), novelty_axis(scale, end), upright, series, place)
+    across = novelty_axis(scale, end, every=2)  # it is drawn small
+    return Chart(tr("Histogram"), across, upright, series, float(scale.place(threshold)))
 
 
 def write_figure(trials: Sequence[Trial], path: Path) -> None:

@@ -87,6 +87,8 @@ class PortraitPanel(Panel):
             tr("Spectrum, against the nearest class") if watched.model else tr("Spectrum")
         )
         self._map_title.setText(tr("Among the classes that the model knows"))
+        self.title.setText(tr("Loading the event…"))
+        self.words.setText("")
         self.found = None
         self.play.setEnabled(False)
         spec = PortraitSpec(self._plant.folder, queue.ids[rows[:_MOST_TRIED]].tolist())

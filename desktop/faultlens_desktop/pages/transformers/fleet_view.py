@@ -9,7 +9,7 @@ from faultlens.core.text import tr, tr_count
 from faultlens.dga.assessment import Assessment
 from faultlens.jobs.dga.diagnose import GasTable
 from faultlens.jobs.dga.fleet import Fleet, PortraitSpec, load_fleet, portray
-from faultlens.jobs.dga.register import ImportSpec, take_typed_sample, undo_import
+from faultlens.jobs.dga.register import ImportSpec, UndoSpec, take_typed_sample, undo_import
 from faultlens.reports.dga.portrait import Portrait
 from faultlens.reports.dga.wording import fleet_header, fleet_row
 from faultlens_desktop.pages.page import Page
@@ -99,11 +99,12 @@ class FleetView(QWidget):
             self._banner.show_notice(words)
             self.reload()
 
+        assert self.fleet
         self._banner.clear()
         self.undo.setEnabled(False)  # until it names the import that it would undo next
         self._errands.start(
             undo_import,
-            (self._plant.folder, self._plant.who),
+            UndoSpec(self._plant.folder, self._plant.who, self.fleet.last_import),
             on_done,
             on_abort=self._show_origins,
             title=tr("Undoing the import"),

@@ -61,10 +61,16 @@ def import_samples(spec: ImportSpec, context: Context) -> Imported:
     return Imported(added, len(samples) - added - removed, removed, ids, table.bad_rows)
 
 
-def undo_import(spec: tuple[Path, str], context: Context) -> str:
-    """The latest in a workspace, in someone's name. Returns what was done, in words."""
-    folder, who = spec
-    with transformers.changing(folder) as workspace:
+@dataclass(frozen=True)
+class UndoSpec:
+    workspace: Path
+    who: str
+    file: str = ""  # that the user was shown as the latest
+
+
+def undo_import(spec: UndoSpec, context: Context) -> str:
+    """The latest in the workspace. Returns what was done, in words."""
+    with transformers.changing(spec.workspace) as workspace:
         if not (file := gas_imports.last_import(workspace)):
             raise InputError(
                 tr(
@@ -72,8 +78,12 @@ def undo_import(spec: tuple[Path, str], context: Context) -> str:
                     count=gas_imports.MOST_UNDONE,
                 )
             )
+        if spec.file not in ("", file):
+            raise InputError(
+                tr("{file} has been imported since, so nothing was undone.", file=file)
+            )
         count = gas_imports.undo_last(workspace)
-        journal.note(workspace, who, "gases_undone", None, f"{file}: {count:,}")
+        journal.note(workspace, spec.who, "gases_undone", None, f"{file}: {count:,}")
     return tr_count(
         "{file}: {count} sample was taken out again.",
         "{file}: {count} samples were taken out again.",

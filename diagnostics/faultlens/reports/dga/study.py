@@ -39,9 +39,9 @@ def map_charts(study: Study) -> list[Chart]:
         made, real = (labels == label) & generated, (labels == label) & ~generated
         series = [
             Series(tr("Generated"), "crosses", x[made], y[made]),
-            Series(tr("Real"), "dots", x[real], y[real]),
+            Series(tr("Given"), "dots", x[real], y[real]),
         ]
-        title = tr("{name}: real and generated samples", name=CLASSES[label])
+        title = tr("{name}: given and generated samples", name=CLASSES[label])
         charts.append(Chart(title, *axes, series))
     return charts
 
@@ -100,8 +100,8 @@ def _accuracy_table(study: Study) -> Table:
         for row, score in zip(rows, study.scores, strict=True):
             row.append(_gain(score.gain) if score.gain else "")
     title = tr_count(
-        "Accuracy on {cases:,} real test cases ({preset} settings, {count} seed)",
-        "Accuracy on {cases:,} real test cases ({preset} settings, {count} seeds)",
+        "Accuracy on {cases:,} test cases, none generated ({preset} settings, {count} seed)",
+        "Accuracy on {cases:,} test cases, none generated ({preset} settings, {count} seeds)",
         len(study.runs),
         cases=len(study.runs[0].labels),
         preset=tr("the paper's") if study.preset == "paper" else tr("our best"),
@@ -114,7 +114,7 @@ def _size_table(study: Study) -> Table:
     labels, generated = run.training.labels, run.training.generated
     parts = labels[~generated], labels[generated], run.labels
     rows = [[CLASSES[c], *(f"{np.sum(part == c):,}" for part in parts)] for c in study.classes]
-    header = [tr("Class"), tr("Real, to train"), tr("Generated, to train"), tr("Real, to test")]
+    header = [tr("Class"), tr("Given, to train"), tr("Generated, to train"), tr("Given, to test")]
     return Table(tr("Samples"), header, rows)
 
 
