@@ -1,6 +1,8 @@
 """Folders of many files, each a second of one sensor: on every core, on one, and on Dask."""
 
+import os
 from functools import partial
+from unittest.mock import patch
 
 import peers
 from harness import COMMAND, PYTHON, Row, both_ways, call, command, has_rows
@@ -25,7 +27,8 @@ def rows(inputs):
     is_whole(alone)
     yield Row("the same on one core", COMMAND, size, alone, limit[COMMAND])
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with LocalCluster(n_workers=2, **options) as cluster:
+    # Dask leaves settings for malloc in the environment, which would slow every later command.
+    with patch.dict(os.environ), LocalCluster(n_workers=2, **options) as cluster:
         shared = call(scan, scheduler=cluster.scheduler_address)
     is_whole(shared)
     yield Row("the same on two Dask workers", PYTHON, size, shared, limit[PYTHON])

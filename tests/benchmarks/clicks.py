@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 import psutil
-from pulse import Pulse
+from pulse import Pulse, note_paints
 
 from faultlens_desktop.app.main import start
 
@@ -99,26 +99,25 @@ def live(workspace, seconds):
     from PySide6.QtCore import QEvent, QObject
 
     pulse.step("(turn to the page)", lambda: window.turn_to(page), page.run.isVisible)
-    desk, frames, delays = page.desk, [], {}
+    desk, delays = page.desk, {}
+    frames = note_paints()[desk.plots.waveforms.lanes.traces].times
     desk.tabs.setCurrentWidget(desk.events)
     pulse.step("(start it)", page.run.click, lambda: len(desk.events.items) > 1)
     first = desk.events.items[0].id + 1
 
     class Paints(QObject):
         def eventFilter(self, widget, event):
-            if event.type() == QEvent.Type.Paint and widget is desk.events.viewport():
+            if event.type() == QEvent.Type.Paint:
                 for stored in desk.events.items[:20]:
                     delays.setdefault(stored.id, time.time() - stored.event.time)
-            elif event.type() == QEvent.Type.Paint:
-                frames.append(time.perf_counter())
             return False
 
     def late_ms():
         return [1000 * delay for number, delay in delays.items() if number > first]
 
     paints, before, ends = Paints(), _processor_s(), time.perf_counter() + float(seconds)
-    for widget in (desk.events.viewport(), desk.plots.waveforms.viewport()):
-        widget.installEventFilter(paints)
+    desk.events.viewport().installEventFilter(paints)
+    frames.clear()
     pulse.step("Live", lambda: None, lambda: time.perf_counter() > ends and late_ms())
     found = pulse.steps["Live"] | {"late_ms": late_ms(), "processor_s": _processor_s() - before}
     window.close()

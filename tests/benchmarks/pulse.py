@@ -1,6 +1,8 @@
 """Times steps inside the window's own process, with the longest stall of the GUI thread in each."""
 
 import time
+from collections import defaultdict
+from types import SimpleNamespace
 
 from harness import APP, Figure, Row, limited
 
@@ -48,6 +50,22 @@ class Pulse:
         found = {"s": last - began, "stall_ms": 1000 * stall}
         before = self.steps.get(name, found)  # of a repeated step, the worst is kept
         self.steps[name] = {key: max(value, before[key]) for key, value in found.items()}
+
+
+def note_paints():
+    """For each `Traces`, when new data was really painted: a paint event may be put off."""
+    from faultlens_desktop.plots.traces import Traces
+
+    paints, paint = defaultdict(lambda: SimpleNamespace(latest=None, times=[])), Traces.paint
+
+    def noting(traces, *arguments):
+        paint(traces, *arguments)
+        if (own := paints[traces]).latest is not traces.drawn:
+            own.latest = traces.drawn
+            own.times.append(time.perf_counter())
+
+    Traces.paint = noting
+    return paints
 
 
 def step_rows(steps, size, beside=None):

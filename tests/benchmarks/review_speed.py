@@ -38,7 +38,7 @@ def crowded(inputs, seconds, count):
 
 
 def rows(inputs):
-    table, report, bundle = (inputs.folder / name for name in ("t.csv", "r.pdf", "b.flbundle"))
+    table, report = inputs.folder / "t.csv", inputs.folder / "r.pdf"
     lengths = inputs.sizes(SHORT_SECONDS, least=4)
     for count in inputs.sizes(10_000, least=100):
         folder, size = crowded(inputs, lengths[0], count), f"{count:,} events"
@@ -62,7 +62,7 @@ def rows(inputs):
 
     for folder in map(inputs.monitored, lengths):
         count, elsewhere = rows_in(folder, "waveforms"), inputs.new_folder()
-        size = f"{count} waveforms"
+        size, bundle = f"{count} waveforms", inputs.new_folder() / "b.flbundle"
         written = command("bundle", "--asset", ASSET, "--out", bundle, "--workspace", folder)
         opened = command("bundle", "--open", bundle, "--workspace", elsewhere)
         assert rows_in(elsewhere, "waveforms") == count

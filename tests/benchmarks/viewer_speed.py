@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import mean, median
 
 from harness import APP, Figure, Row, fresh_process, limited, since_launch
-from pulse import LONGEST_STALL_MS, Pulse
+from pulse import LONGEST_STALL_MS, Pulse, note_paints
 
 SIZE = 1366, 768
 FRAME_MS, MEMORY_MB = 1000 / 60, 500
@@ -55,16 +55,17 @@ def faultlens(path):
     application, window = start(opens_a_file=True)
     from PySide6.QtCore import QEventLoop
 
-    def wait_for(condition):
-        while not condition():
+    paints = note_paints()
+
+    def wait_for_a_picture(before):
+        while traces.drawn is before or paints[traces].latest is not traces.drawn:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        application.processEvents()  # and paint it
 
     window.resize(*SIZE)
     window.open_files([Path(path)])
     view, pulse, found = window.archive.view, Pulse(window), {"frames_ms": []}
     traces = view.plot.lanes.traces
-    wait_for(lambda: traces.drawn)
+    wait_for_a_picture(None)
     found["first_s"] = since_launch()
 
     def is_whole():
@@ -77,7 +78,7 @@ def faultlens(path):
     for span in views(info.total_samples / info.sample_rate_hz):
         began, before = time.perf_counter(), traces.drawn
         view.plot.look_at(*span)
-        wait_for(lambda before=before: traces.drawn is not before)
+        wait_for_a_picture(before)
         found["frames_ms"].append(1000 * (time.perf_counter() - began))
     window.close()
     return found | pulse.steps["overview"]

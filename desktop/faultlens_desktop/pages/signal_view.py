@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Generator
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -234,9 +233,9 @@ class SignalView(Panel):
         if source and shelf.scanned and shelf.scanned_with:
             threshold = shelf.threshold_of(shelf.scanned_with)
             visible = VisibleVerdicts(shelf.scanned, threshold, self.plot.visible_s)
-            strip += visible.bands(source.channel, TimeStrip.VERDICTS, with_normal=True)
+            strip += visible.bands(source.channel, TimeStrip.VERDICTS, in_full=True)
             if len(self._channels) > 1 and shelf.scanned.per_channel:
                 for lane, channel in enumerate(self._channels):
-                    lanes += visible.bands(channel, lane, with_normal=False)
+                    lanes += visible.bands(channel, lane, in_full=False)
         self.plot.strip.bands.show_bands(strip)
-        self.plot.bands.show_bands([replace(band, words=band.words[:1]) for band in lanes])
+        self.plot.bands.show_bands(lanes)

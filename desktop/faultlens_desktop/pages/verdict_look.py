@@ -54,11 +54,11 @@ class VisibleVerdicts:
         self._codes = _codes(scanned, self._verdicts, threshold)
         self._column_samples = max(1, (stop - start) // _MOST_COLUMNS)
 
-    def bands(self, channel: int | None, lane: int | None, with_normal: bool) -> list[Band]:
-        """Of one channel, or the gravest of all."""
+    def bands(self, channel: int | None, lane: int | None, in_full: bool) -> list[Band]:
+        """Of one channel, or the gravest of all. In full, normal ones and initials show too."""
         starts, codes = self._verdicts.starts, self._codes
         if channel is not None:
-            own = np.isin(self._verdicts.channels, (channel, ALL_CHANNELS))
+            own = (self._verdicts.channels == channel) | (self._verdicts.channels == ALL_CHANNELS)
             starts, codes = starts[own], codes[own]
         if not len(starts):
             return []
@@ -68,10 +68,15 @@ class VisibleVerdicts:
         firsts = columns[runs]
         lasts = np.append(firsts[1:], len(starts)) - 1
         rate, size = self._scanned.sample_rate_hz, self._scanned.window_samples
+        looks = {}
+        for code in set(gravest.tolist()):
+            colour, words = _look(code, self._scanned.class_names)
+            if in_full or code // _PER_RANK != _NORMAL:
+                looks[code] = colour, words if in_full else words[:1]
         return [
-            Band(first / rate, (last + size) / rate, *_look(code, self._scanned.class_names), lane)
+            Band(first / rate, (last + size) / rate, *looks[code], lane)
             for first, last, code in zip(
                 starts[firsts].tolist(), starts[lasts].tolist(), gravest[runs].tolist(), strict=True
             )
-            if with_normal or code // _PER_RANK != _NORMAL
+            if code in looks
         ]

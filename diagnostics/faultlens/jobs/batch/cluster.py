@@ -1,5 +1,7 @@
 """Workers on other machines, through a Dask scheduler."""
 
+import ctypes
+import platform
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -16,6 +18,7 @@ from faultlens.jobs.batch.judging import News, Orders, judge_parts
 from faultlens.jobs.batch.parts import Part
 
 _CONNECT_S = 10
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # of glibc
 
 
 def _same(orders: Orders) -> Orders:
@@ -32,7 +35,16 @@ def _if_in_sight(part: Part) -> Part:
     return part
 
 
+def _keep_freed_memory() -> None:
+    """Dask has glibc hand every freed array back to the system, which halves a scan's speed."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 2**25)
+        mallopt(_M_TRIM_THRESHOLD, 2**26)
+
+
 def _judge_there(orders: Orders, parts: Sequence[Part]) -> list[list[News]]:
+    _keep_freed_memory()
     return judge_parts(orders, list(map(_if_in_sight, parts)))
 
 
