@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -177,13 +178,19 @@ def test_two_scans_cannot_write_one_table(spec):
         scan(spec, Context(scan_again))
 
 
+def holds_a_draft_with_rows(folder):
+    with suppress(FileNotFoundError):  # an empty one is made and removed, to try the folder
+        return any(draft.stat().st_size > 200 for draft in folder.glob(".*.part"))
+    return False
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGKILL")
 def test_a_scan_that_is_killed_leaves_no_worker_and_carries_on(faultlens, model, tmp_path):
     recordings(tmp_path / "plant", 120)
     words = "scan", "plant", "--model", model, "--jobs", "2", "--out"
     command = [sys.executable, "-m", "faultlens", *map(str, words), "out.csv"]
     with psutil.Popen(command, stderr=subprocess.DEVNULL) as process:
-        while not any(draft.stat().st_size > 200 for draft in tmp_path.glob(".*.part")):
+        while not holds_a_draft_with_rows(tmp_path):
             assert process.poll() is None
             time.sleep(0.002)
         time.sleep(0.01)
